@@ -1,0 +1,87 @@
+import * as z from 'zod/mini'
+import en from 'zod/v4/locales/en.js'
+import { OndeckError } from '../errors.ts'
+import type { Style } from '../text/terminal.ts'
+
+z.config(en())
+
+/** Narrowest first: each scope allows what the ones before it do. */
+export type Scope = 'read' | 'revise' | 'write' | 'admin'
+
+export interface Caller {
+  /** The token's name, which is kept as the author of what it writes. */
+  name: string
+  scope: Scope
+}
+
+/** The two databases. Each runs apart from the other, so that indexing never delays a brief. */
+export type EngineName = 'store' | 'history'
+
+/**
+ * One thing that ondeck can do. Its REST route, OpenAPI entry, MCP tool and CLI command all come from this.
+ * Input and output are plain JSON: they cross process and Durable Object boundaries.
+ */
+export interface Operation<Services = never, Input extends z.ZodMiniObject = z.ZodMiniObject, Output = unknown> {
+  name: string
+  /** When to use it. Shown in help, OpenAPI and the MCP tool list. */
+  description: string
+  scope: Scope
+  engine: EngineName
+  /** Absent for what only the function itself calls. */
+  route?: {
+    method: 'GET' | 'POST' | 'DELETE'
+    /** `{name}` stands for an input field. The other fields are the query, or for POST the JSON body. */
+    path: string
+    /** A body that is not `application/json` goes into this field as base64, with the other fields in the query. */
+    rawBody?: string
+  }
+  tool?: { name: string; defaults?: Partial<z.input<Input>>; idempotent?: boolean }
+  /** A command whose flags are the input's fields (`tail_bytes` is `--tail-bytes`, a boolean also has `--no-…`). */
+  command?: {
+    name: string
+    /** The field that takes the arguments, joined by spaces, and its name in the usage line. */
+    argument?: { field: string; label: string }
+    defaults?: Partial<z.input<Input>>
+  }
+  input: Input
+  output: z.ZodMiniType<Output>
+  handler(input: z.output<Input>, services: Services, caller: Caller): Output | Promise<Output>
+  /** The answer for a person or a model. Anyone's text in it must be made inert here. */
+  text?(output: Output, view: { style: Style; now: number }): string
+  /** The answer when the engine or server cannot be reached, in place of an error. The CLI then exits 3. */
+  unreachable?(cause: string): Output
+}
+
+/**
+ * Gives a function that declares the operations of one engine.
+ *
+ * @example
+ * const historyOperation = operationsOf<History>('history')
+ */
+export const operationsOf =
+  <Services>(engine: EngineName) =>
+  <Input extends z.ZodMiniObject, Output>(
+    declaration: Omit<Operation<Services, Input, Output>, 'engine'>,
+  ): Operation<Services, Input, Output> => ({ ...declaration, engine })
+
+/** Runs an operation wherever its engine is: in this process, in another, in a Durable Object or over HTTP. */
+export type Call = <Input extends z.ZodMiniObject, Output>(
+  operation: Operation<never, Input, Output>,
+  input: z.input<Input>,
+) => Promise<Output>
+
+/** A schema with a description for help, OpenAPI and MCP. */
+export function described<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
+  return schema.check(z.describe(description))
+}
+
+/** Checks a value, and names the fields that are wrong. */
+export function validate<Schema extends z.ZodMiniType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = z.safeParse(schema, value)
+  if (result.success) return result.data
+  const faults = result.error.issues.map(({ path, message }) =>
+    path.length ? `${path.join('.')}: ${message}` : message,
+  )
+  const tooLarge = result.error.issues.some((issue) => issue.code === 'too_big' && issue.origin !== 'number')
+  throw new OndeckError(tooLarge ? 'too_large' : 'invalid', faults.slice(0, 5).join('; '))
+}

@@ -1,0 +1,28 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+
+/** A file of ondeck's own that can be rebuilt: undefined when it is missing or torn. */
+export function readCache<Value>(path: string): Value | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'))
+  } catch {
+    return undefined
+  }
+}
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 })
+}
+
+/** Replaces a file whole, so that no reader sees half of it. It is the user's alone unless `mode` says otherwise. */
+export function writeWhole(path: string, content: string, mode = 0o600): void {
+  makePrivateFolder(dirname(path))
+  const draft = `${path}.${process.pid}.tmp`
+  try {
+    writeFileSync(draft, content, { mode })
+    renameSync(draft, path)
+  } catch (error) {
+    rmSync(draft, { force: true })
+    throw error
+  }
+}

@@ -1,0 +1,66 @@
+/** A run of text with one look. A bare string has none. */
+export type Span =
+  | string
+  | {
+      text: string
+      bold?: true
+      italic?: true
+      code?: true
+      strike?: true
+      /** Only ever an absolute http or https address. */
+      href?: string
+    }
+
+/** One line of an item, already parsed, so that no view needs a Markdown parser. Wrapped lines are joined. */
+export interface Line {
+  /** 0 for the item's own text, 1 for its sub-bullets, and so on. */
+  depth: number
+  /** A sub-bullet's marker: `-`, `2.`, `[ ]` or `[x]`. Absent on the item's first line and on paragraphs. */
+  marker?: string
+  /** A line of a code block: its spacing is kept. */
+  pre?: true
+  spans: Span[]
+}
+
+export interface ParsedItem {
+  /** Unique in its hand-off, and the same in any hand-off that carries the same text. */
+  id: string
+  /** Equal for two items whose text differs only in numbering, check marks, bullets or spacing. */
+  key: string
+  /** The heading or label that it stands under, as plain text. */
+  group: string
+  /** Its number as written (`3.`), if it has one. */
+  number: string | null
+  /** Its check box, if it has one. */
+  checked: boolean | null
+  /** The hand-off itself marks all of it as finished. */
+  done: boolean
+  /** A plain paragraph under a next-work heading. */
+  prose: boolean
+  /** Its Markdown, sub-bullets included, without its own bullet, number or check box. */
+  text: string
+  lines: Line[]
+  /** Lower-case `owner/repo#12`, each once. One that cannot be resolved stays as written (`#12`), with no slash. */
+  refs: string[]
+}
+
+export interface ParsedHandoff {
+  items: ParsedItem[]
+  /** What a reader must be told about how the list was found, one sentence each. */
+  notices: string[]
+}
+
+export interface Source {
+  /** The file's name, as shown to the user. */
+  source: string
+  markdown: string
+}
+
+export interface ReadOptions {
+  /** The `owner/repo` that bare numbers belong to; null where the project is not on GitHub. */
+  repository: string | null
+  /** Short names from `.ondeck.json`: `{ web: 'acme/web' }`. */
+  aliases?: Record<string, string>
+  /** Take the list from under this heading. */
+  section?: string
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    // No test may reach the real GitHub, or pick up a developer's token.
+    env: { GITHUB_API_URL: 'http://127.0.0.1:9', GITHUB_TOKEN: '', GH_TOKEN: '' },
+  },
+})
