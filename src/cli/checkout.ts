@@ -1,0 +1,81 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { OndeckError } from '../errors.ts'
+import type { Settings } from '../project/settings.ts'
+import { readJsonFile } from './files.ts'
+
+export interface Checkout {
+  /** The top of the working tree, or the folder itself outside git. */
+  root: string
+  /** The working tree that this one is a worktree of; else `root`. */
+  mainRoot: string
+  project: string
+  /** From `.ondeck.json`. It arrives with any clone, so nothing but these fields is ever read from it. */
+  settings: Settings
+  section?: string
+}
+
+const OTHER_FORGES = /gitlab|bitbucket|codeberg|gitea|gitee|forgejo|sr\.ht|azure|visualstudio/i
+
+function findUp(folder: string, name: string): string | undefined {
+  for (let at = folder; ; at = dirname(at)) {
+    if (existsSync(join(at, name))) return at
+    if (at === dirname(at)) return undefined
+  }
+}
+
+const readLine = (path: string): string => readFileSync(path, 'utf8').trim()
+
+/** The git folder that all worktrees of a repository share. */
+function commonGitFolder(root: string): string {
+  const dotGit = join(root, '.git')
+  if (statSync(dotGit).isDirectory()) return dotGit
+  const own = resolve(root, readLine(dotGit).replace(/^gitdir:\s*/, ''))
+  const pointer = join(own, 'commondir')
+  return existsSync(pointer) ? resolve(own, readLine(pointer)) : own
+}
+
+/** Reads git's own file: starting `git` would take a fifth of the time that a first paint has. */
+function remoteOf(gitFolder: string): { host: string; name: string } | undefined {
+  const path = join(gitFolder, 'config')
+  const config = existsSync(path) ? readFileSync(path, 'utf8') : ''
+  const remotes = [...config.matchAll(/^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm)]
+  const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2] ?? ''
+  const [, host, owner, repository] =
+    /^(?!file:|[a-z]:[\\/])(?:[\w+]+:\/\/)?(?:[^@/]+@)?([\w.-]*\w)[:/](?:.*\/)?~?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/i.exec(url) ?? []
+  return host ? { host, name: `${owner}/${repository}` } : undefined
+}
+
+/** The folder's name, and an FNV-1a hash of its path that keeps it apart from others of that name. */
+function nameAfter(folder: string): string {
+  let hash = 0x811c9dc5
+  for (const byte of Buffer.from(folder)) hash = Math.imul(hash ^ byte, 0x01000193)
+  const name = basename(folder).replace(/[^\w.-]+/g, '-').slice(0, 60)
+  return `${name}-${(hash >>> 0).toString(16).padStart(8, '0')}`
+}
+
+/** Finds the project that a folder belongs to. `named` is `--project`. */
+export function findCheckout(folder: string, named?: string): Checkout {
+  const start = existsSync(folder) ? realpathSync.native(folder) : resolve(folder)
+  const gitRoot = findUp(start, '.git')
+  const root = gitRoot ?? findUp(start, '.ondeck.json') ?? start
+  const gitFolder = gitRoot && commonGitFolder(gitRoot)
+  const mainRoot = gitFolder && basename(gitFolder) === '.git' ? dirname(gitFolder) : root
+  const remote = gitFolder ? remoteOf(gitFolder) : undefined
+
+  const file = readJsonFile(join(root, '.ondeck.json'))
+  for (const field of ['project', 'section']) {
+    if (file[field] !== undefined && typeof file[field] !== 'string') {
+      throw new OndeckError('invalid', `"${field}" in ${join(root, '.ondeck.json')} must be a string.`)
+    }
+  }
+  const { project, section, aliases, watch, ideas } = file as Settings & { project?: string; section?: string }
+  const onGitHub = Boolean(named ?? project) || !OTHER_FORGES.test(remote?.host ?? '')
+  return {
+    root,
+    mainRoot,
+    project: (named ?? project ?? remote?.name ?? nameAfter(mainRoot)).toLowerCase(),
+    settings: { aliases, watch, ideas, github: onGitHub ? undefined : false },
+    section,
+  }
+}
