@@ -1,0 +1,153 @@
+import * as z from 'zod/mini'
+import { LIMITS } from '../../history/limits.ts'
+import { count } from '../../text/phrases.ts'
+import { oneLine } from '../../text/terminal.ts'
+import { described } from '../operation.ts'
+import { historyOperation, project, sessionId, shortText, source, whole } from './history-fields.ts'
+
+const name = shortText(2000)
+const mark = shortText(200)
+/** Milliseconds, up to the last that a date can hold. */
+const time = whole(0, 8.64e15)
+const state = z.enum(['kept', 'expired', 'forgotten'])
+
+export const appendSession = historyOperation({
+  name: 'appendSession',
+  description: 'Add bytes of a log or transcript to a session, which is created if need be. They may end anywhere.',
+  scope: 'write',
+  route: { method: 'POST', path: '/api/history/{id}/append', rawBody: 'data' },
+  input: z.object({
+    id: sessionId,
+    data: z._default(described('The bytes, as base64; or send them as the body', z.string()), ''),
+    offset: z.optional(described("The first byte's place in the log. With it, a retry doubles nothing", whole(0))),
+    ended: z._default(described('Archive the session', z.boolean()), false),
+    force: z._default(described('Start a forgotten session again', z.boolean()), false),
+    name: z.optional(name),
+    project: z.optional(project),
+    source: z.optional(described('On the first append: the format, which is otherwise recognised', source)),
+  }),
+  output: z.object({
+    session_id: z.string(),
+    offset: z.number(),
+    total_bytes: z.number(),
+    held_bytes: z.number(),
+    skipped_records: z.number(),
+    live: z.boolean(),
+  }),
+  handler: (input, history) => history.append(input),
+})
+
+export const sessionStatuses = historyOperation({
+  name: 'sessionStatuses',
+  description: 'For `ondeck session upload`: how far each of these sessions is stored.',
+  scope: 'write',
+  route: { method: 'POST', path: '/api/history/status' },
+  input: z
+    .object({ ids: z.array(sessionId).check(z.maxLength(LIMITS.statusIds)), resume: z._default(z.boolean(), false) })
+    .check(z.refine(({ ids, resume }) => !resume || ids.length === 1, 'resume takes one id')),
+  output: z.object({
+    sessions: z.array(
+      z.object({
+        id: z.string(),
+        state,
+        mark: z.string(),
+        stamp: z.string(),
+        live: z.boolean(),
+        bookmark: z.optional(z.string()),
+        tail: z.optional(z.string()),
+      }),
+    ),
+  }),
+  handler: ({ ids, resume }, history) => ({ sessions: history.status(ids, resume) }),
+})
+
+const piece = z.object({
+  id: sessionId,
+  after: z.nullable(mark),
+  mark,
+  text: z.string(),
+  retract: z.optional(z.string()),
+  restart: z.optional(z.boolean()),
+  force: z.optional(z.boolean()),
+  stamp: z.optional(mark),
+  bookmark: z.optional(shortText(100_000)),
+  name: z.optional(name),
+  project: z.optional(project),
+  source: z.optional(source),
+  created_at: z.optional(time),
+  skipped: z.optional(whole(0)),
+  live: z.optional(z.boolean()),
+})
+
+export const uploadSessions = historyOperation({
+  name: 'uploadSessions',
+  description: 'For `ondeck session upload`: store pieces of text, each only if its session stands at `after`.',
+  scope: 'write',
+  route: { method: 'POST', path: '/api/history/upload' },
+  input: z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
+  output: z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),
+  handler: ({ pieces }, history) => ({ outcomes: history.upload(pieces) }),
+})
+
+export const forgetSession = historyOperation({
+  name: 'forgetSession',
+  description: "Erase a session and its subagents' sessions, index included. Uploads then pass them over.",
+  scope: 'write',
+  route: { method: 'DELETE', path: '/api/history/{id}' },
+  command: { name: 'session forget', argument: { field: 'id', label: 'ID' } },
+  input: z.object({ id: sessionId }),
+  output: z.object({ forgotten: z.array(z.string()) }),
+  handler: ({ id }, history) => ({ forgotten: history.forget(id) }),
+  text: ({ forgotten: [id = '', ...subagents] }) =>
+    `Forgot ${oneLine(id)}${subagents.length ? ` and ${count(subagents.length, 'subagent session')}` : ''}.`,
+})
+
+export const expireSessions = historyOperation({
+  name: 'expireSessions',
+  description: 'Remove one batch of expired sessions. Call again while `more` is true.',
+  scope: 'admin',
+  input: z.object({}),
+  output: z.object({ more: z.boolean() }),
+  handler: (_input, history) => ({ more: history.expire() }),
+})
+
+const records = z.array(
+  z.object({
+    id: sessionId,
+    state,
+    copy: shortText(60),
+    from: whole(0),
+    to: whole(0),
+    text: z.string(),
+    name,
+    project: z.nullable(project),
+    source,
+    created_at: time,
+    received_at: time,
+    live_until: time,
+    skipped: whole(0),
+    end: z.optional(z.object({ mark, stamp: mark, upload: z.nullable(z.string()), append: z.nullable(z.string()) })),
+  }),
+)
+
+export const exportHistory = historyOperation({
+  name: 'exportHistory',
+  description: 'One page of all history. Pass `next` as the cursor until it is null.',
+  scope: 'admin',
+  route: { method: 'GET', path: '/api/history/export' },
+  input: z.object({
+    cursor: z.optional(z.string().check(z.regex(/^\d{1,10}\.\d{1,10}$/, 'pass the `next` of a page'))),
+  }),
+  output: z.object({ records, next: z.nullable(z.string()) }),
+  handler: ({ cursor }, history) => history.export(cursor),
+})
+
+export const importHistory = historyOperation({
+  name: 'importHistory',
+  description: 'Add exported records, in their order. A session that is here already stays as it is.',
+  scope: 'admin',
+  route: { method: 'POST', path: '/api/history/import' },
+  input: z.object({ records }),
+  output: z.object({ imported: z.number(), skipped: z.number() }),
+  handler: (input, history) => history.import(input.records),
+})

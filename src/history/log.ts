@@ -1,0 +1,41 @@
+import { type Database, noSuchSession } from './database.ts'
+import { passagesBetween } from './passages.ts'
+import { findSession, isLive } from './sessions.ts'
+import { escapeRemainder, readable } from './terminal.ts'
+import type { LogRequest, LogWindow } from './types.ts'
+import { continuesCharacter, decode, wholeLength } from './utf8.ts'
+
+/** How far before a window an escape code may have begun. */
+const ESCAPE_BYTES = 512
+
+function bytesBetween(database: Database, session: number, from: number, to: number): Uint8Array {
+  const bytes = new Uint8Array(to - from)
+  for (const { start, own } of passagesBetween(database, session, from, to)) {
+    bytes.set(own.subarray(Math.max(0, from - start), to - start), Math.max(0, start - from))
+  }
+  return bytes
+}
+
+/** A window of whole characters: the log's end, or from `offset` on. */
+export function logWindow(database: Database, request: LogRequest): LogWindow {
+  const session = findSession(database, request.id)
+  if (session?.state !== 'kept') throw noSuchSession(request.id)
+  const total = session.bytes
+  const wanted = Math.min(total, request.offset ?? Math.max(0, total - request.tail_bytes))
+  const from = Math.max(0, wanted - ESCAPE_BYTES)
+  const bytes = bytesBetween(database, session.number, from, Math.min(total, wanted + request.tail_bytes))
+
+  let start = wanted - from
+  while (continuesCharacter(bytes[start])) start++
+  const window = bytes.subarray(start, wholeLength(bytes))
+  const text = decode(window)
+  return {
+    session_name: session.name,
+    live: isLive(database, session),
+    text: request.strip_ansi ? readable(text.slice(escapeRemainder(decode(bytes.subarray(0, start)), text))) : text,
+    offset: from + start,
+    bytes: window.length,
+    total_bytes: total,
+    truncated: window.length < total,
+  }
+}

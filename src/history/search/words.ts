@@ -1,0 +1,60 @@
+import { readable } from '../terminal.ts'
+
+/** Scripts that do not put spaces between words: Thai, Lao, kana, Han and Hangul. Each character is indexed as a word. */
+const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'
+const UNSPACED_RUNS = new RegExp(`[${UNSPACED}]+`, 'g')
+export const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`)
+export const BEYOND_ASCII = /[\u0080-\uffff]/
+/** The tokenizer's tables are older than most emoji, and it takes what it does not know for letters. */
+const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff])+/g
+
+/** Words whose sign is their meaning: `#41`, `C++`, `F#`, `50%`. The tokenizer would keep only `41`, `C`, `F`, `50`. */
+const SIGNED = /#\d{1,9}\b|\+\+(?<=\b([a-z]\+\+))|#(?<=\b([a-z]#))|%(?<=\b(\d{1,9}%))/gi
+const SIGN_LETTERS: Record<string, string> = { '#': 'ǂ', '+': 'ǁ', '%': 'ǃ' }
+
+const BASE64_STRIDE = 128
+const BASE64 = new RegExp(`[A-Za-z0-9+/]{${BASE64_STRIDE},}`, 'y')
+
+/** The signed words of a text, spelled in letters alone. */
+export function signedWords(text: string): { word: string; spelled: string }[] {
+  return Array.from(text.matchAll(SIGNED), (match) => {
+    const word = match[1] ?? match[2] ?? match[3] ?? match[0]
+    return { word, spelled: word.replace(/[#+%]/g, (sign) => SIGN_LETTERS[sign] ?? '') }
+  })
+}
+
+/** Text or a query, with spaces where the tokenizer must see them. */
+export function spaced(text: string): string {
+  if (!BEYOND_ASCII.test(text)) return text
+  return text
+    .normalize('NFC')
+    .replace(PICTURES, ' ')
+    .replace(UNSPACED_RUNS, (run) => ` ${run.split('').join(' ')} `)
+}
+
+/** Looks only at every so many characters: a run worth dropping cannot hide between two looks. */
+function withoutBase64(text: string): string {
+  let kept = ''
+  let from = 0
+  for (let index = 0; index < text.length; index += BASE64_STRIDE) {
+    BASE64.lastIndex = index
+    const run = BASE64.exec(text)?.[0]
+    if (!run) continue
+    // A long path has slashes and digits too, but not this many capitals.
+    if (/\d/.test(run) && /[a-z]/.test(run) && run.replace(/[^A-Z]+/g, '').length > run.length / 4) {
+      let start = index
+      while (start > from && /[A-Za-z0-9+/]/.test(text.charAt(start - 1))) start--
+      kept += `${text.slice(from, start)} `
+      from = index + run.length
+    }
+    index += run.length
+  }
+  return kept + text.slice(from)
+}
+
+/** What the index gets of a passage. */
+export function indexed(passage: string): string {
+  const text = withoutBase64(readable(passage))
+  const signed = new Set(signedWords(text).map(({ spelled }) => spelled))
+  return [spaced(text), ...signed].join(' ')
+}
