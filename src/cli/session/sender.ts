@@ -1,0 +1,49 @@
+import { setImmediate } from 'node:timers/promises'
+import { uploadSessions } from '../../api/operations/history.ts'
+import { LIMITS } from '../../history/limits.ts'
+import type { Outcome, Piece } from '../../history/types.ts'
+import type { Client } from '../command.ts'
+
+/** Allowed for a piece's id, name and other short fields. */
+const OVERHEAD_CHARS = 1500
+
+export interface Sender {
+  /** Resolves once there is room for more. `settle` is called when the store has answered. */
+  add(piece: Piece, settle: (outcome: Outcome) => void): Promise<void>
+  /** Resolves once everything added has been answered. */
+  finish(): Promise<void>
+}
+
+/** Sends pieces in order, many to a call. One call is in flight while the next batch is read. */
+export function createSender(client: Client): Sender {
+  let batch: { piece: Piece; settle(outcome: Outcome): void }[] = []
+  let chars = 0
+  let inFlight: Promise<void> = Promise.resolve()
+
+  async function send(): Promise<void> {
+    await inFlight
+    const sent = batch
+    batch = []
+    chars = 0
+    inFlight = client.call(uploadSessions, { pieces: sent.map(({ piece }) => piece) }).then(({ outcomes }) => {
+      for (const [index, outcome] of outcomes.entries()) sent[index]?.settle(outcome)
+    })
+    // The failure is thrown by whichever call waits next.
+    inFlight.catch(() => {})
+    // Reading is synchronous, so the request gets its turn to leave first.
+    await setImmediate()
+  }
+
+  return {
+    async add(piece, settle) {
+      const weight = piece.text.length + (piece.bookmark?.length ?? 0) + OVERHEAD_CHARS
+      if (batch.length && (chars + weight > LIMITS.batchChars || batch.length === LIMITS.batchSessions)) await send()
+      batch.push({ piece, settle })
+      chars += weight
+    },
+    async finish() {
+      if (batch.length) await send()
+      await inFlight
+    },
+  }
+}
