@@ -63,4 +63,6 @@ export interface ReadOptions {
   aliases?: Record<string, string>
   /** Take the list from under this heading. */
   section?: string
+  /** Where GitHub's pages are: `https://github.com`, unless the project is on GitHub Enterprise. */
+  webUrl?: string
 }

@@ -1,0 +1,105 @@
+import type { Env, Token } from 'markdown-it'
+import { parseBlocks } from './markdown.ts'
+
+/** The part of an item that the file itself spells out. */
+export interface Marked {
+  number: string | null
+  checked: boolean | null
+  text: string
+}
+
+/** A top-level piece of a file, with its own Markdown. A quote counts as what is inside it. */
+export type Block =
+  | { type: 'heading'; raw: string; level: number }
+  | { type: 'item' | 'paragraph' | 'code' | 'table' | 'rule'; raw: string }
+
+const TYPES: Record<string, Exclude<Block['type'], 'heading'>> = {
+  list_item_open: 'item',
+  paragraph_open: 'paragraph',
+  fence: 'code',
+  code_block: 'code',
+  table_open: 'table',
+  hr: 'rule',
+}
+
+const BULLET = /^ *(?:[-*+]|(\d{1,9}[.)]))(?: +|$)/
+const BOX = /^(?:\[([ xX✓✔~/-]?)\](?: +|$|(?=\n))|([☐☑☒])\ufe0f? *)/
+const NUMBER = /^(\*\*)?(\d{1,9}[.)])(?:(\*\*)? +|$|(?=\n))/
+
+const indentOf = (line: string): number => line.search(/[^ ]|$/)
+const dedent = (lines: string[], by: number): string[] => lines.map((line) => line.slice(Math.min(by, indentOf(line))))
+const leastIndent = (lines: string[]): number =>
+  lines.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Number.POSITIVE_INFINITY)
+
+/** Takes one check box and one number, in either order, off the start of a text. */
+export function unmark(written: string, given: string | null = null): Marked {
+  const marked: Marked = { number: given, checked: null, text: written }
+  const takeBox = (): void => {
+    const box = marked.checked === null && BOX.exec(marked.text)
+    if (!box) return
+    marked.checked = /[x✓✔☑☒]/i.test(box[0])
+    marked.text = marked.text.slice(box[0].length)
+  }
+  takeBox()
+  const number = given === null && NUMBER.exec(marked.text)
+  if (number) {
+    marked.number = number[2] ?? null
+    marked.text = (number[1] && !number[3] ? '**' : '') + marked.text.slice(number[0].length)
+  }
+  takeBox()
+  return { ...marked, text: marked.text.trim() }
+}
+
+/** A list item without its bullet, number and check box, and with its other lines moved to the margin. */
+export function readBullet(raw: string): Marked {
+  const [first = '', ...rest] = raw.split('\n')
+  const [bullet = '', number] = BULLET.exec(first) ?? []
+  const body = dedent(rest, Math.max(bullet.length, leastIndent(rest)))
+  return unmark([first.slice(bullet.length), ...body].join('\n').trim(), number ?? null)
+}
+
+/** `text` above a `---` that was meant as a rule. */
+const isSentence = (heading: Token, content: string): boolean =>
+  heading.markup === '-' && /[.!。]$|\n|.{80}/.test(content)
+
+export function blocksOf(markdown: string, env: Env): Block[] {
+  const lines = markdown.split('\n')
+  const tokens = parseBlocks(markdown, env)
+  const blocks: Block[] = []
+  let quotes = 0
+  let inside = 0
+  let itemIndent = 0
+
+  for (const [at, token] of tokens.entries()) {
+    if (token.tag === 'ul' || token.tag === 'ol') continue
+    if (inside === 0 && token.tag === 'blockquote') {
+      quotes += token.nesting
+      continue
+    }
+    const top = inside === 0
+    inside += token.nesting
+    if (!top || !token.map) continue
+
+    const quote = quotes > 0 && new RegExp(`^(?: *> ?){1,${quotes}}`)
+    const own = lines.slice(...token.map).map((line) => (quote ? line.replace(quote, '') : line).trimEnd())
+    const raw = own.join('\n').trimEnd()
+    const type = TYPES[token.type]
+    const previous = blocks.at(-1)
+    if (token.type === 'heading_open') {
+      const content = tokens[at + 1]?.content ?? ''
+      if (isSentence(token, content)) blocks.push({ type: 'paragraph', raw: content })
+      else blocks.push({ type: 'heading', raw: content, level: Number(token.tag[1]) })
+    } else if (token.type === 'code_block' && BULLET.test(own[0] ?? '') && !env.indented) {
+      const list = dedent(own, indentOf(raw)).join('\n')
+      for (const block of blocksOf(list, { ...env, indented: true })) blocks.push(block)
+    } else if (token.type === 'code_block') blocks.push({ type: 'code', raw: `\`\`\`\`\n${token.content}\`\`\`\`` })
+    else if (type && previous?.type === 'item' && indentOf(raw) >= itemIndent + 2) {
+      // Two spaces under "1." are too few for Markdown, but are meant to nest.
+      previous.raw += `\n${type === 'item' ? '' : '\n'}${raw}`
+    } else if (type) {
+      if (type === 'item') itemIndent = indentOf(raw)
+      blocks.push({ type, raw: dedent(own, indentOf(raw)).join('\n').trimEnd() })
+    }
+  }
+  return blocks
+}

@@ -1,0 +1,155 @@
+import { enforce } from './limits.ts'
+import { mayBeSlug, type Names } from './names.ts'
+import { isAmount, isOrdinal } from './ordinals.ts'
+
+/** A stretch of a line that names one reference or, as a range, several. */
+export interface Mention {
+  start: number
+  end: number
+  /** Null if it cannot be told; undefined if the number turned out to be no reference. */
+  repository: string | null | undefined
+  refs: string[]
+  /** The learned short name that it relies on. */
+  name?: string
+}
+
+export interface Scope {
+  names: Names
+  /** Where bare numbers belong; null if that is in doubt. */
+  repository: string | null
+  /** Numbers that, in parentheses, point into the hand-off itself. */
+  pointers?: Set<string>
+}
+
+/** Stands for code and links in a line that is searched. */
+export const HIDDEN = '\ufffc'
+
+const LONGEST_RANGE = 20
+const WORD = 'PRs?|pull[ -]requests?|pulls?|issues?|discussions?'
+const MENTION = new RegExp(
+  `(?:(?<![\\w.-])(?:(?<word>(?:${WORD}) ?#|(?:${WORD}|gh) #|(?:PRs?|pull requests?|issues?) |PR-?|GH[-#])|(?<name>(?:[\\w-]{1,39}/)?[\\w.-]{1,100})#)|(?<![\\w&#])#|(?<=\\d-?)#)` +
+    '(?<number>[1-9]\\d{0,8})(?:(?:[-–]| ?(?:[-–]|\\.{2,3}) ?(?=#))#?(?<last>[1-9]\\d{0,8}))?(?!\\w|\\.\\d)',
+  'gi',
+)
+const JOINT = /^ ?(?:[/,&+、]|,? ?(?:and|or|und|et|y|e)|) ?$/
+const SLASHED = /\/([1-9]\d{0,8})(?![\w/]*[a-z]|\d|\.\d)/iy
+const LISTED = /(?:\/|,? (?:and|&) |, ?)([1-9]\d{0,8})(?![\w%]|\.\d)/y
+const FILE = /\.(?:md|txt|html?|tsx?|jsx|py|rs|go|rb|java|json|ya?ml|toml|css|sh|pdf|cpp|[ch])$/i
+const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
+const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
+
+type Place = Pick<Mention, 'repository' | 'name'>
+
+/** The repository in `name#12`. */
+function named(name: string, before: string, { names }: Scope): Place {
+  if (name.includes('/')) {
+    return { repository: FILE.test(name) || /[a-z]\/$/i.test(before) ? undefined : name.toLowerCase() }
+  }
+  const known = names.get(name)
+  if (known) return { repository: known.repository, name: known.learned ? name : undefined }
+  if (FILE.test(name) || /^(?:[a-z]|[\d.-]+|pkcs)$/i.test(name) || isOrdinal('', name, ''))
+    return { repository: undefined }
+  return { repository: /^upstream$/i.test(name) ? null : names.sibling(name) }
+}
+
+/** What a word beside a bare number says of its repository: "web PR #41", "#41 in acme/web", "upstream #41". */
+function placed(
+  word: string,
+  calledRepository: boolean,
+  firm: boolean,
+  { names, repository }: Scope,
+): Place | undefined {
+  const lower = word.toLowerCase()
+  if (mayBeSlug(word) && !FILE.test(word)) {
+    const known =
+      names.get(lower.split('/')[1] ?? '')?.repository === lower || lower === names.sibling(lower.split('/')[1] ?? '')
+    return { repository: known || calledRepository ? lower : null }
+  }
+  const known = names.get(word)
+  if (known) {
+    const certain =
+      known.sure ||
+      calledRepository ||
+      known.repository === repository ||
+      (firm && known.repository?.endsWith(`/${lower}`))
+    return { repository: certain ? known.repository : null, name: known.learned ? word : undefined }
+  }
+  const foreign =
+    /^(?:upstream|their|fork)$/.test(lower) || (calledRepository && !/^(?:this|our|the|same)$/.test(lower))
+  return foreign ? { repository: null } : undefined
+}
+
+/** The repository of a number that is not joined to a name. */
+function bare(number: string, word: string | undefined, before: string, after: string, scope: Scope): Place {
+  if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
+  const pointer = before.endsWith('(') && after.startsWith(')') && scope.pointers?.has(number)
+  const [, leading = '', leadingRepository] = WORD_BEFORE.exec(before) ?? []
+  const [, trailing = '', trailingRepository] = PLACE_AFTER.exec(after) ?? []
+  const place = placed(leading, Boolean(leadingRepository), Boolean(word), scope)
+  if (place) return place
+  if (!word && (pointer || isOrdinal(number, before, after))) return { repository: undefined }
+  // "awesome-claude-code #1726" is more likely another project's than not.
+  const strange = !word && /^[a-z\d]+(?:(?:-[a-z\d]+){2,}|\.[a-z]{2,})$/.test(leading) && !FILE.test(leading)
+  return (
+    placed(trailing, Boolean(trailingRepository), false, scope) ?? { repository: strange ? null : scope.repository }
+  )
+}
+
+function refsOf(repository: Mention['repository'], name: string, first: number, last: number): string[] {
+  if (repository === undefined) return []
+  const prefix = repository ?? name.toLowerCase()
+  if (last <= first) return [`${prefix}#${first}`]
+  // A range too long to look up stays unresolved, so that its two ends alone can never strike the item.
+  if (last - first > LONGEST_RANGE) return [`${name.split('/').at(-1)?.toLowerCase()}#${first}-${last}`]
+  return Array.from({ length: last - first + 1 }, (_, step) => `${prefix}#${first + step}`)
+}
+
+/**
+ * Finds the references that a line spells out.
+ *
+ * @param links The line's links to issues, by where they end: a run of numbers can start with one.
+ */
+export function mentionsIn(line: string, scope: Scope, links = new Map<number, string>()): Mention[] {
+  const mentions: Mention[] = []
+  let total = 0
+  const add = (mention: Mention): void => {
+    total += mention.refs.length
+    enforce('references', total)
+    mentions.push(mention)
+  }
+
+  for (const match of line.matchAll(MENTION)) {
+    const { word, name = '', number = '', last = number } = match.groups ?? {}
+    const start = match.index
+    let end = start + match[0].length
+    const before = line.slice(Math.max(0, start - 60), start)
+    const after = line.slice(end, end + 60)
+    const previous = mentions.at(-1)
+    if (previous && start < previous.end) continue
+
+    const linkEnd = start - before.length + before.lastIndexOf(HIDDEN) + 1
+    const inRun = !word && !name
+    let place: Place
+    if (name) place = named(name, before, scope)
+    else if (inRun && previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start)))
+      place = previous
+    else if (inRun && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start)))
+      place = { repository: links.get(linkEnd) }
+    else place = bare(number, word, before, after, scope)
+    const { repository } = place
+    add({ start, end, repository, name: place.name, refs: refsOf(repository, name, Number(number), Number(last)) })
+
+    // "#7/8" and "PRs 7, 8 and 9" go on without the sign.
+    const more = word && /s $/i.test(word) ? LISTED : SLASHED
+    more.lastIndex = end
+    for (
+      let next = more.exec(line);
+      next?.[1] && !isAmount(line.slice(more.lastIndex, more.lastIndex + 20));
+      next = more.exec(line)
+    ) {
+      end = more.lastIndex
+      add({ start: end - next[1].length, end, repository, refs: refsOf(repository, name, Number(next[1]), 0) })
+    }
+  }
+  return mentions.filter(({ refs }) => refs.length > 0)
+}

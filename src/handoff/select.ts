@@ -1,0 +1,119 @@
+import { OndeckError } from '../errors.ts'
+import { count } from '../text/phrases.ts'
+import { readBullet } from './blocks.ts'
+import { type Entry, entriesOf, hasBox } from './entries.ts'
+import { wordsOf } from './headings.ts'
+import { listsOf } from './lists.ts'
+import { descendants, isSection, LABEL, type Node, type Section } from './outline.ts'
+import type { Source } from './types.ts'
+
+export interface Selection {
+  /** In merge order: a later batch adds only what the earlier ones lack. */
+  batches: Entry[][]
+  notices: string[]
+  /** The list was found by its heading, and is not a guess. */
+  recognised: boolean
+}
+
+/** The way down to each outermost section that `wanted` picks. */
+function pathsTo(path: Section[], wanted: (section: Section) => boolean): Section[][] {
+  return (path.at(-1) as Section).children
+    .filter(isSection)
+    .flatMap((section) => (wanted(section) ? [[...path, section]] : pathsTo([...path, section], wanted)))
+}
+
+/** Every bullet of a file with the sections above it, except under those that `skip` picks. */
+function bulletsOf(path: Section[], skip: (section: Section) => boolean): Entry[] {
+  return (path.at(-1) as Section).children.flatMap((node): Entry[] => {
+    if (isSection(node)) return skip(node) ? [] : bulletsOf([...path, node], skip)
+    return node.type === 'item'
+      ? [{ ...readBullet(node.raw), prose: false, path, node }].filter(({ text }) => text)
+      : []
+  })
+}
+
+function quoted(names: string[], most: number): string {
+  const distinct = [...new Set(names)]
+  const shown = distinct.slice(0, most).map((name) => `"${name.length > 80 ? `${name.slice(0, 80)}…` : name}"`)
+  return shown.join(', ') + (distinct.length > most ? ` and ${distinct.length - most} more` : '')
+}
+
+/** Open check boxes are work wherever they stand, so the reader is told of those that the list does not hold. */
+function boxesLeftOut(root: Section, source: string, known: Entry[]): string[] {
+  const nodes = new Set<Node>(known.flatMap(({ node }) => (isSection(node) ? descendants(node) : [node])))
+  const left = bulletsOf([root], ({ kind }) => kind === 'past').filter(
+    ({ node, checked }) => checked === false && !nodes.has(node),
+  )
+  if (left.length === 0) return []
+  const names = left.map(({ path }) => path.at(-1)?.name || 'no heading')
+  return [`Not shown: ${count(left.length, 'unchecked item')} of ${source} under ${quoted(names, 3)} (see --section).`]
+}
+
+function sessionNotes(root: Section, { source, markdown }: Source): Entry[][] | undefined {
+  const under = (name: RegExp): Section[][] =>
+    pathsTo([root], (section) => section.level < LABEL && name.test(wordsOf(section.name)))
+  const overview = under(/^overview(?: \d+)*$/).flatMap((path) => entriesOf(path))
+  const todo = under(/^to ?dos?$/).flatMap((path) => entriesOf(path))
+  const byPath = /(?:^|[\\/])session-notes[\\/][^\\/]+$/.test(source)
+  const boxes = overview.filter(({ node }) => hasBox(node))
+  const byContent =
+    (overview.length > 0 && /<!--\s*session-\w/.test(markdown)) ||
+    boxes.some(
+      ({ number, path }) => number !== null || todo.length > 0 || !/^overview/.test(wordsOf(path.at(-1)?.name ?? '')),
+    )
+  if (byPath ? overview.length + todo.length === 0 : !byContent) return undefined
+
+  const stragglers = todo.filter(({ prose, checked, text }) => !prose && (!checked || /^ *[-*+] \[ \]/m.test(text)))
+  if (byPath) return [overview, stragglers]
+  // Under another name, it may be an ordinary hand-off after all, whose other lists must not be lost.
+  const seen = new Set([...overview, ...todo].map(({ node }) => node))
+  const others = listsOf(root).current.flatMap(({ entries }) => entries.filter(({ node }) => !seen.has(node)))
+  return [overview, stragglers, others]
+}
+
+/** Finds a source's list by its headings, or failing that takes every list that is not finished work. */
+export function select(root: Section, source: Source): Selection {
+  const name = source.source
+  const notes = sessionNotes(root, source)
+  if (notes) {
+    const recognised = notes.flat().some(({ prose }) => !prose)
+    return { batches: notes, notices: boxesLeftOut(root, name, notes.flat()), recognised }
+  }
+
+  const { current, earlier } = listsOf(root)
+  if (current.length > 0) {
+    const notices = boxesLeftOut(
+      root,
+      name,
+      [...current, ...earlier].flatMap(({ entries }) => entries),
+    )
+    if (earlier.length > 0) notices.push(`Not shown: ${count(earlier.length, 'list')} of earlier sessions in ${name}.`)
+    return { batches: [current.flatMap(({ entries }) => entries)], notices, recognised: true }
+  }
+
+  const tops = root.children.filter(isSection)
+  const isTitle = (section: Section): boolean =>
+    tops.length === 1 && section === tops[0] && section.children.some(isSection)
+  const entries = bulletsOf([root], (section) => ['finished', 'past'].includes(section.kind) && !isTitle(section))
+  const notice =
+    entries.length > 0
+      ? `No next-work heading was recognised in ${name}, so every list that is not finished work is shown; choose one with --section.`
+      : `No list of next work was found in ${name}; write one under "## Next steps", or name a heading with --section.`
+  return { batches: [entries], notices: [notice, ...boxesLeftOut(root, name, entries)], recognised: false }
+}
+
+/** For each source, what stands under the heading that the user named: in full, or else in part. */
+export function selectSection(roots: Section[], heading: string): Entry[][] {
+  const wanted = wordsOf(heading)
+  const tests = [
+    ({ name }: Section): boolean => (wanted ? wordsOf(name) === wanted : name === heading.trim()),
+    ({ name }: Section): boolean => wanted !== '' && wordsOf(name).includes(wanted),
+  ]
+  for (const test of tests) {
+    const found = roots.map((root) => pathsTo([root], test))
+    if (found.some((paths) => paths.length > 0)) return found.map((paths) => paths.flatMap((path) => entriesOf(path)))
+  }
+  const names = roots.flatMap(descendants).flatMap((node) => (isSection(node) ? [node.name] : []))
+  const choice = names.length > 0 ? `Its headings are ${quoted(names, 50)}.` : 'It has no headings.'
+  throw new OndeckError('invalid', `The hand-off has no heading ${quoted([heading], 1)}. ${choice}`)
+}
