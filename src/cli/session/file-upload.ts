@@ -6,7 +6,7 @@ import type { SessionStatus } from '../../history/types.ts'
 import { decode } from '../../history/utf8.ts'
 import type { Client } from '../command.ts'
 import { type Bookmark, isContinuedBy, startOf } from './bookmark.ts'
-import { type Content, type LogFile, openContent } from './log-file.ts'
+import { type Content, type LogFile, logFileAt, openContent } from './log-file.ts'
 import { piecesOf, type Start } from './pieces.ts'
 import type { Sender } from './sender.ts'
 
@@ -49,30 +49,31 @@ function startTimeOf(file: LogFile, content: Content): number {
   return time > 0 ? time : file.createdAt
 }
 
-/** Works out whether the file goes on from what is stored, replaces it, or is another log under the same id. */
-async function startFor(
-  file: LogFile,
-  content: Content,
-  known: SessionStatus | undefined,
+/** Opens a file, and works out whether it goes on from what is stored, replaces it, or is another log of the same id. */
+async function open(
+  { id, path }: LogFile,
+  isKnown: boolean,
   options: UploadOptions & { project?: string },
-): Promise<Start> {
-  const { id, origin, stamp } = file
-  const asked = known?.state === 'kept' && (await options.client.call(sessionStatuses, { ids: [id], resume: true }))
-  const stored = asked ? asked.sessions.find(({ state }) => state === 'kept') : undefined
+): Promise<Start & { content: Content }> {
+  const [status] = isKnown ? (await options.client.call(sessionStatuses, { ids: [id], resume: true })).sessions : []
+  const stored = status?.state === 'kept' ? status : undefined
   const bookmark: Bookmark | undefined = stored?.bookmark ? JSON.parse(stored.bookmark) : undefined
+  // Looked at only now: another upload may have stored more than the file held a moment ago.
+  const file = logFileAt(path)
+  const { origin, stamp } = file
+  const content = openContent(file)
   const opening = { id, after: stored?.mark ?? null, project: options.project, live: livenessOf(file, options) }
-  const common = { stamp, ended: options.live === false || isSilent(file) }
+  const common = { content, stamp, ended: options.live === false || isSilent(file) }
 
   if (bookmark && isContinuedBy(bookmark, content)) {
     return { ...common, opening, bookmark: { ...bookmark, origin }, tail: stored?.tail ?? '' }
   }
   if (stored && bookmark?.origin !== origin && !id.endsWith(`.${origin}`)) {
     // A copy that has gone its own way must not replace the original.
-    const apart = `${id}.${origin}`
-    const { sessions } = await options.client.call(sessionStatuses, { ids: [apart] })
-    return startFor({ ...file, id: apart }, content, sessions[0], options)
+    content.close()
+    return open({ ...file, id: `${id}.${origin}` }, true, options)
   }
-  const name = redactName(options.name ?? basename(file.path))
+  const name = redactName(options.name ?? basename(path))
   return {
     ...common,
     opening: { ...opening, name, created_at: startTimeOf(file, content), restart: true, force: options.force },
@@ -110,9 +111,8 @@ export async function uploadFile(
     return
   }
 
-  const content = openContent(file)
+  const { content, ...start } = await open(file, status?.state === 'kept', { ...options, project })
   try {
-    const start = await startFor(file, content, status, { ...options, project })
     let reached = start.bookmark.offset
     report.session_id = start.opening.id
     report.held_bytes = content.size - reached

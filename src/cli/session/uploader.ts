@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { sessionStatuses } from '../../api/operations/history.ts'
 import { messageOf, OndeckError } from '../../errors.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { SessionStatus } from '../../history/types.ts'
 import { type Report, type UploadOptions, uploadFile } from './file-upload.ts'
-import { type LogFile, logFileAt } from './log-file.ts'
+import type { LogFile } from './log-file.ts'
 import { createSender } from './sender.ts'
 
 /** Each conflict means that another upload of the same file has got further, so they come to an end. */
@@ -63,11 +62,7 @@ export async function uploadFiles(
   let reconnections = 0
 
   for (let round = 0; jobs.length && round < CONFLICT_ROUNDS; round++) {
-    if (round) {
-      await setTimeout(Math.min(2000, 50 * 2 ** round) * (0.5 + Math.random()))
-      // The other upload may have seen a longer file, which must not look cut short here.
-      for (const job of jobs) if (existsSync(job.file.path)) job.file = logFileAt(job.file.path)
-    }
+    if (round) await setTimeout(Math.min(2000, 50 * 2 ** round) * (0.5 + Math.random()))
     try {
       const statuses = await statusesOf(jobs, options)
       connected = true

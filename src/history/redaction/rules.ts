@@ -99,7 +99,7 @@ const KEY_LINE = new RegExp(
 const KEY_REST = /(?:(?!-----)[\s\S]){0,160}?(?=(?:\s|\\[nr]){0,8}-----END)/y
 
 function privateKeySpans(text: string, spans: Span[]): void {
-  for (const header of text.matchAll(KEY_HEADER)) {
+  for (let header = KEY_HEADER.exec(text); header; header = KEY_HEADER.exec(text)) {
     const body = header.index + header[0].length
     KEY_LINE.lastIndex = body
     const first = KEY_LINE.exec(text)
@@ -115,7 +115,8 @@ function privateKeySpans(text: string, spans: Span[]): void {
 export function secretSpans(text: string): Span[] {
   const found: Span[] = []
   for (const rule of RULES) {
-    for (const match of text.matchAll(rule)) {
+    // Not matchAll, which copies the expression: that costs more than searching a short text.
+    for (let match = rule.exec(text); match; match = rule.exec(text)) {
       const end = match.index + match[0].length
       found.push([end - (match.findLast((group) => group !== undefined)?.length ?? 0), end])
     }
