@@ -1,0 +1,49 @@
+import type { Sql } from '../store/sql.ts'
+import { iso } from '../text/phrases.ts'
+import { readDelivery } from './deliveries.ts'
+import { loadProgress } from './progress.ts'
+import { readDelta } from './read.ts'
+import { applyDelivery } from './receive.ts'
+import { openSubjectRows } from './subject-rows.ts'
+import type { Deltas } from './types.ts'
+
+export interface DeltaOptions {
+  sql: Sql
+  now: () => number
+  fetch: typeof fetch
+  /** GitHub's REST root; `https://HOST/api/v3` for GitHub Enterprise. */
+  apiUrl?: string
+  token: () => Promise<string | undefined>
+  /** The most requests that one call may make, redirects included. The next sweep goes on where it stopped. */
+  maxRequests?: number
+  /** For each request. */
+  timeoutMs?: number
+}
+
+/**
+ * Every project's delta, in a store that has `DELTA_TABLES`. Octokit is loaded only when GitHub is called.
+ *
+ * @example
+ * const deltas = createDeltas({ sql, now: Date.now, fetch, token: async () => env.GITHUB_TOKEN })
+ * await deltas.sweep([watch])
+ * deltas.read(watch).refs['acme/web#41']?.state // 'merged'
+ */
+export function createDeltas(options: DeltaOptions): Deltas {
+  const { sql, now } = options
+  return {
+    read: (watch) => readDelta(openSubjectRows(sql), watch, loadProgress(sql, watch.project), now()),
+    receive(event, payload, watches) {
+      const delivery = readDelivery(event, payload, iso(now()))
+      return sql.transaction(() => applyDelivery(openSubjectRows(sql), delivery, watches))
+    },
+    async sweep(watches) {
+      if (watches.length === 0) return
+      const { sweep } = await import('./sweep/sweep.ts')
+      await sweep(options, watches)
+    },
+    async comments(refs, since) {
+      const { readComments } = await import('./sweep/comments.ts')
+      return readComments(options, refs, since)
+    },
+  }
+}

@@ -1,0 +1,129 @@
+import type { Subject } from './types.ts'
+
+export type Verdict = 'approved' | 'changes_requested' | 'dismissed'
+
+/** Something that holds for one commit of a pull request, and lapses with the next push. */
+export interface OnCommit {
+  head: string
+  holds: boolean
+}
+
+/** Fields whose changes move a subject's update time, which therefore orders them. */
+export interface Fields {
+  about: Pick<Subject, 'kind' | 'title' | 'url' | 'createdAt'>
+  state: Pick<Subject, 'state' | 'closedAt' | 'reason'>
+  draft?: boolean
+  head?: string
+  assigned?: boolean
+  category?: string
+}
+
+/** What has no time of its own on GitHub, so that only a sweep's order tells old from new. Null: not readable. */
+export interface Polled {
+  /** False if GitHub has the subject; else the update time that was known of it before GitHub denied it. */
+  missing?: string | false
+  ci?: OnCommit | null
+  conflicts?: OnCommit | null
+  review?: { decision: Verdict | null; by: Record<string, Verdict> } | null
+  board?: Subject['board'] | null
+}
+
+/** Things that happened at a time. One named `signal:source` amends the polled signal until a later sweep. */
+interface Events {
+  reopened?: true
+  commented?: true
+  deleted?: true
+  [check: `ci:${string}`]: OnCommit
+  [source: `conflicts:${string}`]: OnCommit
+  [reviewer: `review:${string}`]: Verdict
+}
+
+export interface Fact<Value = unknown> {
+  value: Value
+  /** GitHub's time for the value; empty for what is polled. */
+  at: string
+  /** The sweep that first found this value, and GitHub's time when that sweep began. */
+  sweep?: number
+  seen?: string
+}
+
+type Values = Fields & Polled & Events
+
+/** All that is known of a subject. Each fact is merged alone, so the order of arrival cannot matter. */
+export type Facts = { [Name in keyof Values]?: Fact<Exclude<Values[Name], undefined>> }
+
+export interface Observation {
+  ref: string
+  facts: Facts
+}
+
+/** Names one sweep. Numbers rise in the order in which sweeps begin, whatever any clock says. */
+export interface Reading {
+  sweep: number
+  seen: string
+}
+
+/** Nothing follows a merge, though a later payload may call the pull request merely closed. */
+const FINAL = '9999'
+const MAX_AMENDMENTS = 100
+
+function stamped(values: object, stamp: Omit<Fact, 'value'>): Facts {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined)
+  return Object.fromEntries(given.map(([name, value]) => [name, { value, ...stamp }]))
+}
+
+export const polled = (values: Polled, reading: Reading): Facts => stamped(values, { at: '', ...reading })
+
+export const happened = <Name extends keyof Events>(name: Name, value: Events[Name], at?: string | null): Facts =>
+  at ? stamped({ [name]: value }, { at }) : {}
+
+/** GitHub's times are whole seconds. Only a sweep that began after that second was over knows how it ended. */
+export function updated(fields: Fields, at: string, reading?: Reading): Facts {
+  const settled = reading && Date.parse(reading.seen) >= Date.parse(at) + 1000
+  const facts = stamped(fields, settled ? { at, ...reading } : { at })
+  if (facts.state?.value.state === 'merged') facts.state.at = FINAL
+  return reading ? { ...facts, ...polled({ missing: false }, reading) } : facts
+}
+
+export function stateOf(
+  state: Subject['state'],
+  closedAt: string | null,
+  reason: string | null | undefined,
+): Fields['state'] {
+  if (state === 'open') return { state, closedAt: null }
+  const why = reason?.toLowerCase()
+  return { state, closedAt, ...((why === 'not_planned' || why === 'duplicate') && { reason: why }) }
+}
+
+export function released(
+  repository: string,
+  release: { tag: string; title: string | null | undefined; url: string; at: string },
+  reading?: Reading,
+): Observation {
+  const { tag, title, url, at } = release
+  const about = { kind: 'release', title: title || tag, url, createdAt: at } as const
+  return { ref: `${repository}@${tag}`, facts: updated({ about, state: stateOf('closed', at, null) }, at, reading) }
+}
+
+function supersedes(next: Fact, known: Fact): boolean {
+  if (next.at !== known.at) return next.at > known.at
+  const [nextText, knownText] = [JSON.stringify(next.value), JSON.stringify(known.value)]
+  // A sweep that finds no change must cost no write.
+  if (next.sweep && known.sweep && nextText === knownText) return false
+  if (next.sweep !== known.sweep) return (next.sweep ?? 0) > (known.sweep ?? 0)
+  // Any fixed order would converge. In this one "open" beats "closed", so that a tie never strikes an item.
+  return nextText > knownText
+}
+
+/** The later of each fact; undefined where `news` adds nothing. */
+export function merged(known: Facts, news: Facts): Facts | undefined {
+  const facts: Record<string, Fact> = { ...(known as Record<string, Fact>) }
+  const later = Object.entries(news as Record<string, Fact>).filter(
+    ([name, fact]) => !facts[name] || supersedes(fact, facts[name]),
+  )
+  if (later.length === 0) return undefined
+  Object.assign(facts, Object.fromEntries(later))
+  const amendments = Object.entries(facts).flatMap(([name, { at }]) => (name.includes(':') ? [`${at} ${name}`] : []))
+  for (const oldest of amendments.sort().slice(0, -MAX_AMENDMENTS)) delete facts[oldest.slice(oldest.indexOf(' ') + 1)]
+  return facts as Facts
+}

@@ -1,0 +1,79 @@
+import type { Sql } from '../store/sql.ts'
+import { DAY, iso } from '../text/phrases.ts'
+import type { Gap } from './notices.ts'
+import type { Step } from './sweep/steps.ts'
+import type { Watch } from './types.ts'
+import type { ListWant, Want } from './wants.ts'
+
+/** What one reading of a want covered. */
+export interface Coverage {
+  /** This machine's time when the reading began. It is shown, and never sent to GitHub. */
+  at: string
+  /** GitHub's time when the reading began: the next one goes on from here. */
+  cursor?: string
+  /** Of a list: every change from this time on is stored. */
+  from?: string
+  /** Of a list: all that is open is stored. */
+  open?: boolean
+  etag?: string
+  gaps?: Gap[]
+}
+
+/** A reading under way, with the requests that it still needs. */
+export interface Run extends Coverage {
+  steps: Step[]
+}
+
+export interface Part {
+  /** The last reading that was finished, and the sweep that finished it. */
+  done?: Coverage & { sweep: number }
+  run?: Run
+}
+
+/** How far one project's watch has been read. */
+export interface Progress {
+  watch: Watch
+  /** By {@link Want} key. */
+  parts: Record<string, Part>
+  error: string | null
+  signedIn: boolean
+  sweep: number
+  sweptAt: number
+  /** How many sweeps the project has had. */
+  turn: number
+  /** The last sweep that read anything for it. */
+  served: number
+  /** The first sweep of a round that is not over: parts that were last read before it go first. */
+  round: number | null
+}
+
+/** GitHub can redeliver a webhook for three days, and it must still meet the later state. */
+const REDELIVERY = 3 * DAY
+
+/** Nothing that last changed before this is kept for the list, unless it is open and that is wanted. */
+export const horizonOf = ({ since }: ListWant, sweptAt: number): string => since ?? iso(sweptAt - REDELIVERY)
+
+export function covers(coverage: Coverage | undefined, want: Want): boolean {
+  if (!coverage || 'ref' in want) return Boolean(coverage)
+  return want.since === null ? Boolean(coverage.open) : coverage.from !== undefined && coverage.from <= want.since
+}
+
+/** Gives up the claim to whatever pruning may remove. */
+export function narrowed<Kind extends Coverage>(coverage: Kind | undefined, want: Want, sweptAt: number) {
+  if (!coverage?.from || 'ref' in want) return coverage
+  return { ...coverage, from: [coverage.from, horizonOf(want, sweptAt)].sort()[1], open: coverage.open && !want.since }
+}
+
+export function loadProgress(sql: Sql, project: string): Progress | undefined {
+  const row = sql.get<{ progress: string }>('SELECT progress FROM delta_projects WHERE project = ?', project)
+  return row && JSON.parse(row.progress)
+}
+
+export const allProgress = (sql: Sql): Progress[] =>
+  sql.all<{ progress: string }>('SELECT progress FROM delta_projects').map((row) => JSON.parse(row.progress))
+
+export const saveProgress = (sql: Sql, progress: Progress): void =>
+  sql.run('INSERT OR REPLACE INTO delta_projects VALUES (?, ?)', progress.watch.project, JSON.stringify(progress))
+
+export const removeProgress = (sql: Sql, project: string): void =>
+  sql.run('DELETE FROM delta_projects WHERE project = ?', project)

@@ -1,0 +1,89 @@
+import { iso } from '../text/phrases.ts'
+import type { Facts } from './facts.ts'
+import { folded, isWithin, ownerOf, repositoryOf } from './names.ts'
+import { noticeOf } from './notices.ts'
+import { covers, type Progress } from './progress.ts'
+import { listedSubject, subjectWithSignals } from './subject.ts'
+import type { SubjectRows } from './subject-rows.ts'
+import type { Delta, Idea, Subject, Watch } from './types.ts'
+import { inboxOf, instant, listKey, scopesOf, type Want, wantsOf } from './wants.ts'
+
+type Parts = Progress['parts']
+
+const lastEvent = ({ createdAt, closedAt }: Subject): string => closedAt ?? createdAt
+
+const newestFirst = (a: Subject, b: Subject): number =>
+  Date.parse(lastEvent(b)) - Date.parse(lastEvent(a)) || (a.ref < b.ref ? -1 : 1)
+
+/** Whether a subject belongs to the list that stands in for a missing hand-off. */
+const isPending = ({ about, state, assigned }: Facts): boolean =>
+  state?.value.state === 'open' && (about?.value.kind === 'pull' || Boolean(assigned?.value))
+
+function carried(rows: SubjectRows, watch: Watch, parts: Parts): Delta['refs'] {
+  const entries = watch.refs.flatMap((given) => {
+    const ref = rows.resolve(folded(given))
+    const subject = subjectWithSignals(ref, rows.factsOf(ref), parts[folded(given)]?.done?.cursor)
+    return subject ? [[given, subject]] : []
+  })
+  return Object.fromEntries(entries)
+}
+
+export function newsOf(rows: SubjectRows, watch: Watch): Subject[] {
+  const since = watch.since && instant(watch.since)
+  const mentioned = new Set(watch.refs.map((ref) => rows.resolve(folded(ref))))
+  const inbox = inboxOf(watch)
+  const news = new Map<string, Subject>()
+  for (const { ref, facts } of scopesOf(watch).flatMap((scope) => rows.within(rows.resolve(scope)))) {
+    const subject = listedSubject(ref, facts)
+    const isIdea = inbox && facts.category?.value === inbox.category && isWithin(ref, rows.resolve(inbox.scope))
+    if (!subject || isIdea || mentioned.has(ref)) continue
+    if (since ? lastEvent(subject) > since : isPending(facts)) news.set(ref, subject)
+  }
+  return [...news.values()].sort(newestFirst)
+}
+
+/** The open threads of the inbox that came after the last triage. */
+export function pendingIdeas(rows: SubjectRows, watch: Watch): Subject[] {
+  const inbox = inboxOf(watch)
+  if (!inbox) return []
+  return rows
+    .within(rows.resolve(inbox.scope))
+    .flatMap(({ ref, facts }) => (facts.category?.value === inbox.category && listedSubject(ref, facts)) || [])
+    .filter(({ state, createdAt }) => state === 'open' && createdAt > (inbox.since ?? ''))
+    .sort(newestFirst)
+}
+
+function ideasOf(rows: SubjectRows, watch: Watch, parts: Parts): Idea[] | null {
+  const inbox = inboxOf(watch)
+  const done = inbox && parts[inbox.key]?.done
+  if (!inbox || !covers(done, inbox) || done?.gaps) return null
+  return pendingIdeas(rows, watch).map(({ title, url, createdAt }) => ({ title, url, createdAt }))
+}
+
+function readAt(rows: SubjectRows, want: Want, parts: Parts): string | undefined {
+  const done = parts[want.key]?.done
+  if (covers(done, want)) return done?.at
+  if (!('ref' in want)) return undefined
+  // A reference that a new hand-off took from the news is as fresh as the list that it came from.
+  const facts = rows.factsOf(rows.resolve(want.ref))
+  const { about } = facts
+  if (!about) return undefined
+  return [repositoryOf(want.ref), ownerOf(want.ref)]
+    .map((scope) => parts[listKey(`${about.value.kind}s`, scope)]?.done)
+    .find((list) => list?.from && (list.from <= about.at || (list.open && isPending(facts))))?.at
+}
+
+export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): Delta {
+  const parts = progress?.parts ?? {}
+  const wants = wantsOf(watch)
+  const times = wants.map((want) => readAt(rows, want, parts))
+  const notices = wants.flatMap((want) => parts[want.key]?.done?.gaps?.map((gap) => noticeOf(gap, want)) ?? [])
+  return {
+    at: times.includes(undefined) ? null : (times.sort()[0] ?? iso(now)),
+    error: progress?.error ?? null,
+    notices: [...new Set(notices)],
+    refs: carried(rows, watch, parts),
+    news: newsOf(rows, watch),
+    ideas: ideasOf(rows, watch, parts),
+  }
+}

@@ -1,0 +1,94 @@
+import type { Sql } from '../store/sql.ts'
+import { type Facts, merged, type Observation } from './facts.ts'
+import { isOwner, repositoryOf, suffixOf } from './names.ts'
+
+/** From `at` on, a repository's or a reference's `name` means `target`. Where the two are equal it means itself. */
+export interface Move {
+  name: string
+  target: string
+  at: string
+}
+
+export type SubjectRows = ReturnType<typeof openSubjectRows>
+
+const MAX_HOPS = 16
+
+/** The stored subjects and their former names. Open it afresh for each read or transaction: it caches the names. */
+export function openSubjectRows(sql: Sql) {
+  const moves = new Map(sql.all<Move>('SELECT name, target, at FROM delta_moves').map((move) => [move.name, move]))
+  const targetOf = (name: string) => moves.get(name)?.target ?? name
+
+  function follow(name: string, step: (name: string) => string): string {
+    let current = name
+    for (let hop = 0; hop < MAX_HOPS && step(current) !== current; hop++) current = step(current)
+    return current
+  }
+
+  /** The present name of a reference or repository. */
+  const resolve = (name: string): string =>
+    follow(name, (from) => (targetOf(from) === from ? targetOf(repositoryOf(from)) + suffixOf(from) : targetOf(from)))
+
+  function select(condition: string, ...values: string[]): Observation[] {
+    return sql
+      .all<{ ref: string; facts: string }>(`SELECT ref, facts FROM delta_subjects WHERE ${condition}`, ...values)
+      .map(({ ref, facts }) => ({ ref, facts: JSON.parse(facts) }))
+  }
+
+  const factsOf = (ref: string): Facts => select('ref = ?', ref)[0]?.facts ?? {}
+
+  function within(scope: string): Observation[] {
+    const range = (first: string, next: string) => select('ref >= ? AND ref < ?', scope + first, scope + next)
+    return isOwner(scope) ? range('/', '0') : [...range('#', '$'), ...range('@', 'A')]
+  }
+
+  function observe(observation: Observation): void {
+    const ref = resolve(observation.ref)
+    const facts = merged(factsOf(ref), observation.facts)
+    if (!facts) return
+    const head = facts.state?.value.state === 'open' ? (facts.head?.value ?? null) : null
+    sql.run('INSERT OR REPLACE INTO delta_subjects VALUES (?, ?, ?)', ref, head, JSON.stringify(facts))
+  }
+
+  const remove = (ref: string): void => sql.run('DELETE FROM delta_subjects WHERE ref = ?', ref)
+
+  function record(move: Move): void {
+    if ((moves.get(move.name)?.at ?? '') > move.at) return
+    moves.set(move.name, move)
+    sql.run('INSERT OR REPLACE INTO delta_moves VALUES (?, ?, ?)', move.name, move.target, move.at)
+  }
+
+  function move({ name, target, at }: Move): void {
+    if (targetOf(name) === target || (moves.get(name)?.at ?? '') > at) return
+    const affected = suffixOf(name) ? select('ref = ?', resolve(name)) : within(name)
+    record({ name, target, at })
+    // Ends any older move away from the target, as when a repository takes its first name back.
+    record({ name: target, target, at })
+    for (const { ref, facts } of affected) {
+      remove(ref)
+      observe({ ref: suffixOf(name) ? name : ref, facts })
+    }
+  }
+
+  return {
+    resolve,
+    /** Where to ask for a reference: GitHub follows a renamed repository by itself, but not a transferred issue. */
+    afterTransfers: (ref: string): string => follow(ref, targetOf),
+    /** Every name that resolves to this present one, itself included. */
+    namesOf(current: string): Set<string> {
+      const former = [...moves.keys()].map((name) => (suffixOf(name) ? name : name + suffixOf(current)))
+      return new Set([current, ...former.filter((name) => resolve(name) === current)])
+    },
+    factsOf,
+    within,
+    all: (): Observation[] => select('1'),
+    /** The open pull requests whose newest commit this is. */
+    withHead: (sha: string): string[] => select('head = ?', sha).map(({ ref }) => ref),
+    observe,
+    move,
+    remove,
+    keepMoves(needed: (name: string) => boolean): void {
+      const unneeded = [...moves.keys()].filter((name) => !needed(resolve(name)))
+      for (const name of unneeded) sql.run('DELETE FROM delta_moves WHERE name = ?', name)
+    },
+  }
+}

@@ -1,0 +1,52 @@
+import { HOUR, iso, MINUTE } from '../../text/phrases.ts'
+import { SIGN_IN } from '../notices.ts'
+
+/** Ends a sweep. One that is 'heavy' may pass with a smaller query; 'budget' is no fault of GitHub's. */
+export class Halt extends Error {
+  readonly kind: 'fatal' | 'heavy' | 'budget'
+
+  constructor(kind: Halt['kind'], message: string) {
+    super(message)
+    this.kind = kind
+  }
+}
+
+const AGAIN = 'The next sweep tries again; if this lasts, check'
+
+export const NONSENSE = `GitHub's answer could not be understood. ${AGAIN} GITHUB_API_URL and any proxy.`
+
+export const UNENCRYPTED = 'The GitHub token is never sent over plain HTTP. Give GITHUB_API_URL an https address.'
+
+export const outOfRequests = (limit: number): string =>
+  `GitHub was read only in part: one sweep may make ${limit} requests. The next goes on from there; if this lasts, watch fewer repositories.`
+
+export const unreachable = (host: string, cause: string): Halt =>
+  new Halt('fatal', `GitHub could not be reached at ${host} (${cause}). ${AGAIN} the network and GITHUB_API_URL.`)
+
+export function timedOut(ms: number): Halt {
+  return new Halt('heavy', `GitHub did not answer within ${ms / 1000} s. ${AGAIN} the network and GitHub's status.`)
+}
+
+export const faultOf = (said: string): string =>
+  `GitHub could not answer (${said.slice(0, 200)}). ${AGAIN} GitHub's status.`
+
+export function rateLimited(until: number, signedIn: boolean): Halt {
+  const fix = signedIn ? 'Sweeps go on by themselves then' : `${SIGN_IN} for more than 60 requests an hour`
+  return new Halt('fatal', `GitHub's rate limit is used up until ${iso(until).slice(11, 16)} UTC. ${fix}.`)
+}
+
+export function refused(status: number, said: string): Halt {
+  if (status === 401) return new Halt('fatal', `GitHub refused the token (401). ${SIGN_IN}.`)
+  if (status >= 500) return new Halt(status === 502 || status === 504 ? 'heavy' : 'fatal', faultOf(`HTTP ${status}`))
+  const cause = `${status}: ${said.slice(0, 200)}`
+  return new Halt('fatal', `GitHub refused the request (${cause}). Check GITHUB_API_URL and the token's rights.`)
+}
+
+export const isSpent = (headers: Headers): boolean => headers.get('x-ratelimit-remaining') === '0'
+
+/** How long GitHub asks to be left alone, in milliseconds, by its own clock. */
+export function waitOf(headers: Headers, githubNow: number): number {
+  const retry = Number(headers.get('retry-after') ?? Number.NaN) * 1000
+  const reset = Number((isSpent(headers) && headers.get('x-ratelimit-reset')) || Number.NaN) * 1000 - githubNow
+  return Math.min(HOUR, [retry, reset].find(Number.isFinite) ?? MINUTE)
+}

@@ -1,0 +1,136 @@
+import * as z from 'zod/mini'
+import { polled, type Reading } from '../facts.ts'
+import { isOwner, repositoryOf, suffixOf } from '../names.ts'
+import type { Gap } from '../notices.ts'
+import { RepositoryName, Time } from '../payloads.ts'
+import type { Connection, Fault } from './connection.ts'
+import { faultOf, Halt, NONSENSE } from './failures.ts'
+import { changedAt, nodesOf, observeNode, ReleaseNode, signalsOf, ThreadNode } from './nodes.ts'
+import { aliasOf, queryOf } from './queries.ts'
+import { descend, isIdle, type Lookup, type Outcome, type Page, type Step } from './steps.ts'
+
+const pageOf = <Node extends z.ZodMiniType>(node: Node) =>
+  z.object({
+    nodes: z.array(z.nullable(node)),
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) }),
+  })
+
+const LookupAnswer = z.object({
+  nameWithOwner: RepositoryName,
+  thread: z.nullish(ThreadNode),
+  discussion: z.nullish(ThreadNode),
+  release: z.nullish(ReleaseNode),
+})
+const ListAnswer = z.object({
+  nameWithOwner: RepositoryName,
+  list: pageOf(z.union([ThreadNode, ReleaseNode])),
+  discussionCategories: z.optional(nodesOf(z.object({ name: z.string() }))),
+})
+const OwnerAnswer = z.object({
+  repositories: pageOf(z.object({ nameWithOwner: RepositoryName, list: nodesOf(z.object({ at: z.nullable(Time) })) })),
+})
+
+const REFUSALS = ['FORBIDDEN', 'INSUFFICIENT_SCOPES']
+const OPTIONAL_FIELDS: Record<string, Gap> = { statusCheckRollup: 'checks', projectItems: 'boards' }
+
+/** What the token was refused. Every look-up asks for a discussion too, which matters only if nothing else is found. */
+function gapsOf(step: Step, errors: Fault[], found = false): Gap[] {
+  return errors.flatMap(({ type = '', path = [] }): Gap[] => {
+    if (!REFUSALS.includes(type)) return []
+    const optional = path.map((field) => OPTIONAL_FIELDS[field]).find(Boolean)
+    if (optional) return [optional]
+    if (path[1] === 'discussion') return found ? [] : ['discussions']
+    return [step.kind === 'page' && step.list === 'discussions' && path.length > 1 ? 'discussions' : 'forbidden']
+  })
+}
+
+function nextPage(step: Page, { hasNextPage, endCursor }: z.infer<ReturnType<typeof pageOf>>['pageInfo']): Page[] {
+  if (!hasNextPage) return []
+  if (!endCursor || endCursor === step.after) throw new Halt('fatal', NONSENSE)
+  return [{ ...step, after: endCursor }]
+}
+
+function lookedUp(step: Lookup, data: unknown, errors: Fault[], reading: Reading, boards: boolean): Outcome {
+  const answer = LookupAnswer.safeParse(data).data
+  const node = answer?.thread ?? answer?.discussion ?? answer?.release
+  const moves = answer ? [{ name: repositoryOf(step.ref), target: answer.nameWithOwner, at: reading.seen }] : []
+  const gaps = gapsOf(step, errors, Boolean(node))
+  if (answer && node) {
+    const observations = observeNode(answer.nameWithOwner, node, reading)
+    if (!step.signals || 'tagName' in node) return { moves, observations }
+    if (!boards) gaps.push('boards')
+    return { moves, gaps, observations: [...observations, { ref: step.ref, facts: signalsOf(node, gaps, reading) }] }
+  }
+  // Absence needs GitHub's word: an error of its own, or a null in the place of a release.
+  const denied = errors.some(({ path = [] }) => path[1] !== 'discussion') && (answer || data === null)
+  if (!denied && answer?.release !== null) return { failure: NONSENSE }
+  if (answer && !step.missing && suffixOf(step.ref).startsWith('#')) {
+    return { moves, gaps, next: [{ ...step, kind: 'trace' }] }
+  }
+  return { moves, gaps, observations: [{ ref: step.ref, facts: polled({ missing: step.known }, reading) }] }
+}
+
+function listed(step: Page, data: unknown, reading: Reading): Outcome {
+  const answer = ListAnswer.safeParse(data).data
+  if (!answer) return { failure: NONSENSE }
+  const { nameWithOwner, list, discussionCategories: categories } = answer
+  const moves = [{ name: step.scope, target: nameWithOwner, at: reading.seen }]
+  if (isIdle(step)) return { moves }
+  const nodes = list.nodes.filter((node) => node !== null)
+  const isNeeded = (at: string | null) => at === null || at >= (step.floor ?? '')
+  const last = nodes.at(-1)
+  return {
+    moves,
+    observations: nodes
+      .filter((node) => isNeeded(changedAt(node)))
+      .flatMap((node) => observeNode(nameWithOwner, node, reading)),
+    next: !last || isNeeded(changedAt(last)) ? nextPage(step, list.pageInfo) : [],
+    gaps: categories?.every(({ name }) => name.toLowerCase() !== step.category) ? ['category'] : [],
+  }
+}
+
+function surveyed(step: Page, data: unknown): Outcome {
+  const repositories = OwnerAnswer.safeParse(data).data?.repositories
+  if (!repositories) return { failure: NONSENSE }
+  if (isIdle(step)) return {}
+  const changed = repositories.nodes.flatMap((node) =>
+    node?.list.some(({ at }) => at !== null && at >= (step.floor ?? '')) ? [descend(step, node.nameWithOwner)] : [],
+  )
+  return { next: [...nextPage(step, repositories.pageInfo), ...changed] }
+}
+
+function outcomeOf(step: Step, data: unknown, errors: Fault[], reading: Reading, boards: boolean): Outcome {
+  const fault = errors.find(({ type = '' }) => type !== 'NOT_FOUND' && !REFUSALS.includes(type))
+  if (fault) return { failure: faultOf(fault.message) }
+  if (step.kind !== 'page') return lookedUp(step, data, errors, reading, boards)
+  const gaps = gapsOf(step, errors)
+  // An owner that does not exist is null with no error.
+  if (data === null && (errors.length > 0 || isOwner(step.scope))) return { gaps: gaps.length > 0 ? gaps : ['absent'] }
+  const outcome = isOwner(step.scope) ? surveyed(step, data) : listed(step, data, reading)
+  return { ...outcome, gaps: [...gaps, ...(outcome.gaps ?? [])] }
+}
+
+/** Reads many steps with one query. */
+export function createGraphqlReader(connection: Connection, sweep: number) {
+  let boards = true
+
+  return async function read(steps: Step[]): Promise<Outcome[]> {
+    const { data, errors } = await connection.graphql(queryOf(steps, boards))
+    const general = errors.find(({ path, type }) => !path?.length || type === 'RESOURCE_LIMITS_EXCEEDED')
+    // Without read:project, a classic token is refused the whole query.
+    if (
+      general &&
+      boards &&
+      (general.type === 'INSUFFICIENT_SCOPES' || /projectItems|ProjectV2/.test(general.message))
+    ) {
+      boards = false
+      return read(steps)
+    }
+    if (general) throw new Halt('heavy', faultOf(general.message))
+    const reading = { sweep, seen: connection.began() }
+    return steps.map((step, index) => {
+      const own = errors.filter(({ path }) => path?.[0] === aliasOf(index))
+      return outcomeOf(step, data[aliasOf(index)], own, reading, boards)
+    })
+  }
+}

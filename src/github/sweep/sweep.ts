@@ -1,0 +1,40 @@
+import { messageOf } from '../../errors.ts'
+import type { Sql } from '../../store/sql.ts'
+import { iso } from '../../text/phrases.ts'
+import type { DeltaOptions } from '../deltas.ts'
+import { SIGN_IN } from '../notices.ts'
+import { loadProgress } from '../progress.ts'
+import { openSubjectRows } from '../subject-rows.ts'
+import type { Watch } from '../types.ts'
+import { connect } from './connection.ts'
+import { execute } from './execute.ts'
+import { faultOf, Halt } from './failures.ts'
+import { createPlanner } from './jobs.ts'
+import { record } from './record.ts'
+
+function nextSweepNumber(sql: Sql): number {
+  const counting =
+    'INSERT INTO delta_sweeps VALUES (1, 1) ON CONFLICT DO UPDATE SET latest = latest + 1 RETURNING latest'
+  return sql.all<{ latest: number }>(counting)[0]?.latest ?? 1
+}
+
+/** Plans from the store, reads GitHub while holding no lock, and records the result in one transaction. */
+export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<void> {
+  const { sql, now } = options
+  const connection = await connect(options).catch(
+    (error) => new Halt('fatal', `The GitHub token could not be read (${messageOf(error)}). ${SIGN_IN}.`),
+  )
+  const signedIn = connection instanceof Halt || connection.signedIn
+  const number = nextSweepNumber(sql)
+  const sweptAt = now()
+  const planner = createPlanner(openSubjectRows(sql), number, iso(sweptAt), signedIn)
+  const plans = watches.map((watch) => planner.plan(watch, loadProgress(sql, watch.project)))
+  const halt =
+    connection instanceof Halt
+      ? connection
+      : await execute(connection, planner, plans, number).then(
+          () => undefined,
+          (error) => (error instanceof Halt ? error : new Halt('fatal', faultOf(messageOf(error)))),
+        )
+  record(sql, plans, { sweep: number, sweptAt, signedIn, halt })
+}

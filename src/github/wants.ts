@@ -1,0 +1,57 @@
+import { folded, isOwner, isReference, isRepository } from './names.ts'
+import type { Watch } from './types.ts'
+
+export const LISTS = ['issues', 'pulls', 'discussions', 'releases'] as const
+
+export type List = (typeof LISTS)[number]
+
+export interface ReferenceWant {
+  key: string
+  ref: string
+}
+
+export interface ListWant {
+  key: string
+  list: List
+  /** A repository or an owner. */
+  scope: string
+  /** Null: what is open, however old. */
+  since: string | null
+  /** Set where the list is wanted for the ideas inbox. */
+  category?: string
+}
+
+/** One part of a watch that is read, and dated, on its own. */
+export type Want = ReferenceWant | ListWant
+
+/** Times are compared as text, so they must all be written one way. */
+export const instant = (time: string): string => new Date(time).toISOString()
+
+export const listKey = (list: List, scope: string): string => `${list} ${scope}`
+
+/** A name that GitHub cannot have is left out, here and below: it stays unknown. */
+export const scopesOf = ({ repositories, owners }: Watch): string[] => [
+  ...new Set([...repositories.filter(isRepository), ...owners.filter(isOwner)].map(folded)),
+]
+
+export function inboxOf({ ideas }: Watch): (ListWant & { category: string }) | undefined {
+  if (!ideas || !isRepository(ideas.repository)) return undefined
+  const [scope, category] = [folded(ideas.repository), ideas.category.toLowerCase()]
+  return {
+    key: `ideas ${scope} ${category}`,
+    list: 'discussions',
+    scope,
+    since: ideas.since && instant(ideas.since),
+    category,
+  }
+}
+
+export function wantsOf(watch: Watch): Want[] {
+  const since = watch.since && instant(watch.since)
+  const inbox = inboxOf(watch)
+  return [
+    ...scopesOf(watch).flatMap((scope) => LISTS.map((list) => ({ key: listKey(list, scope), list, scope, since }))),
+    ...(inbox ? [inbox] : []),
+    ...[...new Set(watch.refs.filter(isReference).map(folded))].map((ref) => ({ key: ref, ref })),
+  ]
+}
