@@ -9,12 +9,12 @@ import { characterStart, decode, encode } from './utf8.ts'
 /** The ids of one session's passages. See the schema. */
 export const PASSAGES_PER_SESSION = 2 ** 20
 
-const PASSAGE_CHARS = 16_384
+const PASSAGE_CHARS = 12_288
 /** A passage also holds this much of the next one, so that a phrase across the cut is found. */
 const OVERLAP_CHARS = 400
 /** A passage is closed only when this much follows it. Until then an append may still reveal a secret in it. */
 const OPEN_CHARS = OVERLAP_CHARS + 1200
-const DEFLATE_LEVEL = 4
+const DEFLATE_LEVEL = 2
 
 interface PassageRow {
   id: number
@@ -100,7 +100,9 @@ function remove({ sql }: Database, id: number): void {
 export function extendLog(database: Database, session: number, added: string, retract = ''): number {
   const last = lastPassage(database, session)
   const open = last ? decode(last.own) : ''
-  const text = redact((open.endsWith(retract) ? open.slice(0, open.length - retract.length) : open) + added)
+  const kept = open.endsWith(retract) ? open.slice(0, open.length - retract.length) : open
+  const settled = kept.lastIndexOf('\n', kept.length - OPEN_CHARS) + 1
+  const text = kept.slice(0, settled) + redact(kept.slice(settled) + added)
   let id = last?.id ?? session * PASSAGES_PER_SESSION
   let end = last?.start ?? 0
   if (last) remove(database, id)

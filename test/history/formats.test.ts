@@ -128,8 +128,10 @@ it.each([
   })
 })
 
-it("keeps an application's JSON log as text", async () => {
-  const log = jsonLines(...Array(8).fill({ type: 'info', sessionId: 'one', msg: 'listening' }))
+it.each([
+  jsonLines(...Array(8).fill({ type: 'info', sessionId: 'one', msg: 'listening' })),
+  JSON.stringify({ sessionId: 'one', msg: 'listening' }, null, 2),
+])("keeps an application's own JSON as text", async (log) => {
   expect(await read(log)).toMatchObject({ source: 'text', text: log })
 })
 

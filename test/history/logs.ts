@@ -59,6 +59,8 @@ export const SECRETS: Record<string, string> = {
   'a quoted value with spaces': `password = "${body(4)} ${body(8)}"`,
   'a JSON member': `{"apiKey": "${body(16)}"}`,
   'a YAML member': `client_secret: ${body(16)}`,
+  'a cookie': `Cookie: theme=dark; session=${body(24)}`,
+  'a signed URL': `https://bucket.example/a?X-Amz-Signature=${body(64)}`,
   'a flag': `login --password ${body(12)}`,
   "curl's user": `curl -s -u admin:${body(12)} localhost`,
   'an Authorization header': `Authorization: Basic ${body(24)}==`,

@@ -63,11 +63,11 @@ export function createReader(saved: ReaderState): Reader {
   /** Reads the line or document at the start of `bytes`. Gives its length, or 0 while it is unfinished. */
   function readRecord(bytes: Uint8Array): number {
     let end = bytes.indexOf(NEWLINE) + 1 || bytes.length
-    if (!format || format === gemini) {
+    if (!format) {
       const head = decode(bytes.subarray(0, wholeLength(bytes.subarray(0, 64))))
       if (bytes.length < 64 && MAY_OPEN_DOCUMENT.test(head)) return 0
       if (OPENS_DOCUMENT.test(head)) return readDocument(bytes)
-      if (!format && !MAY_BE_RECORD.test(head.split('\n', 1)[0] ?? '')) {
+      if (!MAY_BE_RECORD.test(head.split('\n', 1)[0] ?? '')) {
         source = 'text'
         return 0
       }
@@ -85,10 +85,10 @@ export function createReader(saved: ReaderState): Reader {
   function readDocument(bytes: Uint8Array): number {
     const record = parseJson(decode(bytes).trim())
     if (record === undefined) return 0
-    format = gemini
-    source = gemini.source
-    gemini.read(record, transcript)
-    return bytes.length
+    adopt(record)
+    source ??= 'text'
+    format?.read(record, transcript)
+    return format ? bytes.length : 0
   }
 
   return {

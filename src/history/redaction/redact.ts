@@ -2,7 +2,8 @@ import { oneLine } from '../../text/terminal.ts'
 import { LIMITS } from '../limits.ts'
 import { INVISIBLE_ESCAPES, isEdited, readable, readableLine, STRING_ESCAPES, steers } from '../terminal.ts'
 import { characterStart } from '../utf8.ts'
-import { isSecretField, MARKER, type Span, secretSpans } from './rules.ts'
+import { isSecretField, MARKER } from './rules.ts'
+import { type Span, secretSpans } from './spans.ts'
 
 /** No rule looks further back than this from the end of a redacted text. */
 const CONTEXT_CHARS = 1024

@@ -9,33 +9,44 @@
  */
 export const MARKER = '[REDACTED]'
 
-/** Start and end, as UTF-16 indexes. */
-export type Span = [number, number]
+export interface Rule {
+  /** Literal texts, of three characters or more, that a match begins with. */
+  leads: string[]
+  /** Sticky. The secret is whichever group took part, and it ends the match. */
+  pattern: RegExp
+}
 
 const raw = String.raw
-const MARKED = raw`\[REDACTED\]`
+export const MARKED = raw`\[REDACTED\]`
+
+const either = (leads: string[]): string => `(?:${leads.join('|').replace(/[.?]/g, '\\$&')})`
+
+/** @param leads Separated by spaces. */
+function rule(leads: string, rest: string, { before = '', flags = '' } = {}): Rule {
+  return { leads: leads.split(' '), pattern: new RegExp(before + either(leads.split(' ')) + rest, `${flags}y`) }
+}
 
 /** At least `least` characters of a kind, or the marker, and every one of `rest` that follows. */
 const secret = (kind: string, least: number, rest = kind): string => `((?:${MARKED}|${kind}{${least}})${rest}*)`
 
-/** A prefix that starts a word, also behind an escaped line end or a percent escape. */
-const atWordStart = (prefix: string): string => raw`${prefix}(?<=(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})${prefix})`
+/** At the start of a word, also behind an escaped line end or a percent escape. */
+const STARTS_WORD = { before: raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})` }
+const ANY_CASE = { flags: 'i' }
 
-const PLAIN_PREFIXES = `(?:${[
-  'gh[pousr]_|github_pat_|gl(?:pat|ptt|dt|rt|cbt|soat)-|sk-(?:ant|proj|svcacct|admin|or|lf)-|[sr]k_(?:live|test)_',
-  'whsec_|xox[abcdeoprs]-|xapp-|pypi-AgE|AIza|GOCSPX-|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_api_|dckr_pat_|tskey-',
-  'AGE-SECRET-KEY-|sb_secret_|glsa_|PMAK-|sq0(?:atp|csp)-|pscale_(?:tkn|pw)_|ATATT3|sntry[su]_',
-].join('|')})`
+const TOKEN_PREFIXES = [
+  'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- gldt- glrt- glcbt- glsoat- glsa_ pypi-AgE dckr_pat_',
+  'sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or- sk-lf- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp-',
+  'xoxa- xoxb- xoxc- xoxd- xoxe- xoxp- xoxr- xoxs- xapp- AIza GOCSPX- dop_v1_ doo_v1_ dor_v1_ tskey- ATATT3 PMAK-',
+  'shpat_ shpca_ shppa_ shpss_ lin_api_ sb_secret_ pscale_tkn_ pscale_pw_ sntrys_ sntryu_ AGE-SECRET-KEY-',
+].join(' ')
 /** These also begin ordinary names (`npm_config_cache`), which have no long unbroken run. */
-const SHORT_PREFIXES = '(?:sk-|npm_|hf_|gsk_|xai-|pplx-|r8_|sbp_|ntn_|nfp_|dapi|figd_|nvapi-)'
-const DOTTED_PREFIXES = raw`(?:ya29\.|SG\.|hv[sb]\.|dp\.(?:pt|st)\.)`
-const SECRET_URLS = raw`\/(?:services\/T[A-Z0-9]{6,12}\/|api\/webhooks\/\d{6,20}\/|bot\d{6,12}:)`
+const SHORT_PREFIXES = 'sk- npm_ hf_ gsk_ xai- pplx- r8_ sbp_ ntn_ nfp_ dapi figd_ nvapi-'
 
-const PASSWORD = 'pass(?:word|wd|phrase)'
-const KEY = '(?:api|access|secret|private|auth|account|signing|encryption|master|license|client|app)[_-]?key'
-const NAME = `(?:${PASSWORD}|secret|token|credentials?|key(?<=${KEY})|_pass|_pwd|_auth|key_base|key-data)`
-const NOT_SECRET = '(?!FILE|PATH|DIR|NAME|URL|URI|ID|TYPE|LIMIT|COUNT|LEN|SIZE|TTL|EXPIR|M(?:IN|AX))'
-const VARIABLE = `(?:PASS(?:WORD|WD|PHRASE)|SECRET|TOKEN|KEY|CREDENTIALS?|_PASS|_PWD|_PAT|_DSN)(?:_${NOT_SECRET}[A-Z0-9]{1,16}){0,2}`
+const NAMES = 'password passwd passphrase secret token credential credentials _pass _pwd _auth key_base key-data'
+/** `key` alone is too common a name. */
+const KIND_OF_KEY = '(?<=(?:api|access|secret|private|auth|account|signing|encryption|master|license|client|app)[_-]?)'
+const VARIABLES = 'PASSWORD PASSWD PASSPHRASE SECRET TOKEN KEY CREDENTIAL CREDENTIALS _PASS _PWD _PAT _DSN'
+const SUFFIX = '(?:_(?!FILE|PATH|DIR|NAME|URL|URI|ID|TYPE|LIMIT|COUNT|LEN|SIZE|TTL|EXPIR|MIN|MAX)[A-Z0-9]{1,16}){0,2}'
 
 const NON_VALUES = ['true', 'false', 'null', 'None', 'undefined', 'Bearer', 'Basic', 'process.env', 'os.environ']
 const UNFINISHED_NON_VALUES = NON_VALUES.flatMap((word) => [...word].map((_, end) => word.slice(0, end)).slice(4))
@@ -50,90 +61,36 @@ const QUOTED = ['"', "'"].map((quote) => raw`\\?${quote}${IS_VALUE}${secret(raw`
 /** Behind `name: ` or `name = ` stands code more often than a secret, so the value must look like one. */
 const RANDOM = `((?:${WORD}{0,24}${MARKED}|(?=${WORD}{0,23}\\d)${WORD}{6}|${WORD}{32})${BARE}*)`
 
-/** The secret is whichever group took part, and it ends the match. */
-const RULES: RegExp[] = [
-  new RegExp(
-    [
-      PLAIN_PREFIXES + secret('[\\w-]', 12),
-      atWordStart(SHORT_PREFIXES) + secret('[A-Za-z0-9]', 20, '[\\w-]'),
-      atWordStart(DOTTED_PREFIXES) + secret('[\\w-]', 20, '[\\w.-]'),
-      atWordStart('A[KS]IA') + secret('[A-Z0-9]', 12),
-      `ondeck_${secret('[\\w-]', 32)}`,
-      raw`${atWordStart('eyJ')}((?:${MARKED}|[\w-]{8,700}\.[\w-]{4})[\w.-]*)`,
-    ].join('|'),
-    'g',
-  ),
-  new RegExp(
-    [
-      raw`:\/\/[^\s:/@"'[]{0,128}:(?!\d{1,5}[/?#,)]|\$[{(A-Z_])([^\s"'@]{1,256}(?:@[^\s"'@/]{1,64}){0,4})(?=@)`,
-      raw`\/pair\?code=${secret('[\\w%-]', 4)}`,
-      SECRET_URLS + secret('[\\w/-]', 12),
-    ].join('|'),
-    'g',
-  ),
-  new RegExp(
-    [
-      `${VARIABLE}(?:${ASSIGNED}(?:${QUOTED})|=${IS_VALUE}${secret(BARE, 4)}|${ASSIGNED}${IS_VALUE}${RANDOM})`,
-      raw`Bearer ${secret('[\\w.~+/=-]', 16)}`,
-      raw`curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:${IS_VALUE}${secret(BARE, 4)}`,
-    ].join('|'),
-    'g',
-  ),
-  new RegExp(
-    [
-      `${NAME}(?:${ASSIGNED}(?:${QUOTED})|=${IS_VALUE}${secret(BARE, 4)}|${ASSIGNED}(?<!\\w:)${IS_VALUE}${RANDOM})`,
-      `${PASSWORD}: ${IS_VALUE}${secret(WORD, 10, BARE)}`,
-      raw`--(?:password|token|api-key) (?!-)${IS_VALUE}${RANDOM}`,
-      raw`authorization${ASSIGNED}(?:${QUOTE})?(?:bearer|basic|token) ${secret('[\\w.~+/=-]', 8)}`,
-    ].join('|'),
-    'gi',
-  ),
+const VALUE = `(?:${ASSIGNED}(?:${QUOTED})|=${IS_VALUE}${secret(BARE, 4)}|${ASSIGNED}(?<!\\w:)${IS_VALUE}${RANDOM})`
+const CREDENTIAL = '[\\w.~+/=-]'
+
+export const RULES: Rule[] = [
+  rule(TOKEN_PREFIXES, secret('[\\w-]', 12)),
+  rule(SHORT_PREFIXES, secret('[A-Za-z0-9]', 20, '[\\w-]'), STARTS_WORD),
+  rule('ya29. SG. hvs. hvb. dp.pt. dp.st.', secret('[\\w-]', 20, '[\\w.-]'), STARTS_WORD),
+  rule('AKIA ASIA', secret('[A-Z0-9]', 12), STARTS_WORD),
+  rule('eyJ', raw`((?:${MARKED}|[\w-]{8,700}\.[\w-]{4})[\w.-]*)`, STARTS_WORD),
+  rule('ondeck_', secret('[\\w-]', 32)),
+  rule('/pair?code=', secret('[\\w%-]', 4)),
+  rule('://', raw`[^\s:/@"'[]{0,128}:(?!\d{1,5}[/?#,)]|\$[{(A-Z_])([^\s"'@]{1,256}(?:@[^\s"'@/]{1,64}){0,4})(?=@)`),
+  // Slack's and Discord's webhooks, and Telegram's bots.
+  rule('/services/T /api/webhooks/ /bot', raw`[A-Z0-9]{6,20}[/:]${secret('[\\w/-]', 12)}`),
+  rule(VARIABLES, SUFFIX + VALUE),
+  rule(VARIABLES, `${SUFFIX}: ${IS_VALUE}${secret(WORD, 12, BARE)}`),
+  rule(NAMES, VALUE, ANY_CASE),
+  rule('key', VALUE, { ...ANY_CASE, before: KIND_OF_KEY }),
+  rule('password passwd passphrase', `: ${IS_VALUE}${secret(WORD, 10, BARE)}`, ANY_CASE),
+  rule('--password --token --api-key', ` (?!-)${IS_VALUE}${RANDOM}`),
+  rule('Bearer', ` ${secret(CREDENTIAL, 16)}`),
+  rule('authorization', `${ASSIGNED}(?:${QUOTE})?(?:bearer|basic|token) ${secret(CREDENTIAL, 8)}`, ANY_CASE),
+  rule('cookie:', raw` [\w.-]{1,64}=${secret(raw`[^"'\\\x00-\x1f]`, 16)}`, ANY_CASE),
+  rule('-Signature= &sig= ?sig=', secret('[\\w%+/=-]', 16)),
+  rule('<password>', secret('[^<\\s]', 4), ANY_CASE),
+  rule('curl', raw` [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:${IS_VALUE}${secret(BARE, 4)}`),
 ]
 
-const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g
-// Between the lines of a key stand line numbers, diff signs, timestamps, quotes or escaped line ends.
-const KEY_LINE = new RegExp(
-  raw`((?:(?!-----)[\s\S]){0,160}?)(?:${MARKED}|(?<!\\)[A-Za-z0-9+/]{24})[A-Za-z0-9+/=]*`,
-  'y',
-)
-const KEY_REST = /(?:(?!-----)[\s\S]){0,160}?(?=(?:\s|\\[nr]){0,8}-----END)/y
-
-function privateKeySpans(text: string, spans: Span[]): void {
-  for (let header = KEY_HEADER.exec(text); header; header = KEY_HEADER.exec(text)) {
-    const body = header.index + header[0].length
-    KEY_LINE.lastIndex = body
-    const first = KEY_LINE.exec(text)
-    if (!first) continue
-    let end = KEY_LINE.lastIndex
-    while (KEY_LINE.test(text)) end = KEY_LINE.lastIndex
-    KEY_REST.lastIndex = end
-    spans.push([body + (first[1]?.length ?? 0), KEY_REST.test(text) ? KEY_REST.lastIndex : end])
-  }
-}
-
-/** The secrets of a text without escape codes that are not yet redacted: in order, and apart from each other. */
-export function secretSpans(text: string): Span[] {
-  const found: Span[] = []
-  for (const rule of RULES) {
-    // Not matchAll, which copies the expression: that costs more than searching a short text.
-    for (let match = rule.exec(text); match; match = rule.exec(text)) {
-      const end = match.index + match[0].length
-      found.push([end - (match.findLast((group) => group !== undefined)?.length ?? 0), end])
-    }
-  }
-  privateKeySpans(text, found)
-
-  const merged: Span[] = []
-  for (const span of found.sort((one, other) => one[0] - other[0])) {
-    const last = merged.at(-1)
-    if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1])
-    else merged.push(span)
-  }
-  return merged.filter(([start, end]) => text.slice(start, end) !== MARKER)
-}
-
-const SECRET_FIELD = new RegExp(`${NAME}$`, 'i')
-const SECRET_VARIABLE = new RegExp(`${VARIABLE}$`)
+const SECRET_FIELD = new RegExp(`(?:${either(NAMES.split(' '))}|${KIND_OF_KEY}key)$`, 'i')
+const SECRET_VARIABLE = new RegExp(`${either(VARIABLES.split(' '))}${SUFFIX}$`)
 
 /** Whether a JSON member of this name holds a secret. */
 export const isSecretField = (name: string): boolean => SECRET_FIELD.test(name) || SECRET_VARIABLE.test(name)

@@ -38,8 +38,15 @@ export function createFinder(term: Term): (text: string) => Occurrence[] {
   const stems = term.words.map((word) => stemmer(folded(word)))
   const [first = ''] = stems
   // Stemming may have changed the last letter (happy, happi), or added one (hoping, hope).
-  const lead = first.length > 2 ? first.replace(/[eil]$/, '').replace(/(?<=..b)l$/, '') : first
+  const lead = first.length > 2 ? first.replace(/(?:l?e|[il])$/, '') : first
   const typedLead = Math.max(0, typed.indexOf(lead))
+
+  const known = new Map<string, string>()
+  function stemOf(word: string): string {
+    const stem = known.get(word) ?? stemmer(word)
+    known.set(word, stem)
+    return stem
+  }
 
   /** The end of the term if it starts here, else 0. */
   function endOf(text: string, start: number): number {
@@ -49,7 +56,7 @@ export function createFinder(term: Term): (text: string) => Occurrence[] {
       const from = end
       end = wordEnd(text, from)
       const word = text.slice(from, end)
-      if (word !== stem && (word[0] !== stem[0] || stemmer(word) !== stem)) return 0
+      if (word[0] !== stem[0] || stemOf(word) !== stem) return 0
     }
     return end
   }

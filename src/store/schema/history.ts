@@ -36,5 +36,7 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
 
    CREATE VIRTUAL TABLE words USING fts5(
      text, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
-   );`,
+   );
+   -- Wide merges rewrite the index half as often as the default does.
+   INSERT INTO words (words, rank) VALUES ('automerge', 16), ('usermerge', 16), ('crisismerge', 32);`,
 ]
