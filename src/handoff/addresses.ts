@@ -2,6 +2,7 @@
 export interface Addresses {
   /** The repository that an address is in, with the number of its issue, pull request or discussion if it has one. */
   read(url: string): { repository: string; number?: string } | undefined
+  /** The address of a reference or of a repository. */
   write(ref: string): string
 }
 

@@ -3,7 +3,7 @@ import type { Draft } from './lines.ts'
 import { textOf } from './spans.ts'
 
 const TICK = /^\s*[✅✔☑✓]/
-const SAYS_DONE = /(?:[—–(:✅-] ?\(?(?:DONE|COMPLETED?|FIXED|RESOLVED)\b[^a-z]{0,20}|✅ ?(?:[Dd]one)?\s*)$/
+const SAYS_DONE = /(?:[—–(:✅-] ?\(?(?:DONE|COMPLETED?|FIXED|RESOLVED)\b[^a-z]{0,20}|✅ ?[Dd]one\s*)$/
 const OPEN_WORDS =
   /\b(?:remain(?:s|ing)?|pending|to-?do|to do|still|needs?|must|should|next|left|not|yet|open|blocked|waiting|follow-?ups?|mostly|partial(?:ly)?|partly|started|in progress|wip|except|but|instead|tbd|offen|noch|reste|a faire|pendi?entes?|falta)\b|[⏳🚧⬜☐❌⚠]|待|未|残|剩|남은|미완/u
 const COMMAND =

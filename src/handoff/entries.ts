@@ -31,10 +31,9 @@ export function bulletSection(node: Node): Section | undefined {
 
 /** Whether a sub-heading or label is one piece of work with its details, or the name of a group. */
 function isItem(section: Section, amongGroups: boolean): boolean {
-  if (isPinned(section)) return false
   const inside = descendants(section)
   if (inside.some(hasBox)) return false
-  if (isNumbered(section.name)) return section.kind !== 'next' || !hasList(section)
+  if (isNumbered(section.name)) return section.kind !== 'next' || !hasList(section) || section.name.length > 25
   if (section.kind === 'next' || hasList(section)) return false
   if (inside.some((node) => isSection(node) && (node.level < LABEL || !/[:：]$/.test(node.name)))) return false
   return inside.length > 0 || !amongGroups || section.level >= LABEL
@@ -52,12 +51,26 @@ function markdownOf(section: Section): string {
   return markdown
 }
 
-/** Every item under the last section of `path`. A sub-section that `skip` picks is passed over. */
-export function entriesOf(path: Section[], skip: (section: Section) => boolean = () => false): Entry[] {
+const FOOTER = /^.{0,40}\b(?:drafted|generated|written|updated)(?: by| with| on|:)/i
+
+interface Rules {
+  /** Picks sub-sections to pass over. */
+  skip?(section: Section): boolean
+  /** Every sub-heading names a group, even "Done". */
+  allGroups?: boolean
+}
+
+const isFinishedWork = (section: Section): boolean =>
+  saysOnlyFinished(section.name) && !descendants(section).some((node) => node.type === 'item' && /\[ \]/.test(node.raw))
+
+/** Every item under the last section of `path`. */
+export function entriesOf(path: Section[], { skip, allGroups }: Rules = {}): Entry[] {
   const entries: Entry[] = []
   const collect = (above: Section[]): void => {
     const { children } = above.at(-1) as Section
     const amongGroups = children.some((node) => isSection(node) && !isNumbered(node.name) && hasList(node))
+    const closing = children.at(-2)?.type === 'rule' ? children.at(-1) : undefined
+    const footer = closing?.type === 'paragraph' && FOOTER.test(closing.raw) ? closing : undefined
     for (const node of children) {
       const add = (marked: Marked, prose = false): void => {
         if (marked.text) entries.push({ ...marked, prose, path: above, node })
@@ -65,14 +78,15 @@ export function entriesOf(path: Section[], skip: (section: Section) => boolean =
       const section = isSection(node) ? node : bulletSection(node)
       const last = entries.at(-1)
       if (section) {
-        if (!isPinned(section) && (saysOnlyFinished(section.name) || skip(section))) continue
-        if (isItem(section, amongGroups)) add(unmark(markdownOf(section)))
+        const isGroup = isPinned(section) || (allGroups && section.level < LABEL)
+        if (!isGroup && (isFinishedWork(section) || skip?.(section))) continue
+        if (!isGroup && isItem(section, amongGroups)) add(unmark(markdownOf(section)))
         else collect([...above, section])
       } else if (node.type === 'item') add(readBullet(node.raw))
       else if (node.type === 'table') for (const row of rowsOf(node.raw)) add(row)
       else if (node.type === 'code' && last?.path === above) last.text += `\n\n${node.raw}`
       else if (node.type === 'code') add({ number: null, checked: null, text: node.raw }, true)
-      else if (node.type === 'paragraph') {
+      else if (node.type === 'paragraph' && node !== footer) {
         const marked = unmark(node.raw)
         add(marked, marked.number === null && marked.checked === null && !/^(?:\*\*|__)/.test(node.raw))
       }

@@ -1,4 +1,5 @@
 import { kindOf, wordsOf } from './headings.ts'
+import { enforce } from './limits.ts'
 import { mentionsIn } from './mentions.ts'
 import { mayBeSlug, type Names } from './names.ts'
 import { LABEL, type Section } from './outline.ts'
@@ -46,7 +47,8 @@ function repositoryIn(heading: string, names: Names): string | null | undefined 
     if (!word) continue
     if (mayBeSlug(word) && kindOf(word) === 'other') return word.toLowerCase()
     const known = names.get(word)
-    if (known) return known.repository
+    // "Docs" may be a plain word, although some link goes to a repository of that name.
+    if (known) return known.sure || word !== alone ? known.repository : null
   }
   if (called && !/^(?:this|our|the|same|main)$/i.test(called)) return null
   if (/\bupstream\b/i.test(text)) return null
@@ -55,14 +57,14 @@ function repositoryIn(heading: string, names: Names): string | null | undefined 
   return /^[a-z]/.test(aside) ? null : undefined
 }
 
-function readGroup(name: string, names: Names): Group {
+export function readGroup(name: string, names: Names): Group {
   const group: Group = { name, repository: names.own, refs: [] }
   for (const step of name.split(STEP)) {
     const repository = repositoryIn(step, names)
     if (repository !== undefined) group.repository = repository
     if (kindOf(step) === 'next' || NOT_ITS_WORK.test(wordsOf(step))) continue
     const mentions = mentionsIn(step.replace(/`[^`]*`/g, '`'), { names, repository: group.repository })
-    group.refs = group.refs.concat(mentions.flatMap(({ refs }) => refs))
+    for (const { refs } of mentions) enforce('references', group.refs.push(...refs))
   }
   return group
 }

@@ -40,26 +40,27 @@ const NEXT_WORK = anyOf(
     'what remains|(?:what|things|left|still|work|needs) to (?:do|be done)|(?<!how )to dos?$|^to dos?$|todo list',
     'open (?:\\w+ )?(?:item|issue|question|task|thread|pr|pull request|decision|point|problem|bug|loop|end)s?|open work',
     'action items?|loose ends?|carr(?:y|ied) (?:over|forward)|start here|pick up (?:here|next|from)|where to pick up',
+    '(?:tasks?|goals?|plan|agenda) for (?:this|the new) session|(?:do|fix) (?:this |these )?first|follow ?up (?:work|tasks?|items?)',
     'resume here|decisions? (?:needed|required|pending|to make)|need(?:s|ing)? (?:review|decision|attention)',
     '^(?:remaining|outstanding|unfinished|unresolved|upcoming|awaiting|waiting (?:on|for)|blocked (?:on|by))',
     '^(?:pending|still) |^not (?:yet )?(?:done|started|finished|complete|completed|implemented)|in progress|in flight',
-    'nachste[rn]? (?:schritte?|aufgaben?)|als nachstes|naechste schritte|offene[rs]? \\w+|noch (?:offen|zu tun)',
+    'nachste[rn]? (?:schritte?|aufgaben?|aktion(?:en)?)|als nachstes|naechste schritte|offene[rs]? \\w+|noch (?:offen|zu tun)',
     'prochaines? (?:etapes?|actions?|taches?)|a faire|etapes? suivantes?|(?:points?|questions?) ouverte?s?|en suspens',
     '(?:proxim|siguiente)[oa]?s? (?:pas+os?|tareas?|tarefas?|acciones|acoes|etapas?)|pasos siguientes|por hacer|a fazer',
-    '(?:que|lo que) (?:falta|sigue|queda)|em aberto|(?:tareas|tarefas|trabajo|temas|itens) (?:pendi?entes?|abiert.s)',
+    'lo primero|(?:que|lo que) (?:falta|sigue|queda)|em aberto|(?:tareas|tarefas|trabajo|temas|itens) (?:pendi?entes?|abiert.s)',
   ],
   [
-    '下一步|下步|接下[来來]|待[办辦做]|待(?:处理|處理|解决|解決|完成|确认|確認)|未完成|[后後][续續]|剩[余餘]|阻塞|[遗遺]留',
-    '次の(?:ステップ|作業|タスク|アクション|一手|予定)|次に(?:やる|す)|やること|残(?:り|タスク|作業|課題|件)|未完了|未対応|未解決|今後の|保留|ブロッカー',
+    '下一步|下步|^下次|接下[来來]|待[办辦做]|待(?:处理|處理|解决|解決|完成|确认|確認)|未完成|[后後][续續]|剩[余餘]|阻塞|[遗遺]留',
+    '次の(?:ステップ|作業|タスク|アクション|一手|予定)|次に(?:やる|す)|やること|実施すること|残(?:り|タスク|作業|課題|件)|未完了|未対応|未解決|今後の|保留|ブロッカー',
     '다음 ?(?:단계|작업|할|에|액션|스텝)|할 ?일|해야 ?할|남은|미완료|미해결|후속|보류|블로커|대기 ?중',
   ],
 )
 
 /** Words that name next work only by themselves: "Queue" does, and "Message queue design" does not. */
 const NEXT_ALONE =
-  /^(?:next|todos?|pending|queued?|backlog|blockers?|blocked|blocking|follow ?ups?|priorities|remaining|open|waiting|offen|ausstehend|blockiert|suite|en attente|bloquants?|blocages?|pendi?entes?|pendencias?|bloque[oi]+s?|siguiente|restantes?|다음)$/
+  /^(?:next|tomorrow|todos?|pending|queued?|backlog|blockers?|blocked|blocking|follow ?ups?|priorities|remaining|open|waiting|offen|ausstehend|blockiert|suite|en attente|bloquants?|blocages?|pendi?entes?|pendencias?|bloque[oi]+s?|siguiente|restantes?|다음)$/
 const QUALIFIER =
-  /\b(?:\d+|p\d|the|my|our|for|of|in|order|current|active|known|immediate|top|high|low|medium|priority|prioriti[sz]ed|updated|main|other|optional|possible|suggested|recommended|open(?= )|work|tasks?|items?|list|issues?|prs?|review|user|human|owner|today|tomorrow|now|project|critical|technical)\b/g
+  /\b(?:\d+|p\d|the|my|our|for|of|in|order|current|active|known|immediate|top|high|low|medium|priority|prioriti[sz]ed|updated|main|secondary|other|optional|possible|suggested|recommended|open(?= )|work|tasks?|items?|list|issues?|prs?|review|user|human|owner|today|tomorrow|now|project|critical|technical)\b/g
 
 const FINISHED_WORDS = [
   'done(?! when| criteria)|completed?|finished|shipped|merged|landed|resolved|fixed|closed|accomplished|accomplishments',
@@ -74,9 +75,9 @@ const ONLY_FINISHED = new RegExp(
 
 const PAST = anyOf(
   [
-    '(?:previous|prior|earlier|older|old|past) (?:session|hand ?off|entrie|next step|todo)s?|archived?|superseded|history',
+    '(?:previous|prior|earlier|older|old|past) (?:session|hand ?off|entrie|next step|todo)s?|^archived?$|^archived|superseded|^(?:\\w+ )?history$',
   ],
-  ['历史|歷史|過去の|이전 세션'],
+  ['^(?:历史|歷史)(?:记录|記錄)?$|過去の|이전 세션'],
 )
 const BACKGROUND = anyOf(
   [
@@ -93,6 +94,7 @@ function namesNextWork(words: string): boolean {
   if (isFinished(words) && !/\b(?:to be done|what to do)\b/.test(words)) return false
   if (NEXT_WORK.test(words.replace(/^[\d ]+/, ''))) return true
   if (NEXT_SESSION.test(words)) return !BACKGROUND.test(words)
+  if (/^(?:\d+ )?(?:tasks|task list|aufgaben|taches|tareas|tarefas)$/.test(words)) return true
   return NEXT_ALONE.test(words) || NEXT_ALONE.test(words.replace(QUALIFIER, '').replace(/ +/g, ' ').trim())
 }
 

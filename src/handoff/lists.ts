@@ -24,20 +24,36 @@ function fieldSection(siblings: Node[], at: number): Section | undefined {
   const { text, checked } = node.type === 'item' ? readBullet(node.raw) : { text: node.raw, checked: null }
   const lead = checked === null ? leadOf(text) : undefined
   if (!lead?.rest.trim() || NOTHING.test(lead.rest) || kindOf(lead.label) !== 'next') return undefined
-  // A bullet among others, such as "- TODO: tidy up", is a label only in bold.
-  if (node.type === 'item' && !/^\P{L}*(?:\*\*|__)/u.test(text)) return undefined
+  // A bullet among others, such as "- TODO: tidy up", is a label only if it is short and bold.
+  if (node.type === 'item' && (!/^\P{L}{0,6}(?:\*\*|__)/u.test(text) || lead.label.includes(','))) return undefined
   let end = at + 1
   while (node.type === 'paragraph' && siblings[end]?.type === 'item') end++
   return sectionOf(lead.label, LABEL, siblings.slice(at, end))
 }
 
+const partsOf = (section: Section): Section[] => section.children.filter(isSection).filter(({ level }) => level < LABEL)
+
 const isAside = ({ kind }: Section): boolean => kind === 'finished' || kind === 'past' || kind === 'background'
 
-function findLists(root: Section): List[] {
+/** The heading that all of a file stands under, if there is one. */
+export function titleOf(root: Section): Section | undefined {
+  const [first, second] = partsOf(root)
+  return second ? undefined : first
+}
+
+/** Whether a title such as "Next session" or "TODO" heads a whole report, of which the list is one part. */
+function isReport(title: Section): boolean {
+  const parts = partsOf(title)
+  const sessions = parts.filter(({ name }) => /session|^\W*20\d\d/i.test(name) && stampOf(name))
+  return namesNextSession(title.name)
+    ? parts.some(isAside) || sessions.length > 1
+    : sessions.filter((session) => partsOf(session).length > 0).length > 1
+}
+
+function findLists(root: Section): { lists: List[]; sessions: Stamp[] } {
   const lists: List[] = []
-  const tops = root.children.filter(isSection).filter(({ level }) => level < LABEL)
-  const title = tops.length === 1 ? tops[0] : undefined
-  let near: Stamp | undefined
+  const sessions: Stamp[] = []
+  const title = titleOf(root)
 
   const search = (path: Section[], session: Stamp | undefined, past: boolean): void => {
     const { children } = path.at(-1) as Section
@@ -49,38 +65,49 @@ function findLists(root: Section): List[] {
       if (section !== node) for (const child of section.children) taken.add(child)
       const stamp = section === title || section.level >= LABEL ? undefined : stampOf(section.name)
       const inner = [...path, section]
-      const parts = section.children.filter(isSection).filter(({ level }) => level < LABEL)
-      const isDocument =
-        section === title &&
-        ((namesNextSession(section.name) && parts.some(isAside)) ||
-          parts.filter(({ name }) => /session/i.test(name) && stampOf(name)).length > 1)
       const add = (entries: Entry[]): void => {
-        if (entries.length > 0) lists.push({ entries, name: section.name, session, near: stamp ?? near, past })
+        if (entries.length > 0)
+          lists.push({ entries, name: section.name, session, near: stamp ?? sessions.at(-1), past })
       }
-      if (section.kind === 'next' && !isDocument) {
-        add(entriesOf(inner, ({ kind }) => section === title && kind === 'past'))
+      if (section.kind === 'next' && !(section === title && isReport(title))) {
+        add(entriesOf(inner, { skip: ({ kind }) => section === title && kind === 'past' }))
         continue
       }
-      if (section.kind === 'next') add(entriesOf(inner, () => true).filter((entry) => entry.node.type === 'item'))
-      near = stamp ?? near
+      if (section.kind === 'next')
+        add(entriesOf(inner, { skip: () => true }).filter((entry) => entry.node.type === 'item'))
+      if (stamp) sessions.push(stamp)
       search(inner, stamp ?? session, past || (section.kind === 'past' && section !== title))
     }
   }
   search([root], undefined, false)
-  return lists
+  return { lists, sessions }
 }
 
-/** The lists under a file's next-work headings: those that count, and those of its earlier sessions. */
-export function listsOf(root: Section): { current: List[]; earlier: List[] } {
-  const lists = findLists(root)
+export interface Lists {
+  current: List[]
+  /** Those of earlier sessions. */
+  earlier: List[]
+  /** The file's newest session has no list, so `current` is an older one's. */
+  outdated: boolean
+}
+
+/** The lists under a file's next-work headings. */
+export function listsOf(root: Section): Lists {
+  const { lists, sessions } = findLists(root)
   const undated = ({ name }: List): string => wordsOf(name.replace(/\(.{0,80}\)|\d/g, ''))
   const uses = new Map<string, number>()
   for (const list of lists) uses.set(undated(list), (uses.get(undated(list)) ?? 0) + 1)
-  const stamp = (list: List): Stamp | undefined =>
-    list.session ?? (uses.get(undated(list)) === 1 ? undefined : list.near)
+  const withList = new Set(lists.map(({ session }) => session))
+  const stampFor = (list: List): Stamp | undefined =>
+    list.session ?? (uses.get(undated(list)) !== 1 && !withList.has(list.near) ? list.near : undefined)
 
   const recent = lists.some(({ past }) => !past) ? lists.filter(({ past }) => !past) : lists
-  const newest = newestOf([...new Set(recent.flatMap((list) => stamp(list) ?? []))])
-  const current = new Set(recent.filter((list) => !stamp(list) || newest.has(stamp(list) as Stamp)))
-  return { current: [...current], earlier: lists.filter((list) => !current.has(list)) }
+  const newest = newestOf([...new Set(recent.flatMap((list) => stampFor(list) ?? []))])
+  const current = new Set(recent.filter((list) => !stampFor(list) || newest.has(stampFor(list) as Stamp)))
+  const latest = newestOf(sessions)
+  return {
+    current: [...current],
+    earlier: lists.filter((list) => !current.has(list)),
+    outdated: [...current].every(({ session, past }) => past || (session && !latest.has(session))),
+  }
 }

@@ -1,6 +1,6 @@
 import { enforce } from './limits.ts'
 import { mayBeSlug, type Names } from './names.ts'
-import { isAmount, isOrdinal } from './ordinals.ts'
+import { isAmount, isOrdinal, mayBeIssue } from './ordinals.ts'
 
 /** A stretch of a line that names one reference or, as a range, several. */
 export interface Mention {
@@ -9,8 +9,6 @@ export interface Mention {
   /** Null if it cannot be told; undefined if the number turned out to be no reference. */
   repository: string | null | undefined
   refs: string[]
-  /** The learned short name that it relies on. */
-  name?: string
 }
 
 export interface Scope {
@@ -31,14 +29,17 @@ const MENTION = new RegExp(
     '(?<number>[1-9]\\d{0,8})(?:(?:[-–]| ?(?:[-–]|\\.{2,3}) ?(?=#))#?(?<last>[1-9]\\d{0,8}))?(?!\\w|\\.\\d)',
   'gi',
 )
-const JOINT = /^ ?(?:[/,&+、]|,? ?(?:and|or|und|et|y|e)|) ?$/
+const JOINT = /^ ?(?:[/,&+、→]|->|,? ?(?:and|or|und|et|y|e)|) ?$/
 const SLASHED = /\/([1-9]\d{0,8})(?![\w/]*[a-z]|\d|\.\d)/iy
 const LISTED = /(?:\/|,? (?:and|&) |, ?)([1-9]\d{0,8})(?![\w%]|\.\d)/y
 const FILE = /\.(?:md|txt|html?|tsx?|jsx|py|rs|go|rb|java|json|ya?ml|toml|css|sh|pdf|cpp|[ch])$/i
 const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
 const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
+const REST_OF_RUN = /^(?:(?:[/,]|,? and| &) ?#\d+)+/
+/** "awesome-claude-code #1726" is more likely another project's than not. */
+const PROJECT_NAME = /^[a-z\d]+(?:(?:-[a-z\d]+){2,}|\.[a-z]{2,})$/
 
-type Place = Pick<Mention, 'repository' | 'name'>
+type Place = Pick<Mention, 'repository'>
 
 /** The repository in `name#12`. */
 function named(name: string, before: string, { names }: Scope): Place {
@@ -46,23 +47,19 @@ function named(name: string, before: string, { names }: Scope): Place {
     return { repository: FILE.test(name) || /[a-z]\/$/i.test(before) ? undefined : name.toLowerCase() }
   }
   const known = names.get(name)
-  if (known) return { repository: known.repository, name: known.learned ? name : undefined }
+  if (known) return { repository: known.repository }
   if (FILE.test(name) || /^(?:[a-z]|[\d.-]+|pkcs)$/i.test(name) || isOrdinal('', name, ''))
     return { repository: undefined }
   return { repository: /^upstream$/i.test(name) ? null : names.sibling(name) }
 }
 
 /** What a word beside a bare number says of its repository: "web PR #41", "#41 in acme/web", "upstream #41". */
-function placed(
-  word: string,
-  calledRepository: boolean,
-  firm: boolean,
-  { names, repository }: Scope,
-): Place | undefined {
+function placed(beside: RegExpExecArray | null, firm: boolean, { names, repository }: Scope): Place | undefined {
+  const [, word = '', calledRepository] = beside ?? []
   const lower = word.toLowerCase()
   if (mayBeSlug(word) && !FILE.test(word)) {
-    const known =
-      names.get(lower.split('/')[1] ?? '')?.repository === lower || lower === names.sibling(lower.split('/')[1] ?? '')
+    const name = lower.split('/')[1] ?? ''
+    const known = lower === names.get(name)?.repository || lower === names.sibling(name)
     return { repository: known || calledRepository ? lower : null }
   }
   const known = names.get(word)
@@ -72,27 +69,26 @@ function placed(
       calledRepository ||
       known.repository === repository ||
       (firm && known.repository?.endsWith(`/${lower}`))
-    return { repository: certain ? known.repository : null, name: known.learned ? word : undefined }
+    return { repository: certain ? known.repository : null }
   }
-  const foreign =
-    /^(?:upstream|their|fork)$/.test(lower) || (calledRepository && !/^(?:this|our|the|same)$/.test(lower))
+  const foreign = /^(?:upstream|their)$/.test(lower) || (calledRepository && !/^(?:this|our|the|same)$/.test(lower))
   return foreign ? { repository: null } : undefined
 }
 
 /** The repository of a number that is not joined to a name. */
 function bare(number: string, word: string | undefined, before: string, after: string, scope: Scope): Place {
   if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
-  const pointer = before.endsWith('(') && after.startsWith(')') && scope.pointers?.has(number)
-  const [, leading = '', leadingRepository] = WORD_BEFORE.exec(before) ?? []
-  const [, trailing = '', trailingRepository] = PLACE_AFTER.exec(after) ?? []
-  const place = placed(leading, Boolean(leadingRepository), Boolean(word), scope)
+  const leading = WORD_BEFORE.exec(before)
+  const place = placed(leading, Boolean(word), scope)
   if (place) return place
-  if (!word && (pointer || isOrdinal(number, before, after))) return { repository: undefined }
-  // "awesome-claude-code #1726" is more likely another project's than not.
-  const strange = !word && /^[a-z\d]+(?:(?:-[a-z\d]+){2,}|\.[a-z]{2,})$/.test(leading) && !FILE.test(leading)
-  return (
-    placed(trailing, Boolean(trailingRepository), false, scope) ?? { repository: strange ? null : scope.repository }
-  )
+  if (!word) {
+    const pointer = before.endsWith('(') && after.startsWith(')') && scope.pointers?.has(number)
+    if (mayBeIssue(number, before)) return { repository: null }
+    if (pointer || isOrdinal(number, before, after)) return { repository: undefined }
+    if (PROJECT_NAME.test(leading?.[1] ?? '') && !FILE.test(leading?.[1] ?? '')) return { repository: null }
+  }
+  // In "#4 and #5 in acme/api", the place after the run holds for all of it.
+  return placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope) ?? { repository: scope.repository }
 }
 
 function refsOf(repository: Mention['repository'], name: string, first: number, last: number): string[] {
@@ -136,8 +132,8 @@ export function mentionsIn(line: string, scope: Scope, links = new Map<number, s
     else if (inRun && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start)))
       place = { repository: links.get(linkEnd) }
     else place = bare(number, word, before, after, scope)
-    const { repository } = place
-    add({ start, end, repository, name: place.name, refs: refsOf(repository, name, Number(number), Number(last)) })
+    const { repository } = (inRun && place === previous && placed(PLACE_AFTER.exec(after), false, scope)) || place
+    add({ start, end, repository, refs: refsOf(repository, name, Number(number), Number(last)) })
 
     // "#7/8" and "PRs 7, 8 and 9" go on without the sign.
     const more = word && /s $/i.test(word) ? LISTED : SLASHED

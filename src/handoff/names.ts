@@ -1,4 +1,5 @@
 import { type Addresses, addressesOf, BARE_URL } from './addresses.ts'
+import { isOrdinal } from './ordinals.ts'
 import type { ReadOptions } from './types.ts'
 
 /** What a short name stands for. */
@@ -7,8 +8,6 @@ export interface Name {
   repository: string | null
   /** It was set or written as a name, and is not only a word that a repository happens to have too. */
   sure: boolean
-  /** It comes from the hand-off's own links. */
-  learned: boolean
 }
 
 /** All that a reference is resolved against. */
@@ -23,9 +22,11 @@ export interface Names extends Addresses {
 const LINK =
   /\[([^[\]\n]{1,200})\](?:\(<?|: +)([^\s()<>]{1,400})|<a\s[^<>]{0,200}?href=["']([^"']{1,400})["'][^<>]{0,200}>([^<>]{1,200})/gi
 const NAMED = /^[*`]*([\w.-]+?)(#|[ -](?:PR|issue) ?#?| #)(\d+)/i
+const DEFINED = /\[([\w.-]{1,100})([#?])\]: (\S{1,400})/g
 const SLUG = /(?<![\w./#-])([\w-]{1,39}\/[\w.-]{1,100})#\d/g
+const JOINED = /(?<![\w./#-])([a-z][\w-]{1,99})#\d/gi
 const COMMON =
-  /^(?:prs?|issues?|pull|gh|the|see|in|of|fix(?:es)?|closes?|merged?|review|land|draft|open|bug|epic|ticket|discussion|upstream)$/
+  /^(?:prs?|issues?|pull|gh|the|see|in|of|fix(?:es)?|closes?|merged?|review|land|draft|open|bug|epic|ticket|discussions?|upstream|pkcs)$/
 
 /** Learns short names from the links of a hand-off's sources. */
 export function namesOf(texts: string[], options: ReadOptions): Names {
@@ -38,7 +39,6 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     names.set(name, {
       repository: known.repository === repository ? repository : null,
       sure: sure || known.sure,
-      learned: true,
     })
   }
   const see = (repository: string | undefined): void => {
@@ -54,20 +54,41 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
       if (!repository || !name || written !== number || COMMON.test(name)) continue
       learn(taught, name, repository, joint === '#' || repository.split(/[/._-]/).includes(name))
     }
+    for (const [, name = '', mark, target = ''] of text.matchAll(DEFINED)) {
+      const repository = addresses.read(target)?.repository
+      if (repository) learn(taught, name.toLowerCase(), repository, mark === '#')
+    }
   }
 
+  const sibling = (name: string): string | null => own && `${own.split('/')[0]}/${name.toLowerCase()}`
   const names = new Map(seen)
-  if (own) names.set(own.split('/')[1] ?? '', { repository: own, sure: true, learned: false })
+  // Once the hand-off has written "api#7", its "api #8" can no longer be taken for the project's own.
+  for (const [, written = ''] of texts.flatMap((text) => [...text.matchAll(JOINED)])) {
+    const name = written.toLowerCase()
+    if (names.has(name) || COMMON.test(name) || isOrdinal('', name, '')) continue
+    names.set(name, { repository: sibling(name), sure: false })
+  }
+  if (own) names.set(own.split('/')[1] ?? '', { repository: own, sure: true })
   for (const [name, meaning] of taught) names.set(name, meaning)
   for (const [name, repository] of Object.entries(options.aliases ?? {})) {
-    names.set(name.toLowerCase(), { repository: repository.toLowerCase(), sure: true, learned: false })
+    names.set(name.toLowerCase(), { repository: repository.toLowerCase(), sure: true })
   }
   return {
     ...addresses,
     own,
     get: (name) => names.get(name.toLowerCase()),
-    sibling: (name) => own && `${own.split('/')[0]}/${name.toLowerCase()}`,
+    sibling,
   }
+}
+
+/** Link definitions, which Markdown does not show, that teach `wanted` the short names that `text` uses. */
+export function definitionsFor(text: string, names: Names, wanted: Names): string[] {
+  return [...new Set(text.toLowerCase().match(/[\w-]+(?:\.[\w-]+){0,5}/g))].flatMap((word) => {
+    const { repository, sure } = names.get(word) ?? {}
+    const known = wanted.get(word)
+    if (!repository || (known?.repository === repository && known.sure === sure)) return []
+    return `[${word}${sure ? '#' : '?'}]: ${names.write(repository)}`
+  })
 }
 
 const BRANCH_OR_FOLDER =

@@ -1,7 +1,7 @@
 /** Numbers that look like references and are not: places in some other list, colours and amounts. */
 
 const COUNTED =
-  /(?:\b(?:post|suspect|audit|finding|item|step|option|priority|prio|rule|phase|question|attempt|try|run|build|job|round|point|task|idea|goal|decision|hypothesis|theory|cause|lesson|learning|note|gotcha|risk|gap|blocker|comment|case|scenario|test|example|experiment|session|sprint|batch|wave|chapter|episode|part|section|page|line|row|slide|figure|table|day|week|level|rank|ranked|number|no|order|invoice|customer|user|slot|constraint|principle|invariant|requirement|criterion|recommendation|approach|candidate|iteration|version|milestone|punkt|schritt|etape|paso|passo|punto|ponto)s?|\bpriorities|\b(?:our|my|is the)|[项項条條第])[ *]*$/i
+  /(?:\b(?:post|diary|entry|suspect|audit|finding|item|step|option|priority|prio|rule|phase|question|attempt|try|run|build|job|round|point|task|idea|goal|decision|hypothesis|theory|cause|lesson|learning|note|gotcha|risk|gap|blocker|comment|case|scenario|test|example|experiment|session|sprint|batch|wave|chapter|episode|part|section|page|line|row|slide|figure|table|day|week|level|rank|ranked|number|no|order|invoice|customer|user|slot|constraint|principle|invariant|requirement|criterion|recommendation|approach|candidate|iteration|version|milestone|punkt|schritt|etape|paso|passo|punto|ponto)s?|\bpriorities|\b(?:our|my|is the)|[项項条條第])[ *]*$/i
 const RANKED = /^ (?:priority|cause|suspect|reason|risk|concern|goal|rule|choice|spot|complaint|above|below)\b/i
 const COLOUR =
   /colou?r|background|\bbg\b|\bhex\b|\b(?:fill|stroke|border|solid|accent|palette|gr[ae]y|black|white|blue|green|red|primary|theme|tint)\b/i
@@ -19,6 +19,13 @@ export function isOrdinal(digits: string, before: string, after: string): boolea
   if (digits.length > 1 && /^\W*(?:test|audit|run|build|try|post|comment|note|rank) $/i.test(before)) return false
   return COUNTED.test(before) || (digits.length === 1 && RANKED.test(after))
 }
+
+/** "Task #45" is an issue in some teams, and a line of a plan in others. */
+export const mayBeIssue = (digits: string, before: string): boolean =>
+  digits.length > 1 &&
+  /\w (?:test|comment) $|\b(?:task|item|blocker|goal|idea|decision|question|requirement|user|page|table|case)s? $/i.test(
+    before,
+  )
 
 /** Whether the number in "issue 3 refunds" or "PR 2 of 5" is an amount. */
 export const isAmount = (after: string): boolean => AMOUNT.test(after)

@@ -1,5 +1,5 @@
 import { type Block, blocksOf } from './blocks.ts'
-import { GROUP_MARK, type Kind, kindOf, wordsOf } from './headings.ts'
+import { GROUP_MARK, isNumbered, type Kind, kindOf, wordsOf } from './headings.ts'
 import type { Spend } from './limits.ts'
 import { inlineLinks } from './markdown.ts'
 import { runsOf, textOf } from './spans.ts'
@@ -50,6 +50,8 @@ function isLabel(line: string, following: Block | undefined): boolean {
   return lead?.rest === '' && ['next', 'finished'].includes(kindOf(lead.label))
 }
 
+const FIELD = /^\*\*[^*]+(?::\*\*|\*\*:)/
+
 function addBlock(path: Section[], block: Exclude<Block, { type: 'heading' }>): void {
   const current = path.at(-1) as Section
   const last = current.children.at(-1)
@@ -57,14 +59,19 @@ function addBlock(path: Section[], block: Exclude<Block, { type: 'heading' }>): 
     block.type === 'rule' ||
     // A label has no end of its own. What follows its list is no longer finished work, and nor is another field.
     (current.kind === 'finished' && last !== undefined && block.type !== last.type) ||
-    (current.kind === 'next' && last !== undefined && /^\*\*[^*]+(?::\*\*|\*\*:)/.test(block.raw))
+    // Nor is a bold paragraph a detail of the one before it, unless it is a field such as "**Why:**".
+    (current.kind === 'other' &&
+      (last !== undefined || isNumbered(current.name)) &&
+      /^\*\*/.test(block.raw) &&
+      !FIELD.test(block.raw)) ||
+    (current.kind === 'next' && last !== undefined && FIELD.test(block.raw))
   if (ends && current.level >= LABEL) path.pop()
   path.at(-1)?.children.push(block)
 }
 
 function open(path: Section[], section: Section): void {
   const label = path.find(({ level }) => level === LABEL)
-  const takesLabels = label?.kind === 'next' && label.children.every(isSection)
+  const takesLabels = label?.kind === 'next' && (label.children[0]?.type ?? 'section') === 'section'
   if (section.level === LABEL && section.kind === 'other' && takesLabels) section.level++
   while ((path.at(-1) as Section).level >= section.level) path.pop()
   path.at(-1)?.children.push(section)

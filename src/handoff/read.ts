@@ -1,17 +1,15 @@
 import { OndeckError } from '../errors.ts'
-import { digest } from '../text/digest.ts'
-import { isDone } from './done.ts'
 import type { Entry } from './entries.ts'
-import { createGrouper } from './groups.ts'
-import { keyOf, linkItem, wordingOf } from './item.ts'
+import { readGroup } from './groups.ts'
+import { merge } from './identity.ts'
+import { linkItem, parseEntries } from './item.ts'
 import { createBudget, type Spend } from './limits.ts'
 import { linesOf } from './lines.ts'
 import { inlineLinks, parseBlocks } from './markdown.ts'
-import { type Names, namesOf } from './names.ts'
+import { namesOf } from './names.ts'
 import { normalise } from './normalise.ts'
 import { outlineOf } from './outline.ts'
 import { select, selectSection } from './select.ts'
-import { textOf } from './spans.ts'
 import type { ParsedHandoff, ParsedItem, ReadOptions, Source } from './types.ts'
 
 function admit(source: Source, spend: Spend): string {
@@ -19,67 +17,6 @@ function admit(source: Source, spend: Spend): string {
   spend('bytes', source.markdown.length)
   spend('bytes', new TextEncoder().encode(source.markdown).length - source.markdown.length)
   return normalise(source)
-}
-
-/** An item, and what makes it the same work as one in another source, where links and emphasis may differ. */
-type Candidate = Omit<ParsedItem, 'id'> & { sameness: string }
-
-function parseEntries(entries: Entry[], names: Names, spend: Spend): Candidate[] {
-  spend('items', entries.length)
-  const groupOf = createGrouper(names)
-  const titles = new Map<string, string>()
-  const parsed = entries.map((entry) => {
-    const group = groupOf(entry.path)
-    spend('expanded', group.name.length + entry.text.length)
-    const drafts = linesOf(entry.text)
-    if (entry.number)
-      titles.set(
-        `${Number.parseInt(entry.number, 10)} ${group.name.slice(0, 200)}`,
-        textOf(drafts[0]?.runs ?? []).slice(0, 80),
-      )
-    return { entry, group, drafts }
-  })
-
-  return parsed.map(({ entry: { number, checked, prose, text }, group, drafts }) => {
-    const { lines, refs, definitions } = linkItem(drafts, {
-      names,
-      group,
-      spend,
-      titles: (other) =>
-        other === number?.slice(0, -1) ? undefined : titles.get(`${other} ${group.name.slice(0, 200)}`),
-    })
-    const missing = definitions.filter((definition) => !text.includes(definition))
-    return {
-      key: keyOf(drafts),
-      group: group.name,
-      number,
-      checked,
-      done: isDone(checked, drafts),
-      prose,
-      text: missing.length > 0 ? `${text}\n\n${missing.join('\n')}` : text,
-      lines,
-      refs,
-      sameness: `${wordingOf(drafts)
-        .toLowerCase()
-        .replace(/[.。]$/, '')} ${refs.toSorted().join()}`,
-    }
-  })
-}
-
-function merge(batches: Candidate[][]): ParsedItem[] {
-  const items: ParsedItem[] = []
-  const earlier = new Set<string>()
-  const uses = new Map<string, number>()
-  for (const batch of batches) {
-    for (const { sameness, ...item } of batch) {
-      if (earlier.has(sameness)) continue
-      const use = uses.get(item.key) ?? 0
-      uses.set(item.key, use + 1)
-      items.push({ id: digest(`${item.key} ${use}`, 12), ...item })
-    }
-    for (const { sameness } of batch) earlier.add(sameness)
-  }
-  return items
 }
 
 /**
@@ -101,7 +38,7 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
   const outlines = texts.map((text) => outlineOf(text, spend))
   const names = namesOf(texts, options)
   const read = (batches: Entry[][]): ParsedItem[] =>
-    merge(batches.map((entries) => parseEntries(entries, names, spend)))
+    merge(batches.map((entries) => parseEntries(entries, names, options, spend)))
 
   if (options.section !== undefined) {
     const items = read(selectSection(outlines, options.section))
@@ -131,7 +68,6 @@ export function readItem(markdown: string, options: ReadOptions): Pick<ParsedIte
   const env = {}
   parseBlocks(text, env)
   const names = namesOf([text], options)
-  const context = { names, group: { repository: names.own, refs: [] }, titles: () => undefined, spend }
-  const { lines, refs } = linkItem(linesOf(inlineLinks(text, env, spend)), context)
-  return { lines, refs }
+  const context = { names, group: readGroup('', names), titles: () => undefined, spend }
+  return linkItem(linesOf(inlineLinks(text, env, spend)), context)
 }

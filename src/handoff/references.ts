@@ -1,5 +1,5 @@
 import { BARE_URL } from './addresses.ts'
-import { HIDDEN, type Mention, mentionsIn, type Scope } from './mentions.ts'
+import { HIDDEN, mentionsIn, type Scope } from './mentions.ts'
 import type { Run } from './spans.ts'
 
 interface Link {
@@ -39,25 +39,35 @@ const bareLinks = (runs: Run[]): Link[] =>
     href: /^https?:/i.test(url) ? url : `https://${url}`,
   }))
 
+const FOREIGN = /^https?:\/\/([^/]+)\/.{1,200}?\/(?:issues|pull|merge_requests)\/(\d{1,9})/
+
+function refsOfLink(text: string, href: string, { names }: Scope): string[] {
+  const { repository, number } = names.read(href) ?? {}
+  if (!repository || !number) {
+    // One on another host cannot be checked, and the item is not finished without it.
+    const [, host, foreign] = FOREIGN.exec(href) ?? []
+    return host ? [`${host}#${foreign}`] : []
+  }
+  // A link has one target, and "[api#7/#8](…/7)" names two.
+  const written = text === href ? [] : mentionsIn(text, { names, repository }).flatMap(({ refs }) => refs)
+  const isRun = written[0]?.split('#')[1]?.split('-')[0] === number
+  const prefix = written[0]?.split('#')[0]
+  const moved = (ref: string): string =>
+    ref.startsWith(`${prefix}#`) && /#\d+$/.test(ref) ? `${repository}#${ref.split('#')[1]}` : ref
+  return [`${repository}#${number}`, ...(isRun ? written.map(moved) : [])]
+}
+
 /** Finds a line's references, in their order, and makes each a link. A link's target wins over its text. */
-export function linkReferences(written: Run[], scope: Scope): { runs: Run[]; refs: string[]; mentions: Mention[] } {
+export function linkReferences(written: Run[], scope: Scope): { runs: Run[]; refs: string[] } {
   const runs = withLinks(written, bareLinks(written))
   const linked: { start: number; refs: string[] }[] = []
   const ends = new Map<number, string>()
   let offset = 0
-  for (const { text, href = '' } of runs) {
-    const { repository, number } = scope.names.read(href) ?? {}
-    if (repository && number) {
-      linked.push({ start: offset, refs: [`${repository}#${number}`] })
-      ends.set(offset + text.length, repository)
-    } else if (/^https?:\/\/[^/]+\/.{1,200}\/(?:issues|pull|merge_requests)\/\d/.test(href)) {
-      // On another host: it cannot be checked, and the item is not finished without it.
-      linked.push({
-        start: offset,
-        refs: [`${href.split('/')[2]}#${/\/(?:issues|pull|merge_requests)\/(\d{1,9})/.exec(href)?.[1]}`],
-      })
-    }
+  for (const { text, href } of runs) {
+    const refs = href ? refsOfLink(text, href, scope) : []
+    linked.push({ start: offset, refs })
     offset += text.length
+    if (refs[0]?.includes('/')) ends.set(offset, refs[0].split('#')[0] as string)
   }
 
   const mentions = mentionsIn(searchable(runs), scope, ends)
@@ -65,5 +75,5 @@ export function linkReferences(written: Run[], scope: Scope): { runs: Run[]; ref
     ref?.includes('/') ? [{ start, end, href: scope.names.write(ref) }] : [],
   )
   const refs = [...linked, ...mentions].sort((a, b) => a.start - b.start).flatMap((found) => found.refs)
-  return { runs: withLinks(runs, links), refs, mentions }
+  return { runs: withLinks(runs, links), refs }
 }

@@ -1,9 +1,9 @@
 import { OndeckError } from '../errors.ts'
 import { count } from '../text/phrases.ts'
 import { readBullet } from './blocks.ts'
-import { type Entry, entriesOf, hasBox } from './entries.ts'
-import { wordsOf } from './headings.ts'
-import { listsOf } from './lists.ts'
+import { bulletSection, type Entry, entriesOf, hasBox } from './entries.ts'
+import { saysOnlyFinished, wordsOf } from './headings.ts'
+import { listsOf, titleOf } from './lists.ts'
 import { descendants, isSection, LABEL, type Node, type Section } from './outline.ts'
 import type { Source } from './types.ts'
 
@@ -14,6 +14,8 @@ export interface Selection {
   /** The list was found by its heading, and is not a guess. */
   recognised: boolean
 }
+
+const SIDE_LIST = /block|question|waiting|decision|progress/i
 
 /** The way down to each outermost section that `wanted` picks. */
 function pathsTo(path: Section[], wanted: (section: Section) => boolean): Section[][] {
@@ -38,21 +40,29 @@ function quoted(names: string[], most: number): string {
   return shown.join(', ') + (distinct.length > most ? ` and ${distinct.length - most} more` : '')
 }
 
-/** Open check boxes are work wherever they stand, so the reader is told of those that the list does not hold. */
-function boxesLeftOut(root: Section, source: string, known: Entry[]): string[] {
+/**
+ * Tells of likely work that the list does not hold: open check boxes, wherever they stand.
+ *
+ * @param wary Also tell of any bullet whose headings say nothing either way.
+ */
+function leftOut(root: Section, source: string, known: Entry[], wary = false): string[] {
   const nodes = new Set<Node>(known.flatMap(({ node }) => (isSection(node) ? descendants(node) : [node])))
-  const left = bulletsOf([root], ({ kind }) => kind === 'past').filter(
-    ({ node, checked }) => checked === false && !nodes.has(node),
+  const title = titleOf(root)
+  const isUnexplained = ({ path, node }: Entry): boolean =>
+    path.every((section) => section === title || section.kind === 'other') && !bulletSection(node)
+  const left = bulletsOf([root], () => false).filter(
+    (entry) =>
+      !nodes.has(entry.node) && (entry.checked === false || (wary && entry.checked === null && isUnexplained(entry))),
   )
   if (left.length === 0) return []
   const names = left.map(({ path }) => path.at(-1)?.name || 'no heading')
-  return [`Not shown: ${count(left.length, 'unchecked item')} of ${source} under ${quoted(names, 3)} (see --section).`]
+  return [`Not shown: ${count(left.length, 'item')} of ${source} under ${quoted(names, 3)} (see --section).`]
 }
 
 function sessionNotes(root: Section, { source, markdown }: Source): Entry[][] | undefined {
   const under = (name: RegExp): Section[][] =>
     pathsTo([root], (section) => section.level < LABEL && name.test(wordsOf(section.name)))
-  const overview = under(/^overview(?: \d+)*$/).flatMap((path) => entriesOf(path))
+  const overview = under(/^overview(?: \d+)*$/).flatMap((path) => entriesOf(path, { allGroups: true }))
   const todo = under(/^to ?dos?$/).flatMap((path) => entriesOf(path))
   const byPath = /(?:^|[\\/])session-notes[\\/][^\\/]+$/.test(source)
   const boxes = overview.filter(({ node }) => hasBox(node))
@@ -77,29 +87,32 @@ export function select(root: Section, source: Source): Selection {
   const notes = sessionNotes(root, source)
   if (notes) {
     const recognised = notes.flat().some(({ prose }) => !prose)
-    return { batches: notes, notices: boxesLeftOut(root, name, notes.flat()), recognised }
+    return { batches: notes, notices: leftOut(root, name, notes.flat()), recognised }
   }
 
-  const { current, earlier } = listsOf(root)
+  const title = titleOf(root)
+  const { current, earlier, outdated } = listsOf(root)
   if (current.length > 0) {
-    const notices = boxesLeftOut(
-      root,
-      name,
-      [...current, ...earlier].flatMap(({ entries }) => entries),
-    )
+    // The main list may stand under a heading that was not recognised.
+    const wary = title?.kind === 'next' || /todo/i.test(name) || current.every((list) => SIDE_LIST.test(list.name))
+    const known = [...current, ...earlier].flatMap(({ entries }) => entries)
+    const notices = leftOut(root, name, known, wary)
+    if (outdated) notices.push(`The newest session in ${name} has no list, so an earlier one's is shown.`)
     if (earlier.length > 0) notices.push(`Not shown: ${count(earlier.length, 'list')} of earlier sessions in ${name}.`)
     return { batches: [current.flatMap(({ entries }) => entries)], notices, recognised: true }
   }
 
-  const tops = root.children.filter(isSection)
-  const isTitle = (section: Section): boolean =>
-    tops.length === 1 && section === tops[0] && section.children.some(isSection)
+  const isTitle = (section: Section): boolean => section === title && !saysOnlyFinished(section.name)
   const entries = bulletsOf([root], (section) => ['finished', 'past'].includes(section.kind) && !isTitle(section))
+  // That file is the list, and needs no heading.
+  if (entries.length > 0 && /next-session-todo\.md$/i.test(name)) {
+    return { batches: [entries], notices: leftOut(root, name, entries), recognised: true }
+  }
   const notice =
     entries.length > 0
-      ? `No next-work heading was recognised in ${name}, so every list that is not finished work is shown; choose one with --section.`
+      ? `No next-work heading with a list was recognised in ${name}, so every list that is not finished work is shown; choose one with --section.`
       : `No list of next work was found in ${name}; write one under "## Next steps", or name a heading with --section.`
-  return { batches: [entries], notices: [notice, ...boxesLeftOut(root, name, entries)], recognised: false }
+  return { batches: [entries], notices: [notice, ...leftOut(root, name, entries)], recognised: false }
 }
 
 /** For each source, what stands under the heading that the user named: in full, or else in part. */

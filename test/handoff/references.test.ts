@@ -1,0 +1,122 @@
+import { describe, expect, it } from 'vitest'
+import { itemOf, read } from './reading.ts'
+
+const API = 'https://github.com/acme/api'
+const refsOf = (markdown: string): string[] => read(markdown).items.map(({ refs }) => refs.join(' '))
+
+describe('reference forms', () => {
+  it.each([
+    ['#12 and again #12', 'acme/web#12'],
+    ['GH-12, PR 13, issue 14, PR#15, **PR** #16', 'acme/web#12 acme/web#13 acme/web#14 acme/web#15 acme/web#16'],
+    ['Other/Thing.js#12', 'other/thing.js#12'],
+    ['api#7/#8, then #9', 'acme/api#7 acme/api#8 acme/web#9'],
+    ['api#7/cli#8', 'acme/api#7 acme/cli#8'],
+    ['api#7→#8', 'acme/api#7 acme/api#8'],
+    ['PRs 7, 8 and 9', 'acme/web#7 acme/web#8 acme/web#9'],
+    ['#30-32', 'acme/web#30 acme/web#31 acme/web#32'],
+    ['#30–#31', 'acme/web#30 acme/web#31'],
+    [`(${API}/pull/4/files#r1).`, 'acme/api#4'],
+    [`[web#9](${API}/issues/4)`, 'acme/api#4'],
+    [`[#7](${API}/pull/7)/#8`, 'acme/api#7 acme/api#8'],
+    [`[a-team#7/#8](${API}/pull/7)`, 'acme/api#7 acme/api#8'],
+    [`[#7–#9](${API}/pull/7)`, 'acme/api#7 acme/api#8 acme/api#9'],
+    [`[the fix][1]\n\n[1]: ${API}/pull/4`, 'acme/api#4'],
+    ['acme/api PR #4 and #5 in acme/cli', 'acme/api#4 acme/cli#5'],
+    ['#4 and #5 in acme/cli', 'acme/cli#4 acme/cli#5'],
+    ['Fix login (#2)', 'acme/web#2'],
+    ['Test #412', 'acme/web#412'],
+    ['合并#12，然后', 'acme/web#12'],
+    ['Fix the colour bug #333', 'acme/web#333'],
+  ])('reads %j', (bullet, refs) => expect(itemOf(bullet).refs.join(' ')).toBe(refs))
+
+  it.each([
+    '`#12`',
+    'blog post #3',
+    'suspect #1',
+    'findings #1, #2',
+    'the #1 priority',
+    'use #005bc1',
+    'background: #333',
+    'set the theme to #111318',
+    'issue 3 refunds',
+    'PR 2 of 5',
+    'README.md#12',
+    'C#9',
+    'https://example.com/a#12',
+    '[#12](https://example.com/a)',
+    'all 14 issues: rename (#2), scale (#4), video (#6)',
+  ])('finds none in %j', (bullet) => expect(itemOf(bullet).refs).toEqual([]))
+
+  it('takes "(#2)" for a pointer when it echoes the second item', () => {
+    expect(refsOf('## Next\n1. Wait for resolution (#2)\n2. Build resolution')).toEqual(['', ''])
+  })
+})
+
+describe('doubtful references', () => {
+  it.each([
+    ['upstream PR #12', '#12'],
+    ['#12 in the billing repo', '#12'],
+    ['other/thing #12', '#12'],
+    ['some-other-project #12', '#12'],
+    ['Finish task #45', '#45'],
+    ['Mend the flaky test #45', '#45'],
+    ['#1-300', '#1-300'],
+    ['https://gitlab.com/a/b/-/issues/3', 'gitlab.com#3'],
+  ])('leaves %j unresolved', (bullet, ref) => expect(itemOf(bullet).refs).toEqual([ref]))
+
+  it('resolves only full names where the project is not on GitHub', () => {
+    expect(itemOf('#1, then api#2, then a/b#3', { repository: null }).refs).toEqual(['#1', 'api#2', 'a/b#3'])
+  })
+
+  it('does not choose between two repositories of one short name', () => {
+    const links = `[x#1](${API}/pull/1) [x#2](https://github.com/acme/cli/pull/2)`
+    expect(refsOf(`## Done\n${links}\n## Next\n- x#3`)).toEqual(['x#3'])
+  })
+
+  it('does not take a plain word for a repository that a link happens to go to', () => {
+    expect(refsOf('## Done\nhttps://github.com/acme/docs\n## Next\n- Update docs #3')).toEqual(['#3'])
+  })
+})
+
+describe('short names', () => {
+  it('learns them from links anywhere in the hand-off', () => {
+    expect(refsOf(`## Done\n- [hub#1](${API}/pull/1)\n## Next\n- hub#2\n- hub PR #3`)).toEqual([
+      'acme/api#2',
+      'acme/api#3',
+    ])
+  })
+
+  it('is wary of a name that is joined to a number elsewhere', () => {
+    expect(refsOf('## Next\n- api#7\n- api #8\n- api PR #9')).toEqual(['acme/api#7', '#8', 'acme/api#9'])
+  })
+
+  it('prefers those that are configured', () => {
+    const { refs } = itemOf(`[hub#1](${API}/pull/1) then hub#2`, { aliases: { Hub: 'Other/Hub' } })
+    expect(refs).toEqual(['acme/api#1', 'other/hub#2'])
+  })
+})
+
+describe('headings', () => {
+  it('gives the references of a sub-heading to its items', () => {
+    expect(refsOf('## Next\n### If Dana replied on issue #10\n- a\n### Else\n- b')).toEqual(['acme/web#10', ''])
+  })
+
+  it.each(['## Next steps for PR #10', '## Next\n### After #10 merges', '# Work on #10\n## Next'])(
+    'does not let %j strike its items',
+    (headings) => expect(refsOf(`${headings}\n- a`)).toEqual(['']),
+  )
+
+  it.each([
+    ['Open issues (buoys)', 'acme/buoys#5'],
+    ['Open issues (prioritized)', 'acme/web#5'],
+    ['Open issues (buoys)\n### Urgent', 'acme/buoys#5'],
+    ['Next\n### other/thing', 'other/thing#5'],
+    ['Next steps (buoys)', '#5'],
+  ])('places a bare number under %j', (heading, ref) => expect(refsOf(`## ${heading}\n- #5`)).toEqual([ref]))
+})
+
+it('reads and writes the addresses of GitHub Enterprise', () => {
+  const { refs, lines } = itemOf('https://git.example.com/a/b/pull/1 then #2', { webUrl: 'https://git.example.com/' })
+  expect(refs).toEqual(['a/b#1', 'acme/web#2'])
+  expect(lines[0]?.spans.at(-1)).toEqual({ text: '#2', href: 'https://git.example.com/acme/web/issues/2' })
+})
