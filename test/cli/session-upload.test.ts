@@ -1,0 +1,235 @@
+import { createHash } from 'node:crypto'
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
+import type { Call } from '../../src/api/operation.ts'
+import { forgetSession, listSessions } from '../../src/api/operations/history.ts'
+import type { Invocation } from '../../src/cli/command.ts'
+import type { Report } from '../../src/cli/session/file-upload.ts'
+import { command } from '../../src/cli/session/upload.ts'
+import { OndeckError } from '../../src/errors.ts'
+import { DAY } from '../../src/text/phrases.ts'
+import { PLAIN } from '../../src/text/terminal.ts'
+import { localHistory } from '../history/local.ts'
+import { claudeRecord, codexRecord, filler, GITHUB_TOKEN, jsonLines, SECRET_PART, STARTED } from '../history/logs.ts'
+
+const PARENT = '11111111-1111-4111-8111-111111111111'
+const FORK = '22222222-2222-4222-8222-222222222222'
+
+let folder: string
+let history: ReturnType<typeof localHistory>
+
+beforeEach(() => {
+  folder = realpathSync(mkdtempSync(join(tmpdir(), 'ondeck-upload-')))
+  history = localHistory()
+  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, join(folder, name))
+})
+afterEach(() => {
+  vi.restoreAllMocks()
+  rmSync(folder, { recursive: true })
+})
+
+function write(name: string, content: string | Uint8Array): string {
+  const path = join(folder, name)
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content)
+  return path
+}
+
+async function upload(args: string[], flags: Invocation['flags'] = {}, call: Call = history.call): Promise<Report[]> {
+  const print = vi.fn()
+  const client = { target: 'embedded', call }
+  await command.run({ args, rest: [], flags, home: folder, client, style: PLAIN, project: () => 'acme/web', print })
+  return print.mock.lastCall?.[0].sessions
+}
+
+const textOf = async ([report]: Report[]): Promise<string> => history.text(report?.session_id ?? '')
+const prompts = (...texts: string[]): string => jsonLines(...texts.map((text) => claudeRecord('user', text)))
+
+it('sends only what is new', async () => {
+  const path = write('build.log', 'one\n')
+  await upload([path])
+  expect(await upload([path])).toMatchObject([{ outcome: 'unchanged', bytes: 0 }])
+  appendFileSync(path, 'two\n')
+  const reports = await upload([path])
+  expect(reports).toMatchObject([{ outcome: 'uploaded', bytes: 4 }])
+  expect(await textOf(reports)).toBe('one\ntwo\n')
+})
+
+it.each([
+  ['its first record', ''],
+  ['a later record', prompts('Hello')],
+])('gives one hit for a transcript cut inside a character of %s, and completed', async (_name, before) => {
+  const bytes = Buffer.from(before + prompts('项目评审会议'))
+  const cut = bytes.indexOf('会') + 1
+  const path = write(`${PARENT}.jsonl`, bytes.subarray(0, cut))
+  expect((await upload([path]))[0]?.held_bytes).toBeGreaterThan(0)
+  appendFileSync(path, bytes.subarray(cut))
+  expect((await textOf(await upload([path]))).match(/> 项目评审会议\n/g)).toHaveLength(1)
+  expect(await history.found('会议')).toEqual([PARENT])
+})
+
+it.each([
+  ['grown longer', 'before\n', 'afterwards, and longer\n'],
+  ['cut short', 'before, and longer\n', 'afterwards\n'],
+  [
+    'changed in the middle',
+    `${filler(50_000)}before\n${filler(50_000)}`,
+    `${filler(50_000)}afterwards\n${filler(50_000)}`,
+  ],
+  ['long, and grown longer', `before\n${filler(17e6)}`, `afterwards\n${filler(17e6)}`],
+])('replaces the session of a file that was rewritten: %s', async (_name, before, after) => {
+  await upload([write('build.log', before)])
+  await upload([write('build.log', after)])
+  expect(await history.found('afterwards')).toHaveLength(1)
+  expect(await history.found('before')).toEqual([])
+})
+
+it('keeps the session of a file that was emptied or deleted', async () => {
+  await upload([write('logs/build.log', 'needle\n')])
+  await upload([write('logs/build.log', '')])
+  rmSync(join(folder, 'logs/build.log'))
+  await upload([join(folder, 'logs')])
+  expect(await history.found('needle')).toHaveLength(1)
+})
+
+it('keeps a fork, a copy that went its own way and a namesake as sessions of their own', async () => {
+  const shared = prompts('needle')
+  await upload([
+    write(`${PARENT}.jsonl`, shared + prompts('original')),
+    write(`${FORK}.jsonl`, shared + prompts('fork')),
+  ])
+  await upload([write(`copy/${PARENT}.jsonl`, shared + prompts('copied'))])
+  await upload([write('a/build.log', 'needle'), write('b/build.log', 'needle')])
+  expect(await history.found('needle')).toHaveLength(5)
+  expect(await history.found('original')).toEqual([PARENT])
+})
+
+it('drops a record that a later upload repeats', async () => {
+  const record = prompts('once')
+  const path = write(`${PARENT}.jsonl`, record)
+  await upload([path])
+  appendFileSync(path, record)
+  expect(await textOf(await upload([path]))).toBe('> once\n\n')
+})
+
+it("brings a transcript's subagents, and marks them all live and ended", async () => {
+  const path = write(`${PARENT}.jsonl`, prompts('needle'))
+  write(`${PARENT}/subagents/agent-a1.jsonl`, prompts('needle'))
+  await upload([path], { live: true })
+  await upload([path])
+  expect(await history.search('needle')).toMatchObject([
+    { session_id: `${PARENT}~agent-a1`, live: true },
+    { live: true },
+  ])
+  await upload([path], { ended: true })
+  expect(await history.found('needle', { include_live: false })).toHaveLength(2)
+})
+
+it('archives an old file, under its own start', async () => {
+  const path = write(`${PARENT}.jsonl.gz`, gzipSync(prompts('needle')))
+  utimesSync(path, 1e9, 1e9)
+  await upload([path], { live: true })
+  await upload([write('typescript', 'Script started on 2025-02-03 04:05:06+00:00 [TERM="xterm"]\nneedle')])
+  expect(await history.search('needle')).toMatchObject([
+    { live: false, created_at: STARTED },
+    { live: false, created_at: '2025-02-03T04:05:06.000Z' },
+  ])
+})
+
+it('lets no secret leave the machine, even when the file ends inside one', async () => {
+  const sent: string[] = []
+  const call: Call = (operation, input) => {
+    sent.push(JSON.stringify(input))
+    return history.call(operation, input)
+  }
+  const path = write(`${GITHUB_TOKEN}.log`, 'use ')
+  for (const part of [GITHUB_TOKEN.slice(0, 6), GITHUB_TOKEN.slice(6, 20), `${GITHUB_TOKEN.slice(20)} now`]) {
+    appendFileSync(path, part)
+    await upload([path], {}, call)
+  }
+  await upload([write('named.jsonl', prompts(`try ${GITHUB_TOKEN}`))], {}, call)
+  expect(sent.join()).not.toContain(SECRET_PART)
+  expect(await textOf(await upload([path]))).toBe('use ghp_[REDACTED] now')
+})
+
+describe.each([
+  ['many records', prompts(...Array.from({ length: 30 }, (_, count) => `${count} ${filler(100_000)}`))],
+  ['one record of 3 MB', prompts('first', filler(3e6).replaceAll('\n', ' '), 'last')],
+])('a transcript of %s', (_name, log) => {
+  async function expectStoredOnce(): Promise<void> {
+    await history.append('expected', log)
+    expect((await history.text(PARENT)) === (await history.text('expected'))).toBe(true)
+  }
+
+  it('resumes when an answer is lost', async () => {
+    let calls = 0
+    await upload([write(`${PARENT}.jsonl`, log)], {}, async (operation, input) => {
+      const output = await history.call(operation, input)
+      if (++calls === 3) throw new OndeckError('unavailable', 'The connection was lost.')
+      return output
+    })
+    await expectStoredOnce()
+  })
+
+  it('is stored once by uploads that race', async () => {
+    const path = write(`${PARENT}.jsonl`, log)
+    const reports = await Promise.all([upload([path]), upload([path]), upload([path])])
+    expect(reports.flat().filter(({ outcome }) => outcome === 'failed')).toEqual([])
+    await expectStoredOnce()
+  })
+})
+
+it('brings back a forgotten session only with --force', async () => {
+  const path = write(`${PARENT}.jsonl`, prompts('needle'))
+  await upload([path])
+  await history.call(forgetSession, { id: PARENT })
+  appendFileSync(path, prompts('more'))
+  write(`${PARENT}/subagents/agent-a1.jsonl`, prompts('needle'))
+  expect(await upload([path])).toMatchObject([{ outcome: 'forgotten' }, { outcome: 'forgotten' }])
+  await upload([path], { force: true })
+  expect(await history.found('needle')).toHaveLength(2)
+})
+
+it('reports a file that cannot be read, and uploads the others', async () => {
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  const reports = await upload([write('broken.log.gz', 'not gzip'), write('fine.log', 'needle')])
+  expect(reports).toMatchObject([{ outcome: 'failed' }, { outcome: 'uploaded' }])
+  expect(stderr).toHaveBeenCalledWith(expect.stringContaining('broken.log.gz was not uploaded'))
+})
+
+describe('with no path', () => {
+  beforeEach(() => {
+    const [web, api] = ['web', 'api'].map((name) =>
+      dirname(write(`${name}/.ondeck.json`, `{"project":"acme/${name}"}`)),
+    )
+    vi.spyOn(process, 'cwd').mockReturnValue(web ?? '')
+    const ranIn = (cwd?: string): string => jsonLines(claudeRecord('user', 'needle', { cwd }))
+    write(`CLAUDE_CONFIG_DIR/projects/web-src/${PARENT}.jsonl`, ranIn(`${web}/src`))
+    write(`CLAUDE_CONFIG_DIR/projects/api/${FORK}.jsonl`, ranIn(api))
+    write('CODEX_HOME/sessions/2026/03/04/rollout-1.jsonl', jsonLines(codexRecord('session_meta', { cwd: web })))
+    const hash = createHash('sha256').update(`${web}`).digest('hex')
+    write(`GEMINI_CLI_HOME/.gemini/tmp/${hash}/chats/session-1.jsonl`, jsonLines({ sessionId: 'a', projectHash: hash }))
+  })
+
+  const listed = async (): Promise<string[]> =>
+    (await history.call(listSessions, {})).sessions.map(({ source, project }) => `${source} ${project}`).sort()
+
+  it("finds this project's sessions, and with --all every project's", async () => {
+    await upload([])
+    expect(await listed()).toEqual(['claude acme/web', 'codex acme/web', 'gemini acme/web'])
+    await upload([], { all: true })
+    expect(await listed()).toContain('claude acme/api')
+  })
+
+  it('sweeps what has expired, and does not bring it back', async () => {
+    await upload([])
+    history.clock.now += 31 * DAY
+    await upload([])
+    await upload([])
+    expect(await listed()).toEqual([])
+    expect(history.sql.all('SELECT id FROM passages')).toEqual([])
+  })
+})
