@@ -15,17 +15,28 @@ for (const [index, { leads }] of RULES.entries()) {
   }
 }
 
+/** Where a rule may match. This loop sees every character, and is only fast while it calls nothing. */
+function candidatesIn(text: string): { index: number; rules: number }[] {
+  const found = []
+  let trigram = 0
+  for (let end = 0, { length } = text; end < length; end++) {
+    // V8 has many kinds of string, and looking the method up on each would take most of the time.
+    trigram = roll(trigram, String.prototype.charCodeAt.call(text, end))
+    const rules = CANDIDATES[trigram] as number
+    if (rules !== 0) found.push({ index: end - 2, rules })
+  }
+  return found
+}
+
 function ruleSpans(text: string): Span[] {
   const spans: Span[] = []
   const matchedUpTo = new Int32Array(RULES.length)
-  let trigram = 0
-  for (let index = 0; index < text.length; index++) {
-    trigram = roll(trigram, text.charCodeAt(index))
-    for (let bits = CANDIDATES[trigram] ?? 0; bits; bits &= bits - 1) {
+  for (const { index, rules } of candidatesIn(text)) {
+    for (let bits = rules; bits; bits &= bits - 1) {
       const number = 31 - Math.clz32(bits & -bits)
       const pattern = RULES[number]?.pattern
-      if (!pattern || index - 2 < (matchedUpTo[number] ?? 0)) continue
-      pattern.lastIndex = index - 2
+      if (!pattern || index < (matchedUpTo[number] ?? 0)) continue
+      pattern.lastIndex = index
       const secret = pattern.exec(text)?.findLast((group) => group !== undefined)
       if (secret === undefined) continue
       matchedUpTo[number] = pattern.lastIndex
