@@ -119,10 +119,10 @@ export async function startGitHub({ now = Date.now }: { now?: () => number } = {
       denied = new Set(rights)
     },
     delivery: (ref, action) => deliveryOf(world.thread(ref), action),
-    async close() {
-      server.close()
-      server.closeAllConnections()
-      await once(server, 'close')
-    },
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve())
+        server.closeAllConnections()
+      }),
   }
 }
