@@ -62,6 +62,15 @@ export function readBullet(raw: string): Marked {
 const isSentence = (heading: Token, content: string): boolean =>
   heading.markup === '-' && /[.!。]$|\n|.{80}/.test(content)
 
+/** The line at which a list starts that Markdown reads as code or text: one indented too far, or counted from 2. */
+function hiddenList({ type }: Token, lines: string[]): number {
+  if (type === 'code_block') return BULLET.test(lines[0] ?? '') ? 0 : -1
+  if (type !== 'paragraph_open') return -1
+  return lines.findIndex(
+    (line, at) => BULLET.test(line) && (indentOf(line) >= 4 || /[:：*]$/.test(lines[at - 1] ?? '')),
+  )
+}
+
 export function blocksOf(markdown: string, env: Env): Block[] {
   const lines = markdown.split('\n')
   const tokens = parseBlocks(markdown, env)
@@ -85,13 +94,15 @@ export function blocksOf(markdown: string, env: Env): Block[] {
     const raw = own.join('\n').trimEnd()
     const type = TYPES[token.type]
     const previous = blocks.at(-1)
+    const hidden = env.mended ? -1 : hiddenList(token, own)
     if (token.type === 'heading_open') {
       const content = tokens[at + 1]?.content ?? ''
       if (isSentence(token, content)) blocks.push({ type: 'paragraph', raw: content })
       else blocks.push({ type: 'heading', raw: content, level: Number(token.tag[1]) })
-    } else if (token.type === 'code_block' && BULLET.test(own[0] ?? '') && !env.indented) {
-      const list = dedent(own, indentOf(raw)).join('\n')
-      for (const block of blocksOf(list, { ...env, indented: true })) blocks.push(block)
+    } else if (hidden >= 0) {
+      const list = dedent(own.slice(hidden), indentOf(own[hidden] ?? ''))
+      const mended = [...own.slice(0, hidden), '', ...list].join('\n')
+      for (const block of blocksOf(mended, { ...env, mended: true })) blocks.push(block)
     } else if (token.type === 'code_block') blocks.push({ type: 'code', raw: `\`\`\`\`\n${token.content}\`\`\`\`` })
     else if (type && previous?.type === 'item' && indentOf(raw) >= itemIndent + 2) {
       // Two spaces under "1." are too few for Markdown, but are meant to nest.

@@ -17,6 +17,8 @@ describe('item shapes', () => {
   it.each([
     ['a sub-bullet indented too little', '1. a\n  - b\n2. c', ['a\n- b', 'c']],
     ['a list indented too far', '\n    - a\n    - b', ['a', 'b']],
+    ['a list behind a tab, straight after a label', '**Mine:**\n\t- a\n\t- b', ['a', 'b']],
+    ['a list that starts at 2, straight after a label', '**Mine:**\n2. a\n3. b', ['a', 'b']],
     ['a quoted list', '> - a\n>   b\n> - c', ['a\nb', 'c']],
     ['typed bullets and bare boxes', '• a\n• b\n\n[ ] c', ['a', 'b', 'c']],
     ['a list in <details>', '<details>\n<summary>More</summary>\n\n- a\n</details>', ['a']],
