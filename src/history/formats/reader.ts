@@ -35,7 +35,7 @@ export interface Reader {
 }
 
 /** Older Gemini CLI sessions are one indented JSON document. */
-const OPENS_DOCUMENT = /^\uFEFF?\{\r?\n\s*"(?:sessionId|projectHash)"/
+const OPENS_DOCUMENT = /^\uFEFF?\{\r?\n\s*"(?:sessionId|projectHash|lastUpdated)"/
 const MAY_OPEN_DOCUMENT = /^\uFEFF?\{\r?\n\s*(?:"\w*)?$/
 const MAY_BE_RECORD = /^\s*(?:\{\s*(?:"|$)|$)/
 
