@@ -1,18 +1,11 @@
 import * as z from 'zod/mini'
 import en from 'zod/v4/locales/en.js'
+import type { Caller, Scope } from '../access/scopes.ts'
 import { OndeckError } from '../errors.ts'
 import type { Style } from '../text/terminal.ts'
+import type { Route } from './route.ts'
 
 z.config(en())
-
-/** Narrowest first: each scope allows what the ones before it do. */
-export type Scope = 'read' | 'revise' | 'write' | 'admin'
-
-export interface Caller {
-  /** The token's name, which is kept as the author of what it writes. */
-  name: string
-  scope: Scope
-}
 
 /** The two databases. Each runs apart from the other, so that indexing never delays a brief. */
 export type EngineName = 'store' | 'history'
@@ -28,14 +21,14 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
   scope: Scope
   engine: EngineName
   /** Absent for what only the function itself calls. */
-  route?: {
-    method: 'GET' | 'POST' | 'DELETE'
-    /** `{name}` stands for an input field. The other fields are the query, or for POST the JSON body. */
-    path: string
-    /** A body that is not `application/json` goes into this field as base64, with the other fields in the query. */
-    rawBody?: string
+  route?: Route
+  tool?: {
+    name: string
+    defaults?: Partial<z.input<Input>>
+    idempotent?: boolean
+    /** Fields that a model has no use for. */
+    omit?: string[]
   }
-  tool?: { name: string; defaults?: Partial<z.input<Input>>; idempotent?: boolean }
   /** A command whose flags are the input's fields (`tail_bytes` is `--tail-bytes`, a boolean also has `--no-…`). */
   command?: {
     name: string
@@ -46,7 +39,7 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
   input: Input
   output: z.ZodMiniType<Output>
   handler(input: z.output<Input>, services: Services, caller: Caller): Output | Promise<Output>
-  /** The answer for a person or a model. Anyone's text in it must be made inert here. */
+  /** The answer for a terminal or a pipe. Anyone's text in it must be made inert here. */
   text?(output: Output, view: { style: Style; now: number }): string
   /** The answer when the engine or server cannot be reached, in place of an error. The CLI then exits 3. */
   unreachable?(cause: string): Output

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { OndeckError } from '../errors.ts'
-import type { Settings } from '../project/settings.ts'
+import { PROJECT_NAME, PROJECT_NAME_RULE, type Settings } from '../project/settings.ts'
 import { readJsonFile } from './files.ts'
 
 export interface Checkout {
@@ -9,7 +9,11 @@ export interface Checkout {
   root: string
   /** The working tree that this one is a worktree of; else `root`. */
   mainRoot: string
+  /** The git folder that all its worktrees share. */
+  gitFolder?: string
   project: string
+  /** `--project` names another project than this folder's, so the files here are not that project's. */
+  foreign: boolean
   /** From `.ondeck.json`. It arrives with any clone, so nothing but these fields is ever read from it. */
   settings: Settings
   section?: string
@@ -26,7 +30,6 @@ function findUp(folder: string, name: string): string | undefined {
 
 const readLine = (path: string): string => readFileSync(path, 'utf8').trim()
 
-/** The git folder that all worktrees of a repository share. */
 function commonGitFolder(root: string): string {
   const dotGit = join(root, '.git')
   if (statSync(dotGit).isDirectory()) return dotGit
@@ -42,7 +45,9 @@ function remoteOf(gitFolder: string): { host: string; name: string } | undefined
   const remotes = [...config.matchAll(/^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm)]
   const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2] ?? ''
   const [, host, owner, repository] =
-    /^(?!file:|[a-z]:[\\/])(?:[\w+]+:\/\/)?(?:[^@/]+@)?([\w.-]*\w)[:/](?:.*\/)?~?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/i.exec(url) ?? []
+    /^(?!file:|[a-z]:[\\/])(?:[\w+]+:\/\/)?(?:[^@/]+@)?([\w.-]*\w)[:/](?:.*\/)?~?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/i.exec(
+      url,
+    ) ?? []
   return host ? { host, name: `${owner}/${repository}` } : undefined
 }
 
@@ -50,7 +55,9 @@ function remoteOf(gitFolder: string): { host: string; name: string } | undefined
 function nameAfter(folder: string): string {
   let hash = 0x811c9dc5
   for (const byte of Buffer.from(folder)) hash = Math.imul(hash ^ byte, 0x01000193)
-  const name = basename(folder).replace(/[^\w.-]+/g, '-').slice(0, 60)
+  const name = basename(folder)
+    .replace(/[^\w.-]+/g, '-')
+    .slice(0, 60)
   return `${name}-${(hash >>> 0).toString(16).padStart(8, '0')}`
 }
 
@@ -70,12 +77,11 @@ export function findCheckout(folder: string, named?: string): Checkout {
     }
   }
   const { project, section, aliases, watch, ideas } = file as Settings & { project?: string; section?: string }
-  const onGitHub = Boolean(named ?? project) || !OTHER_FORGES.test(remote?.host ?? '')
-  return {
-    root,
-    mainRoot,
-    project: (named ?? project ?? remote?.name ?? nameAfter(mainRoot)).toLowerCase(),
-    settings: { aliases, watch, ideas, github: onGitHub ? undefined : false },
-    section,
-  }
+  const onGitHub = Boolean(project) || !OTHER_FORGES.test(remote?.host ?? '')
+  const own = (project ?? remote?.name)?.toLowerCase()
+  const name = (named ?? own ?? nameAfter(mainRoot)).toLowerCase()
+  if (!PROJECT_NAME.test(name))
+    throw new OndeckError('invalid', `"${name}" cannot name a project: ${PROJECT_NAME_RULE}.`)
+  const settings = { aliases, watch, ideas, github: onGitHub ? undefined : false }
+  return { root, mainRoot, gitFolder, project: name, foreign: own !== undefined && own !== name, settings, section }
 }

@@ -1,5 +1,7 @@
 import type { Call } from '../api/operation.ts'
+import type { Route } from '../api/route.ts'
 import type { Style } from '../text/terminal.ts'
+import type { Checkout } from './checkout.ts'
 
 export interface Flag {
   description: string
@@ -12,6 +14,13 @@ export interface Client {
   /** `embedded`, or the server's address. */
   target: string
   call: Call
+  /** The server's routes, without an operation's schemas to load. Absent for the embedded store. */
+  send?(route: Route, input: Record<string, unknown>): Promise<unknown>
+  /** Makes calls to a server fail at this time by `process.uptime()`, in ms; undefined lifts it. */
+  deadline?: number
+  /** How far the server's clock is ahead of this one, in ms. */
+  skew?: number
+  close?(): Promise<void>
 }
 
 export interface Invocation {
@@ -25,10 +34,14 @@ export interface Invocation {
   home: string
   client: Client
   style: Style
-  /** `--project`, else the working folder's project. */
+  /** The working folder's checkout, with `--project` applied. */
+  checkout(): Checkout
   project(): string
+  /** The time by the server's clock, where there is one. */
+  now(): number
   /** Prints `data` under `--json`, else `text`. */
   print(data: unknown, text: string): void
+  close(): Promise<void>
 }
 
 /** A command that does more than call one operation. Every command also takes `--json`, `--project` and `--help`. */
@@ -43,3 +56,10 @@ export interface Command {
 
 /** The command was called wrongly: exit code 2. */
 export class UsageError extends Error {}
+
+/** A flag that gives a time in seconds, in ms. */
+export function secondsFlag(flags: Invocation['flags'], name: string, usual: number): number {
+  const seconds = Number(flags[name] ?? usual)
+  if (seconds > 0 && seconds <= 86_400) return seconds * 1000
+  throw new UsageError(`--${name} takes a number of seconds, up to a day; "${flags[name]}" is not one.`)
+}

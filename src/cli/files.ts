@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { messageOf, OndeckError } from '../errors.ts'
+import { parseJsonObject } from '../text/json.ts'
 
 /** A file of ondeck's own that can be rebuilt: undefined when it is missing or torn. */
 export function readCache<Value>(path: string): Value | undefined {
@@ -30,17 +30,6 @@ export function writeWhole(path: string, content: string, mode = 0o600): void {
 
 /** A file that a person may have saved, or a descriptor, as UTF-8 without its byte-order mark. */
 export const readText = (file: string | number): string => new TextDecoder().decode(readFileSync(file))
-
-/** Parses a JSON object that a person wrote; `origin` names it in the error. */
-export function parseJsonObject(text: string, origin: string): Record<string, unknown> {
-  try {
-    const value = JSON.parse(text)
-    if (value?.constructor !== Object) throw new Error('it must be an object, in braces')
-    return value
-  } catch (error) {
-    throw new OndeckError('invalid', `${origin} is not valid UTF-8 JSON: ${messageOf(error)}`)
-  }
-}
 
 /** A settings file. One that is missing or blank has no settings. */
 export function readJsonFile(path: string): Record<string, unknown> {

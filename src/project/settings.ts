@@ -1,3 +1,6 @@
+export const PROJECT_NAME = /^(?=.{1,140}$)[\w.-]+(\/[\w.-]+)?$/
+export const PROJECT_NAME_RULE = 'use OWNER/REPO, or a name of letters, digits, ".", "_" and "-"'
+
 /** A project's `.ondeck.json`, as the store keeps it. */
 export interface Settings {
   /** Short names for repositories: `{ web: 'acme/web' }`. */

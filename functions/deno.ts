@@ -1,0 +1,19 @@
+import { join } from 'node:path'
+import { createStorage } from 'unstorage'
+import denoKv from 'unstorage/drivers/deno-kv'
+import { CRON } from '../src/api/cron.ts'
+import { homeFolder } from '../src/cli/config.ts'
+import { DEFAULT_PORT, openFunction, refuseToStart } from '../src/cli/host/function.ts'
+import { chunked } from '../src/store/chunked.ts'
+
+const { HOST = '127.0.0.1', PORT = DEFAULT_PORT, ONDECK_TOKEN } = Deno.env.toObject()
+const home = homeFolder()
+
+// Deno KV makes its own files, and they hold private lists.
+if (Deno.build.os !== 'windows') Deno.umask(0o077)
+const kv = createStorage({ driver: chunked(denoKv({ path: join(home, 'deno-kv.db') })) })
+const { app, cron } = await openFunction({ home, kv, adminToken: ONDECK_TOKEN, compress: true }).catch(refuseToStart)
+
+Deno.cron('keep the snapshots warm', CRON, cron)
+Deno.serve({ hostname: HOST, port: Number(PORT) }, app.fetch)
+void cron()

@@ -1,0 +1,41 @@
+import { listProjects, readBrief } from '../src/api/operations/list.ts'
+import { listHtml } from '../src/brief/html/list.ts'
+import { welcomeHtml } from '../src/brief/html/page.ts'
+import type { Brief } from '../src/brief/types.ts'
+import { findCheckout } from '../src/cli/checkout.ts'
+import { createClient } from '../src/cli/client/client.ts'
+import { homeFolder, type Server, serverOf } from '../src/cli/config.ts'
+import { findCandidates } from '../src/cli/paint/discovery.ts'
+import { gatherFile, gatherFound } from '../src/cli/paint/gather.ts'
+import { messageOf } from '../src/errors.ts'
+import { unreconciled } from '../src/project/wrap-up.ts'
+
+const { ONDECK_FROM, ONDECK_PROJECT, GITHUB_API_URL } = process.env
+const SERVER_DEADLINE_MS = 15_000
+
+/** A server that is down must not stop the deploy that would mend it. */
+async function fromServer(server: Server): Promise<Brief | undefined> {
+  const client = createClient(homeFolder(), server)
+  client.deadline = process.uptime() * 1000 + SERVER_DEADLINE_MS
+  try {
+    const project = ONDECK_PROJECT || (await client.call(listProjects, {})).projects[0]
+    return project ? await client.call(readBrief, { project, unreconciled: true }) : undefined
+  } catch (error) {
+    console.warn(`\nThe site is built without a list: ${messageOf(error)}`)
+    return undefined
+  }
+}
+
+async function lastList(): Promise<Brief | undefined> {
+  const server = !ONDECK_FROM && serverOf(homeFolder())
+  if (server) return fromServer(server)
+  const checkout = findCheckout(process.cwd(), ONDECK_PROJECT || undefined)
+  const wrapUp = ONDECK_FROM ? gatherFile(checkout, ONDECK_FROM) : await gatherFound(checkout, findCandidates(checkout))
+  return wrapUp && unreconciled(wrapUp, GITHUB_API_URL, Date.now())
+}
+
+/** Tier 0 for `astro build`: from `ONDECK_FROM`, else the configured server, else this folder. Mode `blank` has none. */
+export async function builtList(mode: string): Promise<string> {
+  const brief = mode === 'blank' ? undefined : await lastList()
+  return String(await (brief ? listHtml(brief, { now: Date.now(), projects: [] }) : welcomeHtml()))
+}

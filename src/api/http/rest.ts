@@ -1,0 +1,55 @@
+import type { Context, Hono } from 'hono'
+import { encodeBase64 } from 'hono/utils/encode'
+import type { Brief } from '../../brief/types.ts'
+import { parseJsonObject } from '../../text/json.ts'
+import { connect, type Engines } from '../engine.ts'
+import { fieldsOf, fromStrings } from '../fields.ts'
+import { type Operation, validate } from '../operation.ts'
+import { readBrief } from '../operations/list.ts'
+import { registry } from '../registry.ts'
+import type { Route } from '../route.ts'
+import type { Auth } from './auth.ts'
+import { readBody, readBodyText } from './body.ts'
+import type { Edge } from './edge.ts'
+
+export const JSON_HEADERS = {
+  'content-type': 'application/json',
+  'cache-control': 'private, no-store',
+  'x-content-type-options': 'nosniff',
+}
+
+async function inputOf(c: Context, operation: Operation, route: Route): Promise<Record<string, unknown>> {
+  const query = fromStrings(operation, c.req.query())
+  if (route.method !== 'POST') return { ...query, ...c.req.param() }
+  const body =
+    route.rawBody && !c.req.header('content-type')?.startsWith('application/json')
+      ? { [route.rawBody]: encodeBase64((await readBody(c.req.raw)).buffer) }
+      : parseJsonObject((await readBodyText(c.req.raw)) || '{}', "The request's body")
+  const key = 'idempotency_key' in fieldsOf(operation) && c.req.header('idempotency-key')
+  return { ...query, ...body, ...(key && { idempotency_key: key }), ...c.req.param() }
+}
+
+/** Gives each operation of the registry its route. */
+export function addRestRoutes(app: Hono, engines: Engines, auth: Auth, edge: Edge): void {
+  // The edge hands out one object for as long as it remembers a snapshot, so that is serialised once.
+  const serialised = new WeakMap<Brief, string>()
+  async function briefBody(input: unknown): Promise<string> {
+    const brief = await edge.brief(validate(readBrief.input, input))
+    const body = serialised.get(brief) ?? JSON.stringify(brief)
+    serialised.set(brief, body)
+    return body
+  }
+
+  for (const operation of registry) {
+    const { route } = operation
+    if (!route) continue
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
+      const caller = await auth.require(c, operation.scope)
+      const input = await inputOf(c, operation, route)
+      if (operation === readBrief) return new Response(await briefBody(input), { headers: JSON_HEADERS })
+      const output = await connect(engines, caller)(operation, input)
+      if (route.method !== 'GET' && operation.engine === 'store') edge.wrote([output as Partial<Brief>])
+      return new Response(JSON.stringify(output), { headers: JSON_HEADERS })
+    })
+  }
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod/mini'
+import { SCOPES } from '../../access/scopes.ts'
+import { OndeckError } from '../../errors.ts'
+import { storeOperation, text } from './shapes.ts'
+
+const nothing = z.object({})
+
+export const tick = storeOperation({
+  name: 'tick',
+  description: 'Sweep GitHub for every active project, and publish what changed.',
+  scope: 'admin',
+  input: nothing,
+  output: nothing,
+  handler: (_input, { upkeep }) => upkeep.tick().then(() => ({})),
+})
+
+export const claimDailyWork = storeOperation({
+  name: 'claim_daily_work',
+  description: 'Answers true once a day.',
+  scope: 'admin',
+  input: nothing,
+  output: z.boolean(),
+  handler: (_input, { upkeep }) => upkeep.claimDailyWork(),
+})
+
+export const receiveWebhook = storeOperation({
+  name: 'webhook',
+  description: 'Apply a GitHub delivery whose signature has been checked.',
+  scope: 'admin',
+  input: z.object({ event: text(100), body: z.string() }),
+  output: z.object({ changed: z.array(z.object({ project: z.string(), version: z.int() })) }),
+  handler({ event, body }, { upkeep }) {
+    let payload: unknown
+    try {
+      payload = JSON.parse(body.startsWith('payload=') ? (new URLSearchParams(body).get('payload') ?? '') : body)
+    } catch {
+      throw new OndeckError('invalid', 'The delivery is neither JSON nor a form with JSON in its field "payload".')
+    }
+    return { changed: upkeep.receive(event, payload) }
+  },
+})
+
+export const readStatus = storeOperation({
+  name: 'status',
+  description: "The caller's scope, and when the cron and a webhook last ran.",
+  scope: 'read',
+  route: { method: 'GET', path: '/api/status' },
+  input: nothing,
+  output: z.object({
+    name: z.string(),
+    scope: z.enum(SCOPES),
+    cron_at: z.nullable(z.string()),
+    webhook_at: z.nullable(z.string()),
+    github_token: z.boolean(),
+    kv_error: z.nullable(z.string()),
+  }),
+  handler: async (_input, { upkeep }, { name, scope }) => ({ name, scope, ...(await upkeep.status()) }),
+})
+
+const records = z.array(
+  z.object({ table: z.string(), row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])) }),
+)
+
+export const exportStore = storeOperation({
+  name: 'export',
+  description: 'One page of the hand-offs, revisions and tokens. Pass `next` as the cursor until it is null.',
+  scope: 'admin',
+  route: { method: 'GET', path: '/api/export' },
+  input: z.object({ cursor: z.optional(text(100)) }),
+  output: z.object({ records, next: z.nullable(z.string()) }),
+  handler: ({ cursor }, { transfer }) => transfer.export(cursor),
+})
+
+export const importStore = storeOperation({
+  name: 'import',
+  description: 'Add exported records, in their order. It can be repeated, and removes nothing.',
+  scope: 'admin',
+  route: { method: 'POST', path: '/api/import' },
+  input: z.object({ records }),
+  output: nothing,
+  handler: (input, { transfer }) => transfer.import(input.records).then(() => ({})),
+})
+
+export const upkeepOperations = [tick, claimDailyWork, receiveWebhook, readStatus, exportStore, importStore]

@@ -1,0 +1,81 @@
+import { ago, DAY, MINUTE } from '../text/phrases.ts'
+import type { Brief, Freshness, Judgment } from './types.ts'
+
+/** Two ticks of the cron, and a minute for KV's lag. */
+export const WARM_MS = 11 * MINUTE
+export const OVERDUE_MS = 2 * MINUTE
+const OLD_MS = 3 * DAY
+
+export const isJudged = ({ state, outdated }: Judgment): boolean =>
+  (state === 'revised' || state === 'no_changes') && !outdated
+
+/** Sets the parts of the header that depend on the time, so that a snapshot is true whenever it is read. */
+export function asOf(brief: Brief, now: number): Brief {
+  const age = (at: string | null): number => (at ? now - Date.parse(at) : 0)
+  const { handoff, delta, judgment, fallback } = brief.freshness
+  const state = !delta.at ? 'cold' : age(delta.at) > WARM_MS ? 'stale' : 'warm'
+  const overdue = judgment.state === 'running' && age(judgment.at) > OVERDUE_MS
+  const final = state === 'warm' && !delta.error && isJudged(judgment) && !fallback && !handoff?.superseded
+  const freshness: Freshness = {
+    ...brief.freshness,
+    provisional: !final,
+    handoff: handoff && { ...handoff, old: age(handoff.at) > OLD_MS },
+    delta: { ...delta, state },
+    judgment: overdue ? { ...judgment, state: 'overdue' } : judgment,
+  }
+  return { ...brief, freshness }
+}
+
+/** Marks a list that is shown in place of the store's. */
+export const asFallback = (brief: Brief, fallback: string): Brief => ({
+  ...brief,
+  freshness: { ...brief.freshness, provisional: true, fallback },
+})
+
+/** One of the header's three facts, in the words that every surface uses. It reads `text`, the age of `at`, `after`. */
+export interface Fact {
+  label: string
+  text: string
+  at: string | null
+  after: string
+  tone: 'good' | 'plain' | 'warn'
+}
+
+const JUDGMENT_WORDS: Record<Judgment['state'], string> = {
+  none: 'none yet',
+  running: 'running, started',
+  overdue: 'overdue, started',
+  failed: 'failed',
+  revised: 'revised',
+  no_changes: 'no changes,',
+}
+
+export function factsOf({ handoff, delta, judgment }: Freshness): [Fact, Fact, Fact] {
+  const judgmentFailed = judgment.state === 'failed' || judgment.state === 'overdue' || judgment.outdated
+  return [
+    {
+      label: 'Hand-off',
+      text: handoff ? `${handoff.source},` : 'none',
+      at: handoff?.at ?? null,
+      after: '',
+      tone: !handoff || handoff.old ? 'warn' : 'good',
+    },
+    {
+      label: 'GitHub',
+      text: { warm: 'checked', stale: 'stale, checked', cold: 'not checked yet, list unreconciled' }[delta.state],
+      at: delta.at,
+      after: delta.error ? `; ${delta.error}` : '',
+      tone: delta.state === 'warm' && !delta.error ? 'good' : 'warn',
+    },
+    {
+      label: 'Judgment',
+      text: JUDGMENT_WORDS[judgment.state],
+      at: judgment.at,
+      after: judgment.error ? `: ${judgment.error}` : judgment.outdated ? '; outdated, GitHub changed since' : '',
+      tone: judgmentFailed ? 'warn' : isJudged(judgment) ? 'good' : 'plain',
+    },
+  ]
+}
+
+export const factText = ({ label, text, at, after }: Fact, now: number): string =>
+  `${label}: ${text}${at ? ` ${ago(at, now)}` : ''}${after}`

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { revisionsText } from '../../brief/changes.ts'
+import { factsOf, factText } from '../../brief/freshness.ts'
+import type { Brief } from '../../brief/types.ts'
+import { DAY } from '../../text/phrases.ts'
+import { oneLine } from '../../text/terminal.ts'
+import { readCache, writeWhole } from '../files.ts'
+
+const RELAY_CHARACTERS = 1500
+const KEPT_MS = 30 * DAY
+
+/** What an agent session has been told. */
+export interface Told {
+  handoff: string | null
+  revisions: number
+  /** The judgment's state and time. */
+  judgment: string
+}
+
+const fileOf = (home: string, session: string): string =>
+  join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
+
+const toldOf = ({ freshness: { handoff, judgment }, revisions }: Brief): Told => ({
+  handoff: handoff?.id ?? null,
+  revisions: revisions.length,
+  judgment: `${judgment.state} ${judgment.at}`,
+})
+
+export const lastTold = (home: string, session: string): Told | undefined => readCache(fileOf(home, session))
+
+export function noteTold(home: string, session: string, brief: Brief): void {
+  writeWhole(fileOf(home, session), JSON.stringify(toldOf(brief)))
+}
+
+/** What a session has not heard yet: new revisions, or a pass that failed or hangs. Never the list again. */
+export function relayText(told: Told, brief: Brief, now: number): string | undefined {
+  const current = toldOf(brief)
+  const unheard = brief.revisions.slice(told.handoff === current.handoff ? told.revisions : 0)
+  const { state } = brief.freshness.judgment
+  const silent = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
+  const parts = [
+    unheard.length && revisionsText(unheard, brief, RELAY_CHARACTERS),
+    silent && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
+  ].filter(Boolean)
+  return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined
+}
+
+export function forgetOldRelays(home: string): void {
+  const folder = join(home, 'relays')
+  for (const file of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+    if (Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEPT_MS) rmSync(file, { force: true })
+  }
+}

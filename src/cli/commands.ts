@@ -1,0 +1,25 @@
+import type { Command } from './command.ts'
+import { command as paint } from './commands/paint.ts'
+
+/** The commands that do more than call one operation; the others come from the registry. `''` is the first paint. */
+export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  '': async () => ({ command: paint }),
+  wrapup: () => import('./commands/wrapup.ts'),
+  refresh: () => import('./commands/refresh.ts'),
+  judge: () => import('./commands/judge.ts'),
+  revise: () => import('./commands/revise.ts'),
+  timings: () => import('./commands/timings.ts'),
+  'session upload': () => import('./session/upload.ts'),
+  'session record': () => import('./session/record.ts'),
+  serve: () => import('./commands/serve.ts'),
+  login: () => import('./commands/login.ts'),
+  logout: () => import('./commands/logout.ts'),
+  pair: () => import('./commands/pair.ts'),
+  init: () => import('./commands/init.ts'),
+  hook: () => import('./commands/hook.ts'),
+  mcp: () => import('./commands/mcp.ts'),
+  doctor: () => import('./commands/doctor.ts'),
+  export: () => import('./commands/export.ts'),
+  import: () => import('./commands/import.ts'),
+  background: () => import('./commands/background.ts'),
+}

@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs'
+import { allows } from '../../access/scopes.ts'
+import { listSessions } from '../../api/operations/history.ts'
+import { readStatus } from '../../api/operations/upkeep.ts'
+import { WARM_MS } from '../../brief/freshness.ts'
+import { toOndeckError } from '../../errors.ts'
+import type { Status } from '../../project/upkeep.ts'
+import { ago } from '../../text/phrases.ts'
+import { oneLine } from '../../text/terminal.ts'
+import { editHooks } from '../agents/edits.ts'
+import { AGENTS, agentFiles } from '../agents/setup.ts'
+import type { Command, Invocation } from '../command.ts'
+import { readText } from '../files.ts'
+import { currentBrief } from '../paint/current.ts'
+import { refreshed } from '../paint/refresh.ts'
+
+const SERVER_DEADLINE_MS = 10_000
+
+interface Finding {
+  check: string
+  /** `note`: it works without. */
+  state: 'ok' | 'note' | 'fail'
+  detail: string
+  fix?: string
+}
+
+const ok = (check: string, detail: string): Finding => ({ check, state: 'ok', detail })
+const note = (check: string, detail: string, fix: string): Finding => ({ check, state: 'note', detail, fix })
+const fail = (check: string, detail: string, fix: string): Finding => ({ check, state: 'fail', detail, fix })
+
+async function githubFinding(invocation: Invocation, status: Status, maySweep: boolean): Promise<Finding> {
+  const { delta } = (await (maySweep ? refreshed(invocation) : currentBrief(invocation, { fresh: true }))).freshness
+  const fix = invocation.client.send ? 'Set GITHUB_TOKEN on the server.' : 'Run `gh auth login`, or set GITHUB_TOKEN.'
+  if (delta.error) return fail('GitHub', delta.error, `Check the network and the token. ${fix}`)
+  if (!status.github_token) return note('GitHub', 'no token: public repositories only, at 60 requests an hour', fix)
+  return ok('GitHub', delta.at ? `read ${ago(delta.at, invocation.now())}` : 'has a token; nothing read yet')
+}
+
+function serverFindings({ client, now }: Invocation, { cron_at, webhook_at, kv_error }: Status): Finding[] {
+  if (!client.send)
+    return [
+      ok('Cron', 'none is needed: a first paint refreshes a stale list'),
+      ok('Webhook', 'none is needed without a server'),
+    ]
+  const cron = cron_at ? `last ran ${ago(cron_at, now())}` : 'has never run'
+  const hook = `Optional: add a webhook for ${client.target}/webhooks/github, with the secret in ONDECK_WEBHOOK_SECRET.`
+  return [
+    cron_at && now() - Date.parse(cron_at) < WARM_MS
+      ? ok('Cron', cron)
+      : fail(
+          'Cron',
+          cron,
+          "Check the cron trigger and the server's log. On Cloudflare a new trigger takes up to 15 minutes.",
+        ),
+    webhook_at ? ok('Webhook', `last delivery ${ago(webhook_at, now())}`) : note('Webhook', 'none received', hook),
+    ...(kv_error
+      ? [note('KV', `the last write failed: ${kv_error}`, "Lists are read from the store meanwhile. Check KV's quota.")]
+      : []),
+  ]
+}
+
+function hooksFinding({ checkout }: Invocation): Finding {
+  const hasOurs = (file: string): boolean =>
+    existsSync(file) && editHooks(readText(file), undefined, file) !== readText(file)
+  try {
+    const agents = AGENTS.filter((agent) =>
+      [checkout().root, undefined].some((root) => hasOurs(agentFiles(agent, root).hooks)),
+    )
+    return agents.length
+      ? ok('Hooks', `installed for ${agents.join(' and ')}`)
+      : note('Hooks', 'not installed', 'Run `ondeck init claude` or `ondeck init codex`.')
+  } catch (error) {
+    return fail('Hooks', toOndeckError(error).message, 'Mend that file, then run `ondeck init`.')
+  }
+}
+
+async function storeFindings(invocation: Invocation): Promise<Finding[]> {
+  try {
+    const { client, home } = invocation
+    client.deadline = process.uptime() * 1000 + SERVER_DEADLINE_MS
+    const status = await client.call(readStatus, {})
+    client.deadline = undefined
+    const { engine } = await client.call(listSessions, { limit: 1 })
+    const writes = allows(status.scope, 'write')
+    const token = `"${status.name}", scope ${status.scope}`
+    return [
+      ok('Server', client.send ? client.target : `none: the store is embedded, in ${home}`),
+      writes
+        ? ok('Token', client.send ? token : 'none is needed')
+        : note('Token', token, 'To publish and upload, log in with a token of scope write.'),
+      engine ? fail('History', engine, 'Check the disk that holds it.') : ok('History', 'readable'),
+      await githubFinding(invocation, status, writes),
+      ...serverFindings(invocation, status),
+    ]
+  } catch (error) {
+    const { code, message } = toOndeckError(error)
+    if (code === 'unauthorized')
+      return [ok('Server', invocation.client.target), fail('Token', message, 'Run `ondeck login URL`.')]
+    return [
+      fail(
+        'Server',
+        message,
+        'Start it, or run `ondeck login URL` with the right address, or `ondeck logout` for none.',
+      ),
+    ]
+  }
+}
+
+export const command: Command = {
+  description: 'Check the set-up, and say how to mend what is wrong.',
+  async run(invocation) {
+    const { style } = invocation
+    const checks = [...(await storeFindings(invocation)), hooksFinding(invocation)]
+    const marks = {
+      ok: style.paint('green', 'ok  '),
+      note: style.paint('yellow', 'note'),
+      fail: style.paint('red', 'FAIL'),
+    }
+    const rows = checks.map(
+      ({ check, state, detail, fix }) =>
+        `${marks[state]}  ${check.padEnd(8)} ${oneLine(detail)}${fix ? `\n${' '.repeat(15)}${oneLine(fix)}` : ''}`,
+    )
+    const healthy = checks.every(({ state }) => state !== 'fail')
+    invocation.print({ ok: healthy, checks }, rows.join('\n'))
+    return healthy ? 0 : 1
+  },
+}

@@ -1,0 +1,37 @@
+import { createInterface } from 'node:readline/promises'
+import { Writable } from 'node:stream'
+import { readStatus } from '../../api/operations/upkeep.ts'
+import { oneLine } from '../../text/terminal.ts'
+import { createClient } from '../client/client.ts'
+import { type Command, UsageError } from '../command.ts'
+import { safeAddress, updateConfig } from '../config.ts'
+import { readInput } from '../streams.ts'
+
+const TOKEN_BYTES = 4096
+
+async function askForToken(): Promise<string> {
+  if (!process.stdin.isTTY) return readInput('-', TOKEN_BYTES)
+  process.stderr.write('Token (not shown): ')
+  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() })
+  const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true })
+  return prompt.question('').finally(() => {
+    prompt.close()
+    process.stderr.write('\n')
+  })
+}
+
+export const command: Command = {
+  usage: 'URL',
+  description:
+    'Use a server from now on. The token is --token, else ONDECK_TOKEN, else asked for or read from standard input.',
+  flags: { token: { value: 'TOKEN', description: "The server's admin token, or one from `ondeck token create`." } },
+  async run({ args, flags, home, print }) {
+    if (args.length !== 1) throw new UsageError("Give the server's address.")
+    const url = safeAddress(args[0] as string)
+    const token = String(flags.token ?? (process.env.ONDECK_TOKEN || (await askForToken()))).trim()
+    if (!token) throw new UsageError('No token was given.')
+    const { name, scope } = await createClient(home, { url, token }).call(readStatus, {})
+    updateConfig(home, { url, token })
+    return void print({ url, name, scope }, oneLine(`Logged in to ${url} as ${name}, with scope ${scope}.`))
+  },
+}

@@ -1,0 +1,10 @@
+import type { Command } from '../command.ts'
+import { updateConfig } from '../config.ts'
+
+export const command: Command = {
+  description: 'Forget the server and its token, and use the embedded store again.',
+  async run({ home, print }) {
+    updateConfig(home, { url: undefined, token: undefined })
+    return void print({ url: null }, 'Logged out. ondeck now uses the embedded store.')
+  },
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path'
+import { renderUnicodeCompact } from 'uqr'
+import { offerPairing } from '../../api/operations/access.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Command } from '../command.ts'
+import { safeAddress } from '../config.ts'
+import { readCache } from '../files.ts'
+
+/** Where `ondeck serve` notes the address of the embedded store's page. */
+export const servingFile = (home: string): string => join(home, 'serving.json')
+
+export const pairingLink = (url: string, code: string): string => `${url}/pair?code=${code}`
+
+export const command: Command = {
+  description: 'Sign a phone or a browser in, read-only, with a QR code and a one-time link.',
+  flags: {
+    name: { value: 'NAME', description: 'What `ondeck token list` calls it.' },
+    url: { value: 'URL', description: 'The address at which the phone reaches the server, if that is another.' },
+  },
+  async run({ flags, client, home, style, print }) {
+    const address = flags.url ?? (client.send ? client.target : readCache<{ url: string }>(servingFile(home))?.url)
+    if (!address)
+      throw new OndeckError(
+        'unavailable',
+        'There is no server to pair with. Run `ondeck serve`, or `ondeck login URL`.',
+      )
+    const server = safeAddress(String(address))
+    const offer = await client.call(offerPairing, { name: flags.name as string | undefined })
+    const url = pairingLink(server, offer.code)
+
+    const rows = renderUnicodeCompact(url, { border: 2 }).split('\n')
+    // White on black whatever the terminal's theme, or a camera sees the negative.
+    const code = style.rich ? rows.map((row) => `\x1b[97;40m${row}\x1b[0m`) : rows
+    const local = server.startsWith('http:')
+      ? ['This address works only on this machine. For a phone, put HTTPS in front of it and pass --url.']
+      : []
+    return void print({ ...offer, url }, [...code, '', url, 'It works once, within 10 minutes.', ...local].join('\n'))
+  },
+}

@@ -1,0 +1,42 @@
+import { BODY_BYTES } from '../../api/http/body.ts'
+import { validate } from '../../api/operation.ts'
+import { postRevision } from '../../api/operations/judgment.ts'
+import { briefText } from '../../brief/text.ts'
+import { parseJsonObject } from '../../text/json.ts'
+import { type Command, UsageError } from '../command.ts'
+import { currentBrief } from '../paint/current.ts'
+import { sawBrief } from '../paint/memory.ts'
+import { readInput } from '../streams.ts'
+
+export const command: Command = {
+  usage: '[FILE|-]',
+  description:
+    'Post a revision. It is JSON, such as {"changes": [{"op": "note", "item": "ID", "text": "…"}]}; `ondeck --ids` shows the ids.',
+  flags: {
+    'no-changes': { description: 'Say that the list stands as it is.' },
+    summary: { value: 'TEXT', description: 'One sentence about the revision.' },
+    'idempotency-key': { value: 'KEY', description: 'Makes a retry apply once.' },
+  },
+  async run(invocation) {
+    const { args, flags, style } = invocation
+    const unchanged = flags['no-changes']
+    if (unchanged ? args.length : args.length > 1 || (!args.length && process.stdin.isTTY)) {
+      throw new UsageError('Give one file, - for standard input, or --no-changes.')
+    }
+    const given = unchanged ? { changes: [] } : parseJsonObject(readInput(args[0] ?? '-', BODY_BYTES), 'The revision')
+    if (typeof given.project === 'string') flags.project ??= given.project
+    const handoff = given.handoff ?? (await currentBrief(invocation, { fresh: true })).freshness.handoff?.id ?? ''
+    const revision = {
+      summary: flags.summary,
+      idempotency_key: flags['idempotency-key'],
+      ...given,
+      project: invocation.project(),
+      handoff,
+    }
+    const brief = sawBrief(
+      invocation,
+      await invocation.client.call(postRevision, validate(postRevision.input, revision)),
+    )
+    return void invocation.print(brief, briefText(brief, { style, now: invocation.now() }))
+  },
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { newSecret } from '../../access/secret.ts'
+import { offerPairing } from '../../api/operations/access.ts'
+import { publishHandoff } from '../../api/operations/list.ts'
+import { briefText } from '../../brief/text.ts'
+import type { Brief } from '../../brief/types.ts'
+import { messageOf } from '../../errors.ts'
+import { EMBEDDED } from '../client/client.ts'
+import { type Command, type Invocation, UsageError } from '../command.ts'
+import { readText, writeWhole } from '../files.ts'
+import { DEFAULT_PORT, refuseToStart } from '../host/function.ts'
+import { packageFile } from '../host/installation.ts'
+import { startServer } from '../host/node-server.ts'
+import { lookAround, upToDate } from '../paint/first-paint.ts'
+import { complain } from '../streams.ts'
+import { pairingLink, servingFile } from './pair.ts'
+
+function storedToken(file: string): string {
+  if (!existsSync(file) || !readText(file).trim()) writeWhole(file, `${newSecret()}\n`)
+  return readText(file).trim()
+}
+
+/** The list to show on starting: the named file's, the example, or this folder's. */
+async function openingList(invocation: Invocation): Promise<Brief> {
+  const { flags, client } = invocation
+  if (flags.example && !flags.from) {
+    const markdown = readText(packageFile('docs', 'example-handoff.md'))
+    return client.call(publishHandoff, { project: 'example', source: 'the example hand-off', markdown })
+  }
+  let from = flags.from as string | undefined
+  if (from && flags.example) {
+    // `npm start` runs in ondeck's folder, which is neither where the user is nor the file's project.
+    from = resolve(process.env.INIT_CWD ?? '', from)
+    if (existsSync(from)) process.chdir(dirname(from))
+  }
+  return (await upToDate(invocation, lookAround(invocation, { from }))).brief
+}
+
+export const command: Command = {
+  description: 'Serve the page, the REST API and MCP from the embedded store, and keep its lists warm.',
+  flags: {
+    port: { value: 'N', description: `The port (${DEFAULT_PORT} by default; 0 for any free one).` },
+    host: { value: 'ADDRESS', description: 'The address to listen on (127.0.0.1 by default).' },
+    from: { value: 'FILE', description: 'Publish this hand-off first.' },
+    example: { description: 'Without --from, publish the example hand-off, as the project "example".' },
+  },
+  async run(invocation) {
+    const { flags, home, style } = invocation
+    const port = Number(flags.port ?? (process.env.PORT || DEFAULT_PORT))
+    if (!Number.isInteger(port) || port < 0 || port > 65_535)
+      throw new UsageError('--port takes a number from 0 to 65535.')
+    const tokenFile = process.env.ONDECK_TOKEN ? undefined : join(home, 'admin-token')
+    const adminToken = tokenFile ? storedToken(tokenFile) : process.env.ONDECK_TOKEN
+    const { url, call } = await startServer({
+      home,
+      port,
+      hostname: String(flags.host ?? '127.0.0.1'),
+      adminToken,
+    }).catch(refuseToStart)
+    writeWhole(servingFile(home), JSON.stringify({ url }))
+
+    // This store is served even where the user is logged in to another.
+    const here: Invocation = Object.create(invocation, { client: { value: { target: EMBEDDED, call } } })
+    const brief = await openingList(here).catch((error) =>
+      flags.from ? refuseToStart(error) : complain(messageOf(error)),
+    )
+    const link = pairingLink(url, (await call(offerPairing, { name: 'browser on this machine' })).code)
+    const lines = [
+      ...(brief?.freshness.handoff ? [briefText(brief, { style, now: Date.now() }), ''] : []),
+      `ondeck is serving at ${url}`,
+      `Sign in, once, within 10 minutes: ${style.link(link, link)}`,
+      `The admin token is in ${tokenFile ?? 'ONDECK_TOKEN'}`,
+    ]
+    return void invocation.print({ url, pair: link, brief }, lines.join('\n'))
+  },
+}

@@ -1,0 +1,58 @@
+import { draftMarkdown } from '../../brief/markdown.ts'
+import { briefText } from '../../brief/text.ts'
+import { OndeckError } from '../../errors.ts'
+import { iso } from '../../text/phrases.ts'
+import { type Command, UsageError } from '../command.ts'
+import { findCandidates } from '../paint/discovery.ts'
+import { firstPaint, lookAround } from '../paint/first-paint.ts'
+import { followUp } from '../paint/follow-up.ts'
+import { publishOrKeep } from '../paint/publish.ts'
+import { localWrapUp } from '../paint/sync.ts'
+import { complain } from '../streams.ts'
+
+function timeFlag(text: string): string {
+  const time = /^\d{4}-\d\d-\d\d([T ]\d|$)/.test(text) ? Date.parse(text) : Number.NaN
+  if (Number.isNaN(time))
+    throw new UsageError(`--at takes an ISO time, such as 2027-01-02T09:30:00Z; "${text}" is not one.`)
+  return iso(time)
+}
+
+export const command: Command = {
+  usage: '[FILE|-]',
+  description: "Publish a hand-off. With no FILE it is this folder's, such as HANDOFF.md; - is standard input.",
+  flags: {
+    at: { value: 'ISO', description: "When it was written, in place of the file's time." },
+    section: { value: 'HEADING', description: 'Take the list from under this heading.' },
+    draft: { description: "Print today's reconciled list as Markdown, to start the next hand-off from." },
+  },
+  async run(invocation) {
+    const { args, flags, style } = invocation
+    if (args.length > (flags.draft ? 0 : 1))
+      throw new UsageError(flags.draft ? '--draft takes no file.' : 'Give one file.')
+    if (flags.draft) {
+      const { brief } = await firstPaint(invocation)
+      return void invocation.print(brief, draftMarkdown(brief, invocation.now()))
+    }
+
+    const at = flags.at === undefined ? undefined : { at: timeFlag(String(flags.at)), clock: undefined }
+    const local = lookAround(invocation, { from: args[0], section: flags.section as string | undefined })
+    const wrapUp = await localWrapUp(invocation, { ...local, candidates: findCandidates(invocation.checkout()) })
+    if (!wrapUp) {
+      throw new OndeckError(
+        'not_found',
+        'There is no hand-off here. Write HANDOFF.md with a list under "## Next steps", or name a file.',
+      )
+    }
+    // Until they change, this folder's own files are not published over what the user has chosen.
+    const noted = { published: { [invocation.checkout().root]: local.fingerprint } }
+    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at }, noted)
+    invocation.print(brief, briefText(brief, { style, now: invocation.now() }))
+    if (brief.published !== brief.freshness.handoff?.id) {
+      complain(
+        `${wrapUp.source} was kept as hand-off ${brief.published}, but a newer one is the list. --at sets its time.`,
+      )
+    }
+    followUp(invocation, { brief, published: true }, {})
+    return 0
+  },
+}

@@ -1,0 +1,65 @@
+import { wrap } from '../brief/item-text.ts'
+import { PLAIN } from '../text/terminal.ts'
+import { type Command, type Flag, UsageError } from './command.ts'
+import { COMMANDS } from './commands.ts'
+import { operationCommands } from './operation-commands.ts'
+import { say } from './streams.ts'
+
+const WRAPPED = { ...PLAIN, width: 100 }
+
+/** By first word. A command that is in none of these is ondeck's own business. */
+const GROUPS: Record<string, string[]> = {
+  'The list': ['wrapup', 'refresh', 'handoffs', 'projects'],
+  Judgment: ['judge', 'revise', 'timings'],
+  History: ['session'],
+  Agents: ['init', 'hook', 'mcp'],
+  'A server': ['serve', 'login', 'logout', 'token', 'pair'],
+  Upkeep: ['doctor', 'export', 'import'],
+}
+
+function table(rows: [string, string][]): string {
+  const width = Math.max(16, ...rows.map(([name]) => name.length))
+  return rows.map(([name, text]) => wrap(`  ${name.padEnd(width)}  `, [{ text }], WRAPPED)).join('\n')
+}
+
+async function commandRows(firstWords: string[]): Promise<[string, string][]> {
+  const written = await Promise.all(
+    Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).command] as const),
+  )
+  const all = [...written, ...Object.entries(operationCommands())]
+  return firstWords.flatMap((word) =>
+    all
+      .filter(([name]) => name.split(' ')[0] === word)
+      .map(([name, { description }]): [string, string] => [name, description.split(/(?<=\.) /)[0] ?? '']),
+  )
+}
+
+export async function helpText(name: string, command: Command, common: Record<string, Flag>): Promise<string> {
+  const flags = Object.entries({ ...command.flags, ...common, ...command.flags })
+  const groups = name
+    ? []
+    : await Promise.all(
+        Object.entries(GROUPS).map(async ([title, words]) => `${title}:\n${table(await commandRows(words))}`),
+      )
+  return [
+    ['Usage: ondeck', name || '[COMMAND]', '[OPTIONS]', command.usage].filter(Boolean).join(' '),
+    wrap('', [{ text: command.description }], WRAPPED),
+    `Options:\n${table(flags.map(([flag, { value, description }]) => [`--${flag}${value ? ` ${value}` : ''}`, description]))}`,
+    ...groups,
+    ...(name
+      ? []
+      : [
+          '`ondeck COMMAND --help` tells more. Exit codes: 0 done, 1 failed, 2 wrong call, 3 not ready or unreachable.',
+        ]),
+  ].join('\n\n')
+}
+
+/** Answers words that are no command: perhaps the first half of one, like `session`. */
+export async function explainGroup(words: string[], asked: boolean): Promise<number> {
+  const rows = await commandRows(words.slice(0, 1))
+  if (!rows.length) throw new UsageError(`There is no command "${words[0]}".`)
+  if (!asked)
+    throw new UsageError(`"${words.join(' ')}" is not a command; these are: ${rows.map(([name]) => name).join(', ')}.`)
+  say(`Usage: ondeck ${words[0]} COMMAND [OPTIONS]\n\n${table(rows)}`)
+  return 0
+}

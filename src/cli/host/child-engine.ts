@@ -1,0 +1,48 @@
+import { type ChildProcess, fork } from 'node:child_process'
+import type { Job, Outcome } from '../../api/engine.ts'
+import type { EngineName } from '../../api/operation.ts'
+import type { OpenEngine } from './engines.ts'
+import { packageFile } from './installation.ts'
+import type { EngineOptions } from './local-engine.ts'
+
+export type Question = { id: number; job: Job }
+export type Answer = { id: number; outcome: Outcome }
+
+/** An engine in a child process, which is started again if it dies, and ends when this process does. */
+export function childEngine(name: EngineName, { home, serving }: EngineOptions, node: string): OpenEngine {
+  const waiting = new Map<number, (outcome: Outcome) => void>()
+  let child: ChildProcess | undefined
+  let lastId = 0
+
+  function start(): ChildProcess {
+    const started = fork(packageFile('dist', 'engine.cjs'), [name, home, String(serving)], {
+      execPath: node,
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    })
+    function lost(cause: unknown): void {
+      if (child !== started) return
+      child = undefined
+      const error = { code: 'unavailable', message: `The ${name} engine stopped (${cause}). Try again.` } as const
+      for (const settle of waiting.values()) settle({ error })
+      waiting.clear()
+    }
+    started.on('message', ({ id, outcome }: Answer) => {
+      waiting.get(id)?.(outcome)
+      waiting.delete(id)
+    })
+    return started.on('error', lost).on('exit', (code, signal) => lost(signal ?? code))
+  }
+
+  return {
+    engine: (job) =>
+      new Promise((resolve) => {
+        child ??= start()
+        waiting.set(++lastId, resolve)
+        child.send({ id: lastId, job } satisfies Question)
+      }),
+    async close() {
+      if (child?.connected) child.disconnect()
+    },
+  }
+}

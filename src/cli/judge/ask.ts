@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process'
+import { size } from '../../text/phrases.ts'
+
+const ANSWER_BYTES = 4 * 1024 * 1024
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const POSIX = process.platform !== 'win32'
+
+/** Runs a judge with the prompt on its standard input, and gives what it printed. A string is run by the shell. */
+export function ask(command: string[] | string, prompt: string, timeoutMs: number): Promise<string> {
+  const [program = '', ...args] = [command].flat()
+  // In a process group of its own, so that what it starts can be stopped with it.
+  // ONDECK_JUDGING keeps the hooks of a judging agent from starting another judge.
+  const child = spawn(program, args, {
+    shell: typeof command === 'string',
+    detached: POSIX,
+    windowsHide: true,
+    env: { ...process.env, ONDECK_JUDGING: '1' },
+  })
+
+  return new Promise((resolve, reject) => {
+    const output: Buffer[] = []
+    let length = 0
+    let complaints = ''
+
+    function finish(failure?: string): void {
+      clearTimeout(timer)
+      for (const signal of SIGNALS) process.off(signal, interrupted)
+      if (!failure) {
+        resolve(Buffer.concat(output).toString())
+        return
+      }
+      try {
+        if (child.pid) process.kill(POSIX ? -child.pid : child.pid, 'SIGKILL')
+      } catch {
+        // It has ended already.
+      }
+      child.stdout.destroy()
+      child.stderr.destroy()
+      reject(new Error(failure))
+    }
+    const interrupted = (): void => finish('interrupted')
+    const timer = setTimeout(() => finish(`timed out after ${Math.round(timeoutMs / 1000)} s`), timeoutMs)
+    for (const signal of SIGNALS) process.on(signal, interrupted)
+
+    child.stdout.on('data', (chunk: Buffer) => {
+      output.push(chunk)
+      length += chunk.length
+      if (length > ANSWER_BYTES) finish(`the answer is over the limit of ${size(ANSWER_BYTES)}`)
+    })
+    child.stderr.on('data', (chunk: Buffer) => {
+      complaints = (complaints + chunk).slice(-4000)
+    })
+    child.on('error', (error) => finish(`the command could not be started (${error.message})`))
+    child.on('close', (code, signal) => {
+      const last = complaints.trim().split('\n').at(-1)
+      finish(
+        code === 0
+          ? undefined
+          : `the command ${signal ? `was stopped by ${signal}` : `exited with ${code}`}${last && `: ${last}`}`,
+      )
+    })
+    // A judge need not read its prompt.
+    child.stdin.on('error', () => {}).end(prompt)
+  })
+}

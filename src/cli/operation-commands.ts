@@ -1,0 +1,67 @@
+import { fieldsOf, fromStrings, inputSchema } from '../api/fields.ts'
+import { type Operation, validate } from '../api/operation.ts'
+import { registry } from '../api/registry.ts'
+import { messageOf } from '../errors.ts'
+import { type Command, type Flag, type Invocation, UsageError } from './command.ts'
+
+const dashed = (field: string): string => field.replaceAll('_', '-')
+
+function flagsOf(operation: Operation): Record<string, Flag> {
+  const { argument, defaults = {} } = operation.command ?? {}
+  const flags = Object.entries(fieldsOf(operation))
+    .filter(([field]) => field !== argument?.field)
+    .map(([field, schema]): [string, Flag] => {
+      const usual = defaults[field] ?? schema.default
+      const about = (schema.description ?? `One of ${schema.enum?.join(', ')}`).replace(/\.$/, '')
+      const name = dashed(field)
+      if (schema.type === 'boolean')
+        return usual
+          ? [`no-${name}`, { description: `Do not ${about.toLowerCase()}.` }]
+          : [name, { description: `${about}.` }]
+      const value = schema.type === 'integer' ? 'N' : field.toUpperCase()
+      return [name, { value, description: `${about}${usual === undefined ? '' : ` (${usual} by default)`}.` }]
+    })
+  return Object.fromEntries(flags)
+}
+
+function inputOf(operation: Operation, { args, rest, flags, project }: Invocation): Record<string, unknown> {
+  const { argument, defaults } = operation.command ?? {}
+  const given: Record<string, string> = {}
+  for (const field of Object.keys(fieldsOf(operation))) {
+    const value = flags[`no-${dashed(field)}`] ? false : flags[dashed(field)]
+    if (value !== undefined) given[field] = String(value)
+  }
+  if (argument && args.length + rest.length) given[argument.field] = [...args, ...rest].join(' ')
+  // A list belongs to this folder's project. History spans all projects unless one is named.
+  if (operation.engine === 'store' && 'project' in fieldsOf(operation)) given.project = project()
+
+  const missing = inputSchema(operation).required?.find((field) => !(field in given))
+  if (missing)
+    throw new UsageError(`${missing === argument?.field ? argument.label : `--${dashed(missing)}`} is missing.`)
+  const input = { ...defaults, ...fromStrings(operation, given) }
+  try {
+    validate(operation.input, input)
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}.`)
+  }
+  return input
+}
+
+const commandOf = (operation: Operation): Command => ({
+  usage: operation.command?.argument?.label,
+  description: operation.description,
+  get flags() {
+    return flagsOf(operation)
+  },
+  async run(invocation) {
+    const output = await invocation.client.call(operation, inputOf(operation, invocation))
+    invocation.print(output, operation.text?.(output, { style: invocation.style, now: invocation.now() }) ?? '')
+    return operation.unreachable && (output as { engine: string | null }).engine ? 3 : 0
+  },
+})
+
+/** The commands that are one operation of the registry each. */
+export const operationCommands = (): Record<string, Command> =>
+  Object.fromEntries(
+    registry.flatMap((operation) => (operation.command ? [[operation.command.name, commandOf(operation)]] : [])),
+  )
