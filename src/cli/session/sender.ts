@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises'
+import { setTimeout } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { Outcome, Piece } from '../../history/types.ts'
@@ -6,6 +6,8 @@ import type { Client } from '../command.ts'
 
 /** Allowed for a piece's id, name and other short fields. */
 const OVERHEAD_CHARS = 1500
+/** Longer than a batch takes to cross a pipe, and far shorter than it takes to index. */
+const DEPARTURE_MS = 8
 
 export interface Sender {
   /** Resolves once there is room for more. `settle` is called when the store has answered. */
@@ -28,10 +30,9 @@ export function createSender(client: Client): Sender {
     inFlight = client.call(uploadSessions, { pieces: sent.map(({ piece }) => piece) }).then(({ outcomes }) => {
       for (const [index, outcome] of outcomes.entries()) sent[index]?.settle(outcome)
     })
-    // The failure is thrown by whichever call waits next.
-    inFlight.catch(() => {})
-    // Reading is synchronous, so the request gets its turn to leave first.
-    await setImmediate()
+    // Reading blocks this process, so the request is given time to leave it first. A failure is thrown here, or by
+    // whichever call waits next.
+    await Promise.race([inFlight, setTimeout(DEPARTURE_MS)])
   }
 
   return {

@@ -1,0 +1,73 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import type { Call } from '../../src/api/operation.ts'
+import { importHistory, sessionStatuses } from '../../src/api/operations/history.ts'
+import { createClient } from '../../src/cli/client/client.ts'
+import { shorthand } from '../history/local.ts'
+import { claudeRecord, jsonLines } from '../history/logs.ts'
+import { historySuite } from '../history/suite.ts'
+import { createUser } from '../support/cli.ts'
+import { ADMIN, RUNTIMES, type Server, startRuntime } from '../support/runtimes.ts'
+
+describe.each(RUNTIMES)('history on %s', (runtime) => {
+  let server: Server
+  beforeAll(async () => {
+    server = await startRuntime(runtime)
+  })
+  afterAll(() => server.close())
+  const call: Call = (operation, input) =>
+    createClient(server.folder, { url: server.url, token: ADMIN }).call(operation, input)
+
+  // First, since the sweep runs once a day.
+  it('sweeps expired sessions from its cron', async () => {
+    const times = { created_at: 1000, received_at: 1000, live_until: 0 }
+    const end = { mark: 'stored', stamp: '', upload: null, append: null }
+    const record = { id: 'ancient', copy: '1', from: 0, to: 4, text: 'dodo', name: 'Old', project: null, skipped: 0 }
+    await call(importHistory, { records: [{ ...record, ...times, state: 'kept', source: 'text', end }] })
+    expect(await shorthand(call).found('dodo')).toEqual([])
+    await server.cron()
+    // Reads hide the session either way. Only the sweep clears its mark.
+    expect(await call(sessionStatuses, { ids: ['ancient'] })).toMatchObject({
+      sessions: [{ state: 'expired', mark: '' }],
+    })
+  })
+
+  historySuite(call)
+
+  it('takes a raw body as curl sends it', async () => {
+    const bytes = Buffer.from(jsonLines(claudeRecord('user', '生のバイト a+b=c&d')))
+    const cut = bytes.indexOf('バ') + 1
+    const headers = { 'content-type': 'application/x-www-form-urlencoded' }
+    await server.json('/api/history/raw/append?offset=0', bytes.subarray(0, cut), { headers })
+    await server.json(`/api/history/raw/append?offset=${cut}&ended=true`, bytes.subarray(cut), { headers })
+    expect(await server.json('/api/history/raw/log')).toMatchObject({ text: '> 生のバイト a+b=c&d\n\n', live: false })
+  })
+
+  it('answers the same through the CLI, REST and MCP', async () => {
+    const user = createUser(server.env)
+    onTestFinished(user.remove)
+    const { sessions } = await user.json(['session', 'upload', user.write('build.log', '\x1b[31mpangolin\x1b[0m\n')])
+    const id = sessions[0].session_id
+    async function tool(name: string, input: object): Promise<unknown> {
+      const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } }
+      const response = await server.request('/mcp', {
+        body,
+        headers: { accept: 'application/json, text/event-stream' },
+      })
+      return JSON.parse(/\{.*\}/s.exec(await response.text())?.[0] ?? '').result.structuredContent
+    }
+
+    const hits = await server.json('/api/history/search?q=pangolin')
+    expect(hits).toMatchObject({ engine: null, hits: [{ session_id: id, project: 'acme/web' }] })
+    expect(await user.json(['session', 'search', 'pangolin'])).toEqual(hits)
+    expect(await tool('session_search_output', { q: 'pangolin' })).toEqual(hits)
+
+    const log = await server.json(`/api/history/${id}/log`)
+    expect(log.text).toBe('\x1b[31mpangolin\x1b[0m\n')
+    expect(await user.json(['session', 'log', id])).toEqual({ ...log, text: 'pangolin\n' })
+    expect(await tool('session_log_tail', { id })).toEqual({ ...log, text: 'pangolin\n' })
+
+    const list = await server.json('/api/history/sessions')
+    expect(await user.json(['session', 'history'])).toEqual(list)
+    expect(await tool('session_history_list', {})).toEqual(list)
+  })
+})
