@@ -11,7 +11,11 @@ import type { Row } from './row.ts'
 
 const COMMON = ['the', 'return', 'error']
 const SEVERAL = ['cannot find module', 'unexpected token error', '"is not a function"']
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS*1024))'
+/** On Linux, maxRSS starts from that of the parent process, which would hide a difference. */
+const PRINT_PEAK = `data:text/javascript,${encodeURIComponent(String.raw`
+  import { existsSync, readFileSync } from 'node:fs'
+  const status = () => (existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '')
+  process.on('exit', () => console.error(1024 * (/VmHWM:\s*(\d+)/.exec(status())?.[1] ?? process.resourceUsage().maxRSS)))`)}`
 
 const searchOf = (history: History, q: string): unknown[] =>
   history.search({ q, limit: 20, any: false, include_live: true })

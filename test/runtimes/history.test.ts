@@ -1,34 +1,44 @@
+import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import type { Call } from '../../src/api/operation.ts'
 import { importHistory, sessionStatuses } from '../../src/api/operations/history.ts'
 import { createClient } from '../../src/cli/client/client.ts'
+import { openHistory } from '../../src/cli/host/history.ts'
+import type { ExportRecord } from '../../src/history/types.ts'
 import { shorthand } from '../history/local.ts'
 import { claudeRecord, jsonLines } from '../history/logs.ts'
 import { historySuite } from '../history/suite.ts'
-import { createUser } from '../support/cli.ts'
+import { createUser, scratchFolder } from '../support/cli.ts'
 import { ADMIN, RUNTIMES, type Server, startRuntime } from '../support/runtimes.ts'
+
+const EXPIRED: ExportRecord = {
+  ...{ id: 'ancient', state: 'kept', name: 'Ancient', project: null, source: 'text', skipped: 0 },
+  ...{ created_at: 1000, received_at: 1000, live_until: 0 },
+  ...{ copy: '1', from: 0, to: 4, text: 'dodo', end: { mark: 'stored', stamp: '', upload: null, append: null } },
+}
 
 describe.each(RUNTIMES)('history on %s', (runtime) => {
   let server: Server
   beforeAll(async () => {
-    server = await startRuntime(runtime)
+    // A server on files may sweep as it starts, so there the expired session comes first.
+    const folder = scratchFolder()
+    const history = openHistory(join(folder, 'home'), 30)
+    history.import([EXPIRED])
+    history.close()
+    server = await startRuntime(runtime, {}, folder)
   })
-  afterAll(() => server.close())
+  afterAll(() => server?.close())
   const call: Call = (operation, input) =>
     createClient(server.folder, { url: server.url, token: ADMIN }).call(operation, input)
 
   // First, since the sweep runs once a day.
   it('sweeps expired sessions from its cron', async () => {
-    const times = { created_at: 1000, received_at: 1000, live_until: 0 }
-    const end = { mark: 'stored', stamp: '', upload: null, append: null }
-    const record = { id: 'ancient', copy: '1', from: 0, to: 4, text: 'dodo', name: 'Old', project: null, skipped: 0 }
-    await call(importHistory, { records: [{ ...record, ...times, state: 'kept', source: 'text', end }] })
+    await call(importHistory, { records: [EXPIRED] })
     expect(await shorthand(call).found('dodo')).toEqual([])
     await server.cron()
     // Reads hide the session either way. Only the sweep clears its mark.
-    expect(await call(sessionStatuses, { ids: ['ancient'] })).toMatchObject({
-      sessions: [{ state: 'expired', mark: '' }],
-    })
+    const { sessions } = await call(sessionStatuses, { ids: [EXPIRED.id] })
+    expect(sessions).toMatchObject([{ state: 'expired', mark: '' }])
   })
 
   historySuite(call)

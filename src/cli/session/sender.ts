@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { Outcome, Piece } from '../../history/types.ts'
@@ -33,6 +33,8 @@ export function createSender(client: Client): Sender {
     // Reading blocks this process, so the request is given time to leave it first. A failure is thrown here, or by
     // whichever call waits next.
     await Promise.race([inFlight, setTimeout(DEPARTURE_MS)])
+    // A store in this process answers without a turn of the event loop, which signals and zlib's clean-up wait for.
+    await setImmediate()
   }
 
   return {
