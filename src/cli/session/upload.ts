@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { expireSessions } from '../../api/operations/history.ts'
 import { messageOf } from '../../errors.ts'
 import { count, size } from '../../text/phrases.ts'
@@ -107,6 +108,8 @@ export const command: Command = {
     if (flags.ended && (flags.live || flags.follow))
       throw new UsageError('--ended goes with neither --live nor --follow.')
 
+    // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
+    setFlagsFromString('--semi-space-growth-factor=1')
     const files = named ? namedLogs(paths) : agentLogs()
     const options: UploadOptions = {
       client,
