@@ -1,4 +1,4 @@
-import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server'
+import { type CallToolResult, McpServer, type Tool } from '@modelcontextprotocol/server'
 import { allows, type Scope } from '../access/scopes.ts'
 import { OndeckError, toOndeckError } from '../errors.ts'
 import { VERSION } from '../version.ts'
@@ -62,13 +62,16 @@ async function callTool(name: string, given: object, options: McpOptions): Promi
 }
 
 /** An MCP server with the tools of the registry that this scope allows. */
-export function createMcpServer(options: McpOptions): Server {
-  const server = new Server({ name: 'ondeck', version: VERSION }, { capabilities: { tools: {} } })
+export function createMcpServer(options: McpOptions): McpServer {
+  const mcp = new McpServer({ name: 'ondeck', version: VERSION })
+  // The engines validate input, for every interface alike, so the tools are not registered with schemas of their own.
+  const { server } = mcp
+  server.registerCapabilities({ tools: {} })
   server.setRequestHandler('tools/list', () => ({
     tools: registry
       .filter(({ tool, scope }) => tool && allows(options.scope, scope))
       .map((operation) => toolOf(operation, options)),
   }))
   server.setRequestHandler('tools/call', ({ params }) => callTool(params.name, params.arguments ?? {}, options))
-  return server
+  return mcp
 }

@@ -30,6 +30,8 @@ export interface Polled {
 
 /** Things that happened at a time. One named `signal:source` amends the polled signal until a later sweep. */
 interface Events {
+  /** Kept apart from `state`, since a later payload may call a merged pull request merely closed. */
+  merge?: Fields['state']
   reopened?: true
   commented?: true
   deleted?: true
@@ -63,8 +65,6 @@ export interface Reading {
   seen: string
 }
 
-/** Nothing follows a merge, though a later payload may call the pull request merely closed. */
-const FINAL = '9999'
 const MAX_AMENDMENTS = 100
 
 function stamped(values: object, stamp: Omit<Fact, 'value'>): Facts {
@@ -81,7 +81,7 @@ export const happened = <Name extends keyof Events>(name: Name, value: Events[Na
 export function updated(fields: Fields, at: string, reading?: Reading): Facts {
   const settled = reading && Date.parse(reading.seen) >= Date.parse(at) + 1000
   const facts = stamped(fields, settled ? { at, ...reading } : { at })
-  if (facts.state?.value.state === 'merged') facts.state.at = FINAL
+  if (fields.state.state === 'merged') facts.merge = { value: fields.state, at }
   return reading ? { ...facts, ...polled({ missing: false }, reading) } : facts
 }
 

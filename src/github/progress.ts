@@ -55,6 +55,8 @@ export const horizonOf = ({ since }: ListWant, sweptAt: number): string => since
 
 export function covers(coverage: Coverage | undefined, want: Want): boolean {
   if (!coverage || 'ref' in want) return Boolean(coverage)
+  // Only open threads are ideas, so all that is open covers any time of triage.
+  if (want.category && coverage.open) return true
   return want.since === null ? Boolean(coverage.open) : coverage.from !== undefined && coverage.from <= want.since
 }
 

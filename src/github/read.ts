@@ -37,7 +37,7 @@ export function newsOf(rows: SubjectRows, watch: Watch): Subject[] {
     const subject = listedSubject(ref, facts)
     const isIdea = inbox && facts.category?.value === inbox.category && isWithin(ref, rows.resolve(inbox.scope))
     if (!subject || isIdea || mentioned.has(ref)) continue
-    if (since ? lastEvent(subject) > since : isPending(facts)) news.set(ref, subject)
+    if (since ? lastEvent(subject) > since : subject.state === 'open' && isPending(facts)) news.set(ref, subject)
   }
   return [...news.values()].sort(newestFirst)
 }

@@ -61,7 +61,9 @@ function pullSignals(facts: Facts, lookedUp: string): Partial<Subject> {
  * `lookedUp` is GitHub's time at the last look-up.
  */
 export function listedSubject(ref: string, facts: Facts, lookedUp = ''): Subject | undefined {
-  const { about, state, draft } = facts
+  const { about, merge, draft } = facts
+  const openSince = facts.state?.value.state === 'open' ? facts.state.at : ''
+  const state = merge && merge.at >= openSince ? merge : facts.state
   if (!about || !state || !exists(facts, lookedUp)) return undefined
   return {
     ref,

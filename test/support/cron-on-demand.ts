@@ -7,10 +7,12 @@ const deno = (globalThis as { Deno?: { cron: (...args: unknown[]) => unknown } }
 
 if (deno) {
   const schedule = deno.cron
-  deno.cron = (name, when, given) => {
-    handler = given as () => unknown
-    return schedule(name, when, given)
-  }
+  Object.defineProperty(deno, 'cron', {
+    value(name: string, when: string, given: () => unknown) {
+      handler = given
+      return schedule(name, when, given)
+    },
+  })
   await import('../../functions/deno.ts')
 } else {
   const schedule = setInterval

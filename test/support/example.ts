@@ -13,10 +13,10 @@ export function playNight(github: GitHubStandIn) {
   const createdAt = hoursAgo(100)
   github.pull('acme/web#41', { title: 'Stream CSV exports', createdAt })
   github.pull('acme/api#7', { title: 'Rate-limit middleware', createdAt })
-  github.pull('acme/web#43', { title: 'Rate-limit dashboard', createdAt, ci: 'FAILURE' })
+  github.pull('acme/web#43', { title: 'Rate-limit dashboard', createdAt, ci: 'failure' })
   github.issue('acme/web#38', { title: 'Checkout test is flaky', createdAt })
   github.pull('acme/web#29', { title: 'Saved searches', createdAt })
-  github.pull('acme/api#12', { title: 'Split the orders table', createdAt, review: 'APPROVED' })
+  github.pull('acme/api#12', { title: 'Split the orders table', createdAt, review: 'approved' })
   github.issue('acme/web#17', { title: 'Retire the legacy importer?', createdAt })
 
   github.merge('acme/web#29', hoursAgo(40))

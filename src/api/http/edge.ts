@@ -50,7 +50,7 @@ export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
   const snapshot = (project: string): Promise<Brief | undefined> =>
     remembered(snapshotKey(project), async () => {
       const [brief, vouching] = await Promise.all([kv.getItem<Brief>(snapshotKey(project)), manifest()])
-      if (brief?.project !== project) return undefined
+      if (brief?.project !== project || !brief.freshness) return undefined
       const { version, checked } = vouching?.projects.find((entry) => entry.project === project) ?? {}
       floors.set(project, Math.max(floors.get(project) ?? 0, version ?? 0))
       const { delta } = brief.freshness

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { briefText } from '../../brief/text.ts'
 import { described } from '../operation.ts'
 import { briefShape, projectName, storeOperation, text, time, words } from './shapes.ts'
 
@@ -41,7 +40,6 @@ export const postRevision = storeOperation({
   }),
   output: briefShape,
   handler: ({ project, ...proposal }, { lists }, caller) => lists.revise(project, proposal, caller.name),
-  text: briefText,
 })
 
 export const startJudgment = storeOperation({

@@ -1,8 +1,6 @@
 import * as z from 'zod/mini'
 import { allows } from '../../access/scopes.ts'
-import { briefText } from '../../brief/text.ts'
 import { OndeckError } from '../../errors.ts'
-import type { Published } from '../../project/lists.ts'
 import { ago } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
@@ -25,7 +23,6 @@ export const readBrief = storeOperation({
   }),
   output: briefShape,
   handler: ({ project, ...which }, { lists }) => lists.brief(project, which),
-  text: briefText,
 })
 
 export const publishHandoff = storeOperation({
@@ -45,11 +42,8 @@ export const publishHandoff = storeOperation({
     skipped: z.optional(z.array(words(500)).check(z.maxLength(50))),
     settings: z.optional(settings),
   }),
-  output: z.lazy(() =>
-    z.extend(briefObject(), { published: described('The id that it was kept under.', z.string()) }),
-  ) as z.ZodMiniType<Published>,
+  output: z.lazy(() => z.extend(briefObject(), { published: described('The id that it was kept under.', z.string()) })),
   handler: (wrapUp, { lists }) => lists.wrapUp(wrapUp),
-  text: briefText,
 })
 
 export const refresh = storeOperation({
@@ -65,7 +59,6 @@ export const refresh = storeOperation({
     if (upkeep.knows(project)) return upkeep.refresh(project)
     throw new OndeckError('forbidden', `${project} is new here, and adding a project needs a token with scope write.`)
   },
-  text: briefText,
 })
 
 export const listProjects = storeOperation({

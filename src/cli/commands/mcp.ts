@@ -41,7 +41,7 @@ export const command: Command = {
       if (!client.send && (wrapsUp || stale)) detach(['background', `--project=${brief.project}`, '--refresh'])
       return output
     }
-    const call: Call = (operation, input) => {
+    const call: Call = async (operation, input) => {
       const answer = forward(operation, input)
       calls.add(answer)
       return answer.finally(() => calls.delete(answer))

@@ -5,6 +5,7 @@ import { OWNER } from '../../access/scopes.ts'
 import { runCron } from '../../api/cron.ts'
 import { connect } from '../../api/engine.ts'
 import { createApp } from '../../api/http/app.ts'
+import type { Host } from '../../api/http/host.ts'
 import type { Call } from '../../api/operation.ts'
 import { listProjects } from '../../api/operations/list.ts'
 import { retentionDays } from '../../api/retention.ts'
@@ -24,6 +25,8 @@ const FORGETFUL_HOSTS = {
   VERCEL: 'Vercel',
   DYNO: 'Heroku',
 }
+
+export const siteAsset: Host['asset'] = (path) => readFile(packageFile('dist', 'site', path)).catch(() => undefined)
 
 export interface DiskFunction {
   app: Hono
@@ -57,7 +60,7 @@ export async function openFunction(options: {
     engines,
     kv,
     now: Date.now,
-    asset: (path) => readFile(packageFile('dist', 'site', path)).catch(() => undefined),
+    asset: siteAsset,
     webhookSecret: process.env.ONDECK_WEBHOOK_SECRET,
   })
   let last = Promise.resolve()

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
 function* foldersUp(): Generator<string> {
-  for (let at = import.meta.dirname; at !== dirname(at); at = dirname(at)) yield at
+  for (let at = import.meta.dirname as string; at !== dirname(at); at = dirname(at)) yield at
 }
 
 /** A file of ondeck's own package, whether this runs from `src/` or from `dist/`. */

@@ -46,7 +46,7 @@ async function waitForJudgment(invocation: Invocation, wanted: Wanted, timeoutMs
 }
 
 /** A list whose judgment covers the current hand-off and delta, from the store. Anything less is `unavailable`. */
-export function finalBrief(invocation: Invocation, wanted: Wanted): Promise<Brief> {
+export async function finalBrief(invocation: Invocation, wanted: Wanted): Promise<Brief> {
   return waitForJudgment(invocation, wanted, secondsFlag(invocation.flags, 'timeout', JUDGE_SECONDS)).catch((error) => {
     throw new OndeckError('unavailable', `The list is not final: ${messageOf(error)}`)
   })

@@ -1,0 +1,84 @@
+import { cpSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { list } from '../support/app.ts'
+import { createUser, hoursAgo, ROOT, type User } from '../support/cli.ts'
+import { RUNTIMES, startRuntime } from '../support/runtimes.ts'
+
+const FIXTURE = join(ROOT, 'test', 'fixtures', 'format-1')
+let user: User
+
+/** All that a user can see of what they stored. */
+async function contents(env) {
+  const brief = await user.json(['--project', 'notes'], { env })
+  return {
+    items: brief.items,
+    revisions: brief.revisions,
+    handoffs: await user.json(['handoffs', '--project', 'notes'], { env }),
+    tokens: await user.json(['token', 'list'], { env }),
+    sessions: await user.json(['session', 'history'], { env }),
+    hits: await user.json(['session', 'search', 'zeppelin', '会议'], { env }),
+  }
+}
+
+beforeAll(() => {
+  user = createUser()
+})
+afterAll(() => user.remove())
+
+test('everything survives the trip from embedded through Node, Deno and Cloudflare, and back', async () => {
+  await user.run(['wrapup', '-', '--project', 'notes', '--at', hoursAgo(9)], { input: list('Carried') })
+  const { items } = await user.json(['wrapup', '-', '--project', 'notes'], { input: list('Carried', 'Fresh') })
+  await user.run(['revise', '-', '--project', 'notes'], {
+    input: JSON.stringify({ changes: [{ op: 'strike', item: items[1].id, reason: 'Done' }] }),
+  })
+  await user.run(['token', 'create', '--scope', 'read'])
+  await user.run([
+    'session',
+    'upload',
+    user.write('big.log', `a zeppelin\n${'lorem ipsum dolor\n'.repeat(200_000)}项目会议\n`, hoursAgo(3)),
+  ])
+  const original = await contents({})
+  expect([original.hits.hits.length, original.handoffs.handoffs.length]).toEqual([1, 2])
+
+  const file = join(user.folder, 'all.jsonl')
+  await user.run(['export', file])
+  expect(statSync(file).mode & 0o077).toBe(0)
+  for (const runtime of RUNTIMES) {
+    const server = await startRuntime(runtime)
+    for (const _twice of [1, 2]) expect((await user.run(['import', file], { env: server.env })).stderr).toBe('')
+    expect(await contents(server.env)).toEqual(original)
+    expect((await user.run(['export', file], { env: server.env })).code).toBe(0)
+    await server.close()
+  }
+  const env = { ONDECK_HOME: join(user.folder, 'second-home') }
+  await user.run(['import', '-'], { env, input: `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}` })
+  expect(await contents(env)).toEqual(original)
+}, 180_000)
+
+test('an import names a file that is cut short, from a newer ondeck or no export at all', async () => {
+  const { stdout } = await user.run(['export', '-'])
+  const said = async (input) => (await user.run(['import', '-'], { input })).stderr
+  expect(await said(stdout.slice(0, stdout.lastIndexOf('{"end"')))).toContain('not a whole export')
+  expect(await said('{"ondeck":"export","format":2}\n')).toContain('Upgrade ondeck')
+  expect(await said('# A hand-off\n')).toContain('not from `ondeck export`')
+})
+
+test.each(['store', 'export'])('a format-1 %s opens whole', async (kind) => {
+  const env = { ONDECK_HOME: join(user.folder, `format-1-${kind}`), ONDECK_HISTORY_RETENTION_DAYS: '0' }
+  if (kind === 'store') cpSync(FIXTURE, env.ONDECK_HOME, { recursive: true })
+  else await user.run(['import', join(FIXTURE, 'export.jsonl')], { env })
+
+  const { items, revisions } = await user.json(['--project', 'acme/web'], { env })
+  expect(items.map(({ number }) => number).sort()).toEqual(['1.', '2.', '3.', '4.', '5.', '6.', '7.', null])
+  expect(items.find(({ number }) => number === '3.')).toMatchObject({
+    carried_since: '2026-12-30T18:00:00.000Z',
+    notes: [{ text: 'Fails at midnight' }],
+  })
+  expect(items.find(({ number }) => number === '1.').state).toBe(kind === 'store' ? 'struck' : 'open')
+  expect(revisions).toMatchObject([{ author: 'owner', summary: 'After the night' }])
+  expect((await user.json(['handoffs', '--project', 'acme/web'], { env })).handoffs).toHaveLength(2)
+  expect((await user.json(['token', 'list'], { env })).tokens).toMatchObject([{ name: 'example', scope: 'read' }])
+  const { hits } = await user.json(['session', 'search', 'unindexed'], { env })
+  expect((await user.json(['session', 'log', hits[0].session_id], { env })).text).toContain('legacy importer')
+})
