@@ -2,10 +2,22 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { basename } from 'node:path'
 import { build, transform } from 'esbuild'
 
-// The CLI is split at its dynamic imports, so that a command loads only what it runs. esbuild splits only ES modules,
-// and Node starts CommonJS sooner, so each piece is converted afterwards.
-const { outputFiles } = await build({
-  entryPoints: { ondeck: 'src/cli/bin.ts', engine: 'src/cli/host/engine-process.ts' },
+// A command must load only what it runs, and load it from few files. So esbuild splits the CLI at its dynamic imports;
+// each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file.
+
+const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/cli/host/engine-process.ts' }
+
+/** Each pack takes these modules and all that they import, but for what an earlier pack has. */
+const PACKS: Record<string, string[]> = {
+  paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts', 'src/cli/client/remote.ts'],
+  engines: ['src/cli/host/engines.ts', 'src/cli/host/child-engine.ts'],
+  operations: ['src/cli/operation-commands.ts', 'src/api/engine.ts', 'src/cli/host/local-engine.ts'],
+  history: ['src/api/operations/history.ts', 'src/cli/host/history.ts'],
+  store: ['src/cli/paint/sync.ts', 'src/cli/host/store.ts'],
+}
+
+const { outputFiles, metafile } = await build({
+  entryPoints: PROGRAMS,
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -15,20 +27,59 @@ const { outputFiles } = await build({
   mainFields: ['module', 'main'],
   target: 'node20',
   define: { 'import.meta.dirname': '__dirname' },
+  metafile: true,
   write: false,
 })
 
-mkdirSync('dist', { recursive: true })
-const made = new Set(outputFiles.map(({ path }) => basename(path)))
-for (const name of readdirSync('dist')) if (name.endsWith('.cjs') && !made.has(name)) rmSync(`dist/${name}`)
+const nameOf = (path: string): string => `./${basename(path)}`
 
-for (const { path, text } of outputFiles) {
-  const { code } = await transform(text, {
-    format: 'cjs',
-    target: 'node20',
-    minify: true,
-    supported: { 'dynamic-import': false },
-  })
-  writeFileSync(path, code)
+function outputOf(source: string): string {
+  const found = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === source)
+  if (!found) throw new Error(`${source} is neither a program nor imported dynamically.`)
+  return found[0]
 }
+
+const packOf: Record<string, string> = {}
+function claim(output: string, pack: string): void {
+  if (packOf[nameOf(output)]) return
+  packOf[nameOf(output)] = pack
+  for (const { path, kind, external } of metafile.outputs[output]?.imports ?? []) {
+    if (kind === 'import-statement' && !external) claim(path, pack)
+  }
+}
+for (const [pack, sources] of Object.entries(PACKS)) for (const source of sources) claim(outputOf(source), pack)
+
+const packs: Record<string, string> = {}
+for (const { path, text } of outputFiles) {
+  const options = { format: 'cjs', target: 'node20', minify: true, supported: { 'dynamic-import': false } } as const
+  const code = (await transform(text.replace(/^#!.*/, ''), options)).code
+  const pack = packOf[nameOf(path)] ?? `piece-${basename(path, '.cjs')}`
+  packOf[nameOf(path)] = pack
+  packs[pack] = `${packs[pack] ?? ''}${JSON.stringify(nameOf(path))}:(function(module,require){${code}\n}),`
+}
+
+const program = (source: string): string => `#!/usr/bin/env node
+'use strict'
+require('node:module').enableCompileCache?.()
+const pieces = {}
+const packOf = ${JSON.stringify(packOf)}
+const modules = {}
+function load(name) {
+  if (!packOf[name]) return require(name)
+  if (!pieces[name]) Object.assign(pieces, require('./' + packOf[name] + '.cjs'))
+  if (!modules[name]) pieces[name]((modules[name] = { exports: {} }), load)
+  return modules[name].exports
+}
+load(${JSON.stringify(nameOf(outputOf(source)))})
+`
+
+const files = new Map<string, string>([
+  ...Object.entries(packs).map(
+    ([pack, pieces]) => [`${pack}.cjs`, `'use strict'\nmodule.exports = {${pieces}}\n`] as const,
+  ),
+  ...Object.entries(PROGRAMS).map(([name, source]) => [`${name}.cjs`, program(source)] as const),
+])
+mkdirSync('dist', { recursive: true })
+for (const name of readdirSync('dist')) if (name.endsWith('.cjs') && !files.has(name)) rmSync(`dist/${name}`)
+for (const [name, text] of files) writeFileSync(`dist/${name}`, text)
 chmodSync('dist/ondeck.cjs', 0o755)

@@ -1,4 +1,4 @@
-import type { Call } from '../api/operation.ts'
+import type { Call, EngineName } from '../api/operation.ts'
 import type { Route } from '../api/route.ts'
 import type { Style } from '../text/terminal.ts'
 import type { Checkout } from './checkout.ts'
@@ -14,6 +14,8 @@ export interface Client {
   /** `embedded`, or the server's address. */
   target: string
   call: Call
+  /** Lets an embedded engine that runs in another process start while this one still loads its code. */
+  prepare?(engine: EngineName): Promise<void>
   /** The server's routes, without an operation's schemas to load. Absent for the embedded store. */
   send?(route: Route, input: Record<string, unknown>): Promise<unknown>
   /** Makes calls to a server fail at this time by `process.uptime()`, in ms; undefined lifts it. */

@@ -1,3 +1,4 @@
+import { registry } from '../api/registry.ts'
 import { wrap } from '../brief/item-text.ts'
 import { PLAIN } from '../text/terminal.ts'
 import { type Command, type Flag, UsageError } from './command.ts'
@@ -26,7 +27,7 @@ async function commandRows(firstWords: string[]): Promise<[string, string][]> {
   const written = await Promise.all(
     Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).command] as const),
   )
-  const all = [...written, ...Object.entries(operationCommands())]
+  const all = [...written, ...operationCommands(registry)]
   return firstWords.flatMap((word) =>
     all
       .filter(([name]) => name.split(' ')[0] === word)

@@ -26,8 +26,7 @@ async function findCommand(words: string[]): Promise<[name: string, command: Com
     : ''
   const load = name === undefined ? undefined : COMMANDS[name]
   if (load) return [name as string, (await load()).command]
-  const { operationCommands } = await import('./operation-commands.ts')
-  return Object.entries(operationCommands()).find(([name]) => `${words.join(' ')} `.startsWith(`${name} `))
+  return (await import('./operation-commands.ts')).findOperationCommand(words)
 }
 
 function parse(argv: string[], command: Command): Pick<Invocation, 'args' | 'rest' | 'flags'> {

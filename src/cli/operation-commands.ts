@@ -1,6 +1,5 @@
 import { fieldsOf, fromStrings, inputSchema } from '../api/fields.ts'
 import { type Operation, validate } from '../api/operation.ts'
-import { registry } from '../api/registry.ts'
 import { messageOf } from '../errors.ts'
 import { type Command, type Flag, type Invocation, UsageError } from './command.ts'
 
@@ -60,8 +59,16 @@ const commandOf = (operation: Operation): Command => ({
   },
 })
 
-/** The commands that are one operation of the registry each. */
-export const operationCommands = (): Record<string, Command> =>
-  Object.fromEntries(
-    registry.flatMap((operation) => (operation.command ? [[operation.command.name, commandOf(operation)]] : [])),
+/** The commands that are one operation each. */
+export const operationCommands = (operations: Operation[]): [name: string, command: Command][] =>
+  operations.flatMap((operation) => (operation.command ? [[operation.command.name, commandOf(operation)]] : []))
+
+/** History's operations are tried first, so that a search does not wait for all other schemas to be built. */
+export async function findOperationCommand(words: string[]): Promise<[name: string, command: Command] | undefined> {
+  const among = (operations: Operation[]): [string, Command] | undefined =>
+    operationCommands(operations).find(([name]) => `${words.join(' ')} `.startsWith(`${name} `))
+  return (
+    among((await import('../api/operations/history.ts')).historyOperations) ??
+    among((await import('../api/registry.ts')).registry)
   )
+}

@@ -1,6 +1,8 @@
+import { OWNER } from '../../access/scopes.ts'
 import type { Call } from '../../api/operation.ts'
 import type { Client } from '../command.ts'
 import type { Server } from '../config.ts'
+import type { OpenEngines } from '../host/engines.ts'
 
 export const EMBEDDED = 'embedded'
 
@@ -21,12 +23,17 @@ export function createClient(home: string, server: Server | undefined): Client {
     return client
   }
 
-  let opening: Promise<{ call: Call; close(): Promise<void> }> | undefined
+  let opening: Promise<OpenEngines> | undefined
+  function opened(): Promise<OpenEngines> {
+    opening ??= import('../host/engines.ts').then(({ openEngines }) => openEngines({ home, serving: false }))
+    return opening
+  }
   return {
     target: EMBEDDED,
+    prepare: async (engine) => (await opened()).prepare(engine),
     async call(operation, input) {
-      opening ??= import('./embedded.ts').then(({ openEmbedded }) => openEmbedded(home))
-      return (await opening).call(operation, input)
+      const { connect } = await import('../../api/engine.ts')
+      return connect((await opened()).engines, OWNER)(operation, input)
     },
     close: async () => (await opening)?.close(),
   }

@@ -34,6 +34,7 @@ export function childEngine(name: EngineName, { home, serving }: EngineOptions, 
     return started.on('error', lost).on('exit', (code, signal) => lost(signal ?? code))
   }
 
+  child = start()
   return {
     engine: (job) =>
       new Promise((resolve) => {

@@ -2,7 +2,7 @@ import type { Engine, Engines } from '../../api/engine.ts'
 import type { EngineName } from '../../api/operation.ts'
 import { OndeckError } from '../../errors.ts'
 import { pinnedNode } from './installation.ts'
-import { type EngineOptions, localEngine } from './local-engine.ts'
+import type { EngineOptions } from './local-engine.ts'
 
 export interface OpenEngine {
   engine: Engine
@@ -20,30 +20,41 @@ function otherNode(): string | undefined {
   )
 }
 
+export interface OpenEngines {
+  engines: Engines
+  /** Starts an engine's process now, if it is to have one. A failure is left for the first call to report. */
+  prepare(name: EngineName): Promise<void>
+  close(): Promise<void>
+}
+
 /**
  * The two engines on the files under `home`, each opened when it is first called. One runs in a process of its own
  * where this Node has no SQLite, and a server's history always does, so that indexing never delays a brief.
  */
-export function openEngines(options: EngineOptions): { engines: Engines; close(): Promise<void> } {
+export function openEngines(options: EngineOptions): OpenEngines {
   const opened = new Map<EngineName, Promise<OpenEngine>>()
 
-  async function open(name: EngineName): Promise<OpenEngine> {
+  async function start(name: EngineName): Promise<OpenEngine> {
     const node = otherNode()
-    if (!node && !(options.serving && name === 'history')) return { engine: await localEngine(name, options) }
-    return (await import('./child-engine.ts')).childEngine(name, options, node ?? process.execPath)
+    const apart = options.serving && name === 'history'
+    if (node || apart) return (await import('./child-engine.ts')).childEngine(name, options, node ?? process.execPath)
+    return { engine: await (await import('./local-engine.ts')).localEngine(name, options) }
   }
 
-  const lazily =
-    (name: EngineName): Engine =>
-    async (job) => {
-      const opening = opened.get(name) ?? open(name)
-      opened.set(name, opening)
-      return (await opening).engine(job)
-    }
+  function open(name: EngineName): Promise<OpenEngine> {
+    const opening = opened.get(name) ?? start(name)
+    opened.set(name, opening)
+    return opening
+  }
 
   return {
-    engines: { store: lazily('store'), history: lazily('history') },
-    close: async () =>
-      void (await Promise.allSettled([...opened.values()].map(async (opening) => (await opening).close?.()))),
+    engines: {
+      store: async (job) => (await open('store')).engine(job),
+      history: async (job) => (await open('history')).engine(job),
+    },
+    prepare: async (name) => void (await Promise.allSettled([open(name)])),
+    async close() {
+      await Promise.allSettled([...opened.values()].map(async (opening) => (await opening).close?.()))
+    },
   }
 }

@@ -43,6 +43,7 @@ export async function upToDate(invocation: Invocation, local = lookAround(invoca
     // With files here and no hand-off there, the store is a new one.
     if (brief.freshness.handoff || !local.fingerprint) return { brief, published: false }
   }
+  await invocation.client.prepare?.('store')
   return (await import('./sync.ts')).publishLocal(invocation, local)
 }
 

@@ -7,7 +7,8 @@ import { size } from '../../text/phrases.ts'
 import { advanced, type Bookmark, PROBE_BYTES } from './bookmark.ts'
 import type { Content } from './log-file.ts'
 
-const CHUNK_BYTES = 256 * 1024
+/** Each piece makes the index write a segment, so a piece is nearly as large as a batch may be. */
+const CHUNK_BYTES = 1024 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
 const NEWLINE = 0x0a

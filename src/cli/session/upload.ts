@@ -128,7 +128,7 @@ export const command: Command = {
     for (const { path, error } of failed) process.stderr.write(`${oneLine(`${path} was not uploaded: ${error}`)}\n`)
     if (!flags.quiet || flags.json) invocation.print({ sessions: reports }, summaryOf(reports, named))
     // An embedded store has no cron to do this.
-    if (client.target === 'embedded') while ((await client.call(expireSessions, {})).more);
+    if (!client.send) while ((await client.call(expireSessions, {})).more);
     return failed.length ? 1 : 0
   },
 }
