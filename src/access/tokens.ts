@@ -38,9 +38,10 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
 
   return {
     create,
-    list: () => sql.all('SELECT * FROM tokens ORDER BY created_at, id'),
+    list: () => sql.all("SELECT * FROM tokens WHERE hash != '' ORDER BY created_at, id"),
     revoke(id) {
-      if (sql.get('DELETE FROM tokens WHERE id = ? RETURNING id', id)) return
+      // The row stays, without its hash, so that importing an earlier export does not bring the token back.
+      if (sql.get("UPDATE tokens SET hash = '' WHERE id = ? AND hash != '' RETURNING id", id)) return
       throw new OndeckError('not_found', `There is no token ${id}. \`ondeck token list\` shows the ids.`)
     },
     offerPairing(name) {

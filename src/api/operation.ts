@@ -73,7 +73,7 @@ export function validate<Schema extends z.ZodMiniType>(schema: Schema, value: un
   const result = z.safeParse(schema, value)
   if (result.success) return result.data
   const faults = result.error.issues.map(({ path, message }) =>
-    path.length ? `${path.join('.')}: ${message}` : message,
+    path.length ? `${path.join('.').replace(/^settings\./, '.ondeck.json: ')}: ${message}` : message,
   )
   const tooLarge = result.error.issues.some((issue) => issue.code === 'too_big' && issue.origin !== 'number')
   throw new OndeckError(tooLarge ? 'too_large' : 'invalid', faults.slice(0, 5).join('; '))

@@ -55,6 +55,21 @@ export function revisionsText(revisions: Revision[], brief: Brief, limit: number
       return `- ${CHANGE_WORDS[change.op]} ${item ? quoted(item) : change.item}${place}: ${why}`
     }),
   ])
+  return within(limit, lines)
+}
+
+/** The items that GitHub's state has struck or brought back since `before` were the struck ones. */
+export function strikesText(before: string[], brief: Brief, limit: number): string {
+  const were = new Set(before)
+  const lines = brief.items.flatMap((item) => {
+    if (item.reason && !were.has(item.id)) return `- struck ${quoted(item)}: ${item.reason}`
+    const reopened = were.has(item.id) && item.refs.some(({ state }) => state === 'open' || state === 'unknown')
+    return reopened && item.state === 'open' ? `- open again ${quoted(item)}` : []
+  })
+  return lines.length ? within(limit, ['GitHub changed the list.', ...lines]) : ''
+}
+
+function within(limit: number, lines: string[]): string {
   let room = limit
   const clipped = (line: string): string => (line.length > limit ? `${line.slice(0, limit)}…` : line)
   const shown = lines

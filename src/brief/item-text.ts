@@ -2,7 +2,7 @@ import type { Line, Span } from '../handoff/types.ts'
 import { DAY, duration } from '../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../text/terminal.ts'
 import type { Item, Reference } from './types.ts'
-import { CHANGE_WORDS, needsAttention, shortName, stateWords } from './wording.ts'
+import { CHANGE_WORDS, isReferenceLink, needsAttention, shortName, stateWords } from './wording.ts'
 
 export interface ItemView {
   project: string
@@ -61,7 +61,7 @@ function pieceOf(span: Span, style: Style, base: Look[]): Piece {
   if (span.code) text = `\`${text}\``
   if (span.strike) text = `~~${text}~~`
   // A reference is named under its item; any other link keeps its address here.
-  const spelled = !span.href || span.href === span.text || /\/(issues|pull|discussions)\/\d+$/.test(span.href)
+  const spelled = !span.href || span.href === span.text || isReferenceLink(span)
   return { text: spelled ? text : `${text} <${oneLine(span.href ?? '')}>` }
 }
 

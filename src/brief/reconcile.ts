@@ -1,7 +1,7 @@
 import type { Delta, Subject } from '../github/types.ts'
 import type { ParsedHandoff, ParsedItem } from '../handoff/types.ts'
 import { digest } from '../text/digest.ts'
-import { isAfter, referenceOf, strikeReason } from './references.ts'
+import { hasOpenStep, isAfter, referenceOf, strikeReason } from './references.ts'
 import type { Brief, Item, Judgment, News, Reference, Revision } from './types.ts'
 
 export interface Handoff extends ParsedHandoff {
@@ -10,6 +10,8 @@ export interface Handoff extends ParsedHandoff {
   at: string
   /** By item key, the time of the first hand-off that carried it, where that is an earlier one. */
   carried?: Record<string, string>
+  /** By item key, when it was restored or came back to the list. What closed before that does not strike it. */
+  renewed?: Record<string, string | null>
   /** The references of the previous hand-off's unfinished items. */
   previousRefs?: string[]
   superseded?: boolean
@@ -74,7 +76,7 @@ function revise(
       if (change.op === 'strike') item.state = 'struck'
       if (change.op === 'restore') {
         // Only what closes after the restore can strike it again.
-        item.reason = strikeReason(item.refs, at, project)
+        item.reason &&= strikeReason(item.refs, at, project)
         item.state = item.reason ? 'struck' : 'open'
         item.checked &&= false
       }
@@ -93,9 +95,13 @@ export function reconcile({ project, version = 0, handoff, delta = COLD, revisio
   const lookUp = (ref: string, carried: string): Reference =>
     referenceOf(ref, delta.refs[ref], { carried, handoff: handoffAt })
 
-  function itemOf({ id, group, number, checked, prose, text, lines, done, refs }: ParsedItem, since: string): Item {
+  function itemOf(
+    { id, key, group, number, checked, prose, text, lines, done, refs }: ParsedItem,
+    since: string,
+  ): Item {
     const references = refs.map((ref) => lookUp(ref, since))
-    const reason = done ? undefined : strikeReason(references, since, project)
+    const reason =
+      done || hasOpenStep(lines) ? undefined : strikeReason(references, handoff?.renewed?.[key] ?? since, project)
     const state = done ? 'done' : reason ? 'struck' : 'open'
     return {
       id,

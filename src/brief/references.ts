@@ -1,6 +1,7 @@
 import type { Subject } from '../github/types.ts'
+import type { Line } from '../handoff/types.ts'
 import { type Reference, SIGNALS, type Signal } from './types.ts'
-import { shortName, stateWords } from './wording.ts'
+import { isReferenceLink, shortName, stateWords } from './wording.ts'
 
 export const isAfter = (time: string | null | undefined, other: string): boolean =>
   Boolean(time) && Date.parse(time as string) > Date.parse(other)
@@ -37,6 +38,10 @@ export function referenceOf(
     ...(!open && !isAfter(subject.closedAt, since.carried) && { background: true }),
   }
 }
+
+/** An unticked sub-box that names no reference is work that GitHub knows nothing about. */
+export const hasOpenStep = (lines: Line[]): boolean =>
+  lines.some(({ marker, spans }) => marker === '[ ]' && !spans.some(isReferenceLink))
 
 /** Why an item with these references is finished, or undefined while it is not. */
 export function strikeReason(refs: Reference[], since: string, project: string): string | undefined {

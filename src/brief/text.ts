@@ -21,6 +21,9 @@ const NEWS_SHOWN = 10
 const RESERVED = 200
 const LONGEST_REMARK = 600
 
+const clipped = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most).toWellFormed()}… (cut)` : text
+
 /** A row that is shown or cut whole. */
 interface Row {
   heading: string
@@ -51,7 +54,7 @@ function rowsOf(brief: Brief, view: TextView, news: News[]): Row[] {
   const setApart = ({ state }: Item): boolean => state === 'struck' || (state === 'done' && view.limit !== undefined)
   const row = (item: Item): Row => ({
     heading: setApart(item) ? 'Finished' : item.group,
-    text: itemText(item, { ...view, project }),
+    text: clipped(itemText(item, { ...view, project }), (view.limit ?? Number.POSITIVE_INFINITY) / 4),
     kind: item.state === 'open' ? 'open item' : 'finished item',
   })
   return [
@@ -79,15 +82,13 @@ function rowsOf(brief: Brief, view: TextView, news: News[]): Row[] {
 /** The brief for a terminal, a pipe or a model. The freshness header always comes first. */
 export function briefText(brief: Brief, view: TextView): string {
   const { style, limit = Number.POSITIVE_INFINITY } = view
-  const remarks = remarksOf(brief).map((remark) =>
-    view.limit && remark.length > LONGEST_REMARK ? `${remark.slice(0, LONGEST_REMARK)}… (cut)` : remark,
-  )
+  const remarks = remarksOf(brief).map((remark) => (view.limit ? clipped(remark, LONGEST_REMARK) : remark))
   let out = [
     headerText(brief, view),
     ...remarks.map((remark) => wrap('! ', [{ text: oneLine(remark), looks: ['yellow'] }], style)),
     ...(brief.freshness.handoff ? [] : ['', wrap('', [{ text: NO_HANDOFF }], style)]),
   ].join('\n')
-  if (out.length > limit / 2) out = `${out.slice(0, limit / 2)}… (cut)`
+  out = clipped(out, limit / 2)
 
   const news = view.all ? brief.new : brief.new.slice(0, NEWS_SHOWN)
   const cut = new Map<Row['kind'], number>()

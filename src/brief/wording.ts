@@ -1,4 +1,4 @@
-import type { Line } from '../handoff/types.ts'
+import type { Line, Span } from '../handoff/types.ts'
 import { count } from '../text/phrases.ts'
 import type { Brief, Change, Item, Reference, Signal } from './types.ts'
 
@@ -44,11 +44,14 @@ export function stateWords({ state, signals, background, board }: Reference): st
   return [background ? `${state} earlier` : state, ...words].join(', ')
 }
 
+export const isReferenceLink = (span: Span): boolean =>
+  typeof span !== 'string' && /\/(issues|pull|discussions)\/\d+$/.test(span.href ?? '')
+
 export const lineText = ({ spans }: Line): string =>
   spans.map((span) => (typeof span === 'string' ? span : span.text)).join('')
 
 /** The start of an item, to name it in a sentence. */
-export function headline(item: Item): string {
+export function headline(item: Pick<Item, 'lines'>): string {
   const characters = [...(item.lines[0] ? lineText(item.lines[0]) : '')]
   return characters.length > 60 ? `${characters.slice(0, 59).join('')}…` : characters.join('')
 }

@@ -19,8 +19,6 @@ export interface Checkout {
   section?: string
 }
 
-const OTHER_FORGES = /gitlab|bitbucket|codeberg|gitea|gitee|forgejo|sr\.ht|azure|visualstudio/i
-
 function findUp(folder: string, name: string): string | undefined {
   for (let at = folder; ; at = dirname(at)) {
     if (existsSync(join(at, name))) return at
@@ -38,17 +36,21 @@ function commonGitFolder(root: string): string {
   return existsSync(pointer) ? resolve(own, readLine(pointer)) : own
 }
 
+const REMOTE = /^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm
+/** A remote that is a path on this machine names no project. */
+const ADDRESS =
+  /^(?!file:|[a-z]:[\\/])(?:[\w+]+:\/\/)?(?:[^@/]+@)?([\w.-]*\w)(?=:|(?<=:\/\/.*)\/)[:/](?:.*\/)?~?([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i
+
 /** Reads git's own file: starting `git` would take a fifth of the time that a first paint has. */
-function remoteOf(gitFolder: string): { host: string; name: string } | undefined {
-  const path = join(gitFolder, 'config')
-  const config = existsSync(path) ? readFileSync(path, 'utf8') : ''
-  const remotes = [...config.matchAll(/^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm)]
-  const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2] ?? ''
-  const [, host, owner, repository] =
-    /^(?!file:|[a-z]:[\\/])(?:[\w+]+:\/\/)?(?:[^@/]+@)?([\w.-]*\w)[:/](?:.*\/)?~?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/i.exec(
-      url,
-    ) ?? []
-  return host ? { host, name: `${owner}/${repository}` } : undefined
+function remotesOf(gitFolder: string | undefined): Map<string, { host: string; name: string }> {
+  const path = gitFolder && join(gitFolder, 'config')
+  const config = path && existsSync(path) ? readFileSync(path, 'utf8') : ''
+  return new Map(
+    [...config.matchAll(REMOTE)].flatMap(([, remote = '', url = '']) => {
+      const [, host, name] = ADDRESS.exec(url.toLowerCase()) ?? []
+      return host && name ? [[remote, { host, name }]] : []
+    }),
+  )
 }
 
 /** The folder's name, and an FNV-1a hash of its path that keeps it apart from others of that name. */
@@ -68,7 +70,8 @@ export function findCheckout(folder: string, named?: string): Checkout {
   const root = gitRoot ?? findUp(start, '.ondeck.json') ?? start
   const gitFolder = gitRoot && commonGitFolder(gitRoot)
   const mainRoot = gitFolder && basename(gitFolder) === '.git' ? dirname(gitFolder) : root
-  const remote = gitFolder ? remoteOf(gitFolder) : undefined
+  const remotes = remotesOf(gitFolder)
+  const remote = remotes.get('origin') ?? [...remotes.values()][0]
 
   const file = readJsonFile(join(root, '.ondeck.json'))
   for (const field of ['project', 'section']) {
@@ -77,11 +80,12 @@ export function findCheckout(folder: string, named?: string): Checkout {
     }
   }
   const { project, section, aliases, watch, ideas } = file as Settings & { project?: string; section?: string }
-  const onGitHub = Boolean(project) || !OTHER_FORGES.test(remote?.host ?? '')
   const own = (project ?? remote?.name)?.toLowerCase()
   const name = (named ?? own ?? nameAfter(mainRoot)).toLowerCase()
   if (!PROJECT_NAME.test(name))
     throw new OndeckError('invalid', `"${name}" cannot name a project: ${PROJECT_NAME_RULE}.`)
-  const settings = { aliases, watch, ideas, github: onGitHub ? undefined : false }
+  const upstream = remotes.get('upstream')?.name
+  const origin = project ? {} : { host: remote?.host, upstream: upstream === own ? undefined : upstream }
+  const settings = { aliases, watch, ideas, ...origin }
   return { root, mainRoot, gitFolder, project: name, foreign: own !== undefined && own !== name, settings, section }
 }

@@ -53,9 +53,9 @@ export function readInput(file: string, limit: number): string {
       read = patiently(() => readSync(descriptor, buffer, length, buffer.length - length, null))
     }
     if (descriptor) closeSync(descriptor)
+    if (length <= limit) return new TextDecoder('utf-8', { fatal: true }).decode(buffer.subarray(0, length))
   } catch (error) {
-    throw new OndeckError('invalid', `${name} cannot be read: ${messageOf(error)}`)
+    throw new OndeckError('invalid', `${name} cannot be read: ${messageOf(error)}.`)
   }
-  if (length > limit) throw new OndeckError('too_large', `${name} is over the limit of ${size(limit)}.`)
-  return new TextDecoder().decode(buffer.subarray(0, length))
+  throw new OndeckError('too_large', `${name} is over the limit of ${size(limit)}.`)
 }

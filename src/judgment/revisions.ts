@@ -1,5 +1,6 @@
 import type { StoredRevision } from '../brief/reconcile.ts'
 import type { Brief, Change } from '../brief/types.ts'
+import { headline } from '../brief/wording.ts'
 import { OndeckError } from '../errors.ts'
 import type { ParsedItem } from '../handoff/types.ts'
 import type { Sql } from '../store/sql.ts'
@@ -33,6 +34,20 @@ export const loadRevisions = (sql: Sql, handoff: string | null): StoredRevision[
     .all<{ revision: string }>('SELECT revision FROM revisions WHERE handoff = ? ORDER BY position, id', handoff)
     .map(({ revision }) => JSON.parse(revision))
 
+/** A notice for the items that these revisions added to a hand-off and that the next one, with `items`, lacks. */
+export function leftBehind(revisions: StoredRevision[], items: ParsedItem[]): string[] {
+  const fates = revisions.flatMap(({ changes }) => changes.filter(({ op }) => op === 'strike' || op === 'restore'))
+  const fateOf = new Map(fates.map(({ item, op }) => [item, op]))
+  const added = revisions.flatMap((revision) => revision.added).filter(({ id }) => fateOf.get(id) !== 'strike')
+  const written = new Set(added.length ? items.map(headline) : [])
+  const lost = added.map(headline).filter((line) => !written.has(line))
+  return lost.length
+    ? [
+        `Added to the previous hand-off by a revision, and not in this one: ${lost.map((line) => JSON.stringify(line)).join(', ')}.`,
+      ]
+    : []
+}
+
 /** Refuses a call that was made for any hand-off but the current one. */
 export function requireCurrent(project: string, current: string | null, given: string): void {
   if (!current) throw new OndeckError('not_found', `${project} has no hand-off to revise. Run \`ondeck wrapup\` first.`)
@@ -41,13 +56,13 @@ export function requireCurrent(project: string, current: string | null, given: s
   throw new OndeckError('conflict', message, { handoff: current })
 }
 
-/** Keeps a revision, whole or not at all. Call it in a transaction. A retry of one already kept changes nothing. */
-export function saveRevision(sql: Sql, { proposal, project, author, at, brief, readItem }: Posting): void {
+/** Keeps a revision, whole or not at all. Call it in a transaction. False for a retry of one already kept. */
+export function saveRevision(sql: Sql, { proposal, project, author, at, brief, readItem }: Posting): boolean {
   const { idempotency_key: key, ...content } = proposal
   const id = key ? digest(JSON.stringify([project, author, key]), 32) : crypto.randomUUID()
   const request = digest(JSON.stringify(content), 32)
   const earlier = sql.get<{ request: string }>('SELECT request FROM revisions WHERE id = ?', id)
-  if (earlier?.request === request) return
+  if (earlier?.request === request) return false
   if (earlier)
     throw new OndeckError('conflict', `The Idempotency-Key "${key}" was used for another revision. Use a new key.`)
 
@@ -86,4 +101,5 @@ export function saveRevision(sql: Sql, { proposal, project, author, at, brief, r
     const until = new Date(Math.min(Date.parse(proposal.ideas_triaged_until), Date.parse(at))).toISOString()
     sql.run("UPDATE projects SET triaged_at = max(coalesce(triaged_at, ''), ?) WHERE project = ?", until, project)
   }
+  return true
 }

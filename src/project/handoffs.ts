@@ -1,9 +1,11 @@
 import type { Handoff } from '../brief/reconcile.ts'
 import { OndeckError } from '../errors.ts'
 import type { ParsedHandoff, ParsedItem } from '../handoff/types.ts'
+import { leftBehind, loadRevisions } from '../judgment/revisions.ts'
 import type { Sql } from '../store/sql.ts'
 import { digest } from '../text/digest.ts'
 import { iso, MINUTE } from '../text/phrases.ts'
+import { carry, renew, timesOf } from './carried.ts'
 import { activate, type Project, saveSettings } from './records.ts'
 import { sourceName, sourcesOf, type WrapUp } from './wrap-up.ts'
 
@@ -60,20 +62,15 @@ export function loadHandoff(sql: Sql, { project, handoff }: Project, id?: string
   if (!row && id) throw new OndeckError('not_found', `${project} has no hand-off ${id}.`)
   if (!row) return null
   const items = itemsOf(sql, row.id)
-  const carried = sql.all<{ key: string; since: string }>(
-    'SELECT key, since FROM carried WHERE project = ? AND key IN (SELECT value FROM json_each(?))',
-    project,
-    JSON.stringify(items.map(({ key }) => digest(key, 16))),
-  )
-  const since = new Map(carried.map(({ key, since }) => [key, since]))
+  const previous = previousHandoff(sql, project, row)
   return {
     id: row.id,
     source: row.source,
     at: row.at,
     items,
-    notices: JSON.parse(row.notices),
-    carried: Object.fromEntries(items.map(({ key }) => [key, since.get(digest(key, 16)) ?? row.at])),
-    previousRefs: refsOf(previousHandoff(sql, project, row)).unfinished,
+    notices: [...JSON.parse(row.notices), ...leftBehind(loadRevisions(sql, previous?.id ?? null), items)],
+    ...timesOf(sql, project, items),
+    previousRefs: refsOf(previous).unfinished,
     superseded: row.id !== handoff,
   }
 }
@@ -88,6 +85,27 @@ function timeOf({ at, clock }: WrapUp, now: number): string {
   return iso(Math.min(time, now))
 }
 
+/**
+ * The hand-off that this one only repeats, and whose time it keeps: a commit, a clone or a stash changes a file's time,
+ * but writes nothing new. A time that the sender states is taken at its word, as is an edit that undoes the last one.
+ */
+function sameHandoff(
+  sql: Sql,
+  wrapUp: WrapUp,
+  current: HandoffRow | undefined,
+  content: string,
+  time: string,
+): HandoffRow | undefined {
+  const stated = wrapUp.at !== undefined && !wrapUp.inferred
+  if (current?.content === content) return stated && time > current.at ? undefined : current
+  if (!wrapUp.inferred || current?.source === sourceName(wrapUp)) return undefined
+  return sql.get(
+    `SELECT ${COLUMNS} FROM handoffs WHERE project = ? AND content = ? ORDER BY at DESC`,
+    wrapUp.project,
+    content,
+  )
+}
+
 /** Keeps a hand-off and gives its id. It becomes the project's list unless a newer one is. */
 export function saveHandoff(sql: Sql, wrapUp: WrapUp, parsed: ParsedHandoff, now: number): string {
   const { project, handoff } = activate(sql, wrapUp.project, now)
@@ -96,8 +114,7 @@ export function saveHandoff(sql: Sql, wrapUp: WrapUp, parsed: ParsedHandoff, now
   const texts = sourcesOf(wrapUp).map(({ markdown }) => markdown.replaceAll('\r\n', '\n').trim())
   const content = digest(JSON.stringify([project, wrapUp.section, texts]))
   const time = timeOf(wrapUp, now)
-  // The same text again, after a commit or from another clone, is the same hand-off and keeps its earliest time.
-  const same = current?.content === content ? current : undefined
+  const same = sameHandoff(sql, wrapUp, current, content, time)
   const id = same?.id ?? digest(content + time, 16)
   const at = same && same.at < time ? same.at : time
 
@@ -123,14 +140,19 @@ export function saveHandoff(sql: Sql, wrapUp: WrapUp, parsed: ParsedHandoff, now
       JSON.stringify(parsed.items.slice(from, from + PART)),
     )
   }
-  sql.run(
-    `INSERT INTO carried SELECT ?, value, ? FROM json_each(?) WHERE true
-     ON CONFLICT DO UPDATE SET since = excluded.since WHERE excluded.since < since`,
-    project,
-    at,
-    JSON.stringify(parsed.items.map(({ key }) => digest(key, 16))),
-  )
-  if (!current || same || at >= current.at) {
+  const becomesCurrent = !current || same === current || at >= current.at
+  if (becomesCurrent && current && id !== current.id) {
+    // An item that left the list and is written again is new work, whatever closed in between.
+    const stayed = new Set(itemsOf(sql, current.id).map(({ key }) => key))
+    renew(
+      sql,
+      project,
+      parsed.items.filter(({ key }) => !stayed.has(key)),
+      at,
+    )
+  }
+  carry(sql, project, parsed.items, at)
+  if (becomesCurrent) {
     sql.run('UPDATE projects SET handoff = ? WHERE project = ?', id, project)
     if (wrapUp.settings) saveSettings(sql, project, wrapUp.settings)
   }

@@ -3,13 +3,13 @@ import type { Comment } from '../github/types.ts'
 import { type Proposal, requireCurrent, saveRevision } from '../judgment/revisions.ts'
 import { failRun, startRun } from '../judgment/runs.ts'
 import { iso } from '../text/phrases.ts'
-import { type HandoffRow, listHandoffs, saveHandoff } from './handoffs.ts'
+import { renew } from './carried.ts'
+import { type HandoffRow, itemsOf, listHandoffs, saveHandoff } from './handoffs.ts'
 import { allProjects, findProject, meantProject, raiseVersion } from './records.ts'
-import { repositoryOf } from './settings.ts'
 import type { Which } from './snapshots.ts'
 import type { Parts } from './store.ts'
 import type { Upkeep } from './upkeep.ts'
-import { readWrapUp, type WrapUp, webUrlOf } from './wrap-up.ts'
+import { readOptions, readWrapUp, type WrapUp } from './wrap-up.ts'
 
 /** `published` is the id that a hand-off was kept under; the brief's is another where a newer one stands. */
 export type Published = Brief & { published: string }
@@ -61,21 +61,27 @@ export function createLists(
       const { readItem } = await import('../handoff/read.ts')
       const project = meantProject(sql, named)
       const settings = findProject(sql, project)?.settings ?? {}
-      const reading = {
-        repository: repositoryOf(project, settings),
-        aliases: settings.aliases,
-        webUrl: webUrlOf(github.apiUrl),
-      }
-      change(project, () =>
-        saveRevision(sql, {
+      const reading = readOptions(project, settings, github.apiUrl)
+      const at = iso(now())
+      change(project, () => {
+        const brief = (): Brief => snapshots.compose(project)
+        const kept = saveRevision(sql, {
           proposal,
           project,
           author,
-          at: iso(now()),
-          brief: () => snapshots.compose(project),
+          at,
+          brief,
           readItem: (markdown) => readItem(markdown, reading),
-        }),
-      )
+        })
+        const restored = new Set(proposal.changes.flatMap((one) => (one.op === 'restore' ? one.item : [])))
+        if (kept && restored.size)
+          renew(
+            sql,
+            project,
+            itemsOf(sql, proposal.handoff).filter(({ id }) => restored.has(id)),
+            at,
+          )
+      })
       return snapshots.publish(project)
     },
 

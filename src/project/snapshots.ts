@@ -7,11 +7,12 @@ import { loadRevisions } from '../judgment/revisions.ts'
 import { loadRun } from '../judgment/runs.ts'
 import { MANIFEST_KEY, snapshotKey } from '../store/keys.ts'
 import { readMark, writeMark } from '../store/marks.ts'
-import { createPublisher, type PublisherOptions } from '../store/publisher.ts'
+import { createPublisher } from '../store/publisher.ts'
 import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
 import { loadHandoff } from './handoffs.ts'
 import { allProjects, findProject, type Project, raiseVersion } from './records.ts'
+import type { StoreOptions } from './store.ts'
 import { watchOf } from './watch.ts'
 
 /** A burst of webhooks rebuilds a snapshot no more often than this. */
@@ -53,7 +54,7 @@ export interface Snapshots {
   publishManifest(): Promise<void>
 }
 
-export function createSnapshots(options: PublisherOptions, deltas: Deltas, tokens: Tokens): Snapshots {
+export function createSnapshots(options: StoreOptions, deltas: Deltas, tokens: Tokens): Snapshots {
   const { sql, now, defer, quota } = options
   const publisher = createPublisher(options)
 
@@ -63,7 +64,7 @@ export function createSnapshots(options: PublisherOptions, deltas: Deltas, token
     const project = stored ?? unknown
     const handoff = loadHandoff(sql, project, id)
     if (unreconciled) return asOf(reconcile({ project: name, version: project.version, handoff }), now())
-    const delta = stored && deltas.read(watchOf(sql, stored))
+    const delta = stored && deltas.read(watchOf(sql, stored, options.github.apiUrl))
     const brief = reconcile({
       project: name,
       version: project.version,

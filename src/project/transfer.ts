@@ -19,9 +19,16 @@ const TABLES: Record<string, { columns: string[]; conflict: string }> = {
     conflict: 'NOTHING',
   },
   items: { columns: ['handoff', 'part', 'items'], conflict: 'NOTHING' },
-  carried: { columns: ['project', 'key', 'since'], conflict: 'UPDATE SET since = min(since, excluded.since)' },
+  carried: {
+    columns: ['project', 'key', 'since', 'renewed'],
+    conflict:
+      'UPDATE SET since = min(since, excluded.since), renewed = coalesce(max(renewed, excluded.renewed), renewed, excluded.renewed)',
+  },
   revisions: { columns: ['id', 'handoff', 'position', 'request', 'revision'], conflict: 'NOTHING' },
-  tokens: { columns: ['id', 'name', 'scope', 'hash', 'created_at'], conflict: 'NOTHING' },
+  tokens: {
+    columns: ['id', 'name', 'scope', 'hash', 'created_at'],
+    conflict: "UPDATE SET hash = '' WHERE excluded.hash = ''",
+  },
   projects: {
     columns: ['project', 'settings', 'handoff', 'triaged_at', 'active_at', 'version'],
     conflict: `UPDATE SET handoff = excluded.handoff, settings = excluded.settings,

@@ -32,7 +32,7 @@ export function createUpkeep({ sql, now, github, deltas, snapshots }: Parts): Up
   const activeWatches = (): Watch[] =>
     allProjects(sql)
       .filter((project) => isActive(project, now()))
-      .map((project) => watchOf(sql, project))
+      .map((project) => watchOf(sql, project, github.apiUrl))
 
   return {
     knows: (project) => findProject(sql, project) !== undefined,
@@ -42,7 +42,7 @@ export function createUpkeep({ sql, now, github, deltas, snapshots }: Parts): Up
         // Settings otherwise travel with the hand-off, so that a stale clone cannot change them.
         if (!activate(sql, project, now()).handoff && settings) saveSettings(sql, project, settings)
       })
-      await deltas.sweep([watchOf(sql, findProject(sql, project) as Project)])
+      await deltas.sweep([watchOf(sql, findProject(sql, project) as Project, github.apiUrl)])
       return snapshots.publish(project)
     },
 

@@ -8,14 +8,18 @@ import { repositoryOf } from './settings.ts'
 const unique = (names: string[]): string[] => [...new Set(names.map((name) => name.toLowerCase()))]
 
 /** What a project needs from GitHub for its current hand-off. */
-export function watchOf(sql: Sql, { project, settings, handoff, triaged_at }: Project): Watch {
+export function watchOf(
+  sql: Sql,
+  { project, settings, handoff, triaged_at }: Project,
+  apiUrl: string | undefined,
+): Watch {
   const current = findHandoff(sql, project, handoff)
   const added = loadRevisions(sql, handoff).flatMap((revision) => revision.added.flatMap(({ refs }) => refs))
   const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
   const carried = resolved([...refsOf(current).all, ...added])
   const dropped = resolved(refsOf(current && previousHandoff(sql, project, current)).unfinished)
 
-  const own = repositoryOf(project, settings)
+  const own = repositoryOf(project, settings, apiUrl)
   const watched = [own ?? [], carried.map((ref) => ref.slice(0, ref.indexOf('#'))), settings.watch ?? []].flat()
   const inbox = settings.ideas?.repository?.toLowerCase() ?? own
   return {

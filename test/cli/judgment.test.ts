@@ -106,6 +106,23 @@ describe('a hook', () => {
     expect(await hook('UserPromptSubmit')).toBe('')
   })
 
+  test('relays, once, a strike that the first paint was too early for', async () => {
+    github.pull('acme/web#2', { createdAt: hoursAgo(99), title: 'Two' })
+    github.merge('acme/web#2', hoursAgo(1))
+    user.write('HANDOFF.md', list('Land #2'), hoursAgo(5))
+    await hook('SessionStart')
+    await user.run(['refresh'])
+    expect((await hook('UserPromptSubmit')).systemMessage).toBe(
+      'Since the first paint: GitHub changed the list.\n- struck "Land #2": #2 merged: "Two"',
+    )
+    expect(await hook('UserPromptSubmit')).toBe('')
+  })
+
+  test('keeps the start of a very long item', async () => {
+    user.write('HANDOFF.md', list(`Top work ${'and more '.repeat(2000)}`, 'Small'))
+    expect((await hook('SessionStart')).systemMessage).toMatch(/Top work.*\(cut\)\n {2}- Small$/)
+  })
+
   test('stays within 10,000 characters, and counts what it cut', async () => {
     user.write(
       'HANDOFF.md',
@@ -210,6 +227,15 @@ describe('`--auto`', () => {
     const revision = { handoff: freshness.handoff.id, changes: [{ op: 'note', item: items[0].id, text: 'Ask legal' }] }
     await user.run(['revise', '-'], { input: JSON.stringify(revision) })
     expect(await waiting).toMatchObject({ code: 0, stdout: expect.stringContaining('Ask legal') })
+  })
+
+  test('does not take a judgment from before the newest event', async () => {
+    github.repository('acme/busy')
+    user.git(['remote', 'set-url', 'origin', 'git@github.com:acme/busy'])
+    await user.run(['refresh'])
+    await user.run(['revise', '--no-changes'])
+    github.issue('acme/busy#9', { createdAt: hoursAgo(-0.001) })
+    expect(await user.run(['--auto', '--timeout', '0.5'])).toMatchObject(refusal(/before the newest events/))
   })
 
   test('exits 3 with no list when nobody judges, the judge fails or GitHub does', async () => {

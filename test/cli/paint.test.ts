@@ -85,6 +85,19 @@ describe('the project', () => {
     expect((await user.json()).project).toBe('acme/api')
   })
 
+  test.each([
+    ['set-url', 'origin', 'git@git.example.com:acme/web.git', /on git.example.com/],
+    ['add', 'upstream', 'https://github.com/big/web', /fork's or those of big\/web/],
+  ])('leaves bare numbers unchecked after `git remote %s %s %s`', async (verb, remote, url, why) => {
+    user.git(['remote', verb, remote, url])
+    user.write('HANDOFF.md', list('Land #2'), hoursAgo(5))
+    const { items, notices } = await user.json(['refresh'])
+    expect([items[0].refs, notices.join()]).toEqual([
+      [{ ref: '#2', state: 'unknown', signals: [] }],
+      expect.stringMatching(why),
+    ])
+  })
+
   test("does not get another project's hand-off through --project", async () => {
     user.write('HANDOFF.md', list('Web work'))
     expect(texts(await user.json(['--project', 'acme/api']))).toEqual([])
@@ -108,7 +121,7 @@ describe('the project', () => {
 
   test.each([
     ['{"project": ', /\.ondeck\.json is not valid/],
-    ['{"watch": "acme"}', /watch/],
+    ['{"watch": "acme"}', /\.ondeck\.json: watch/],
   ])('names the fault in the settings %s', async (text, cause) => {
     user.write('.ondeck.json', text)
     user.write('HANDOFF.md', list('Work'))
@@ -154,13 +167,30 @@ describe('the hand-off', () => {
   test.each([
     ['empty', '\n', /empty/],
     ['over 1 MiB', list('x'.repeat(2 ** 20)), /1 MiB/],
-    ['UTF-16', Buffer.from(`\ufeff${list('Work')}`, 'utf16le'), /UTF-16|UTF-8/],
+    ['UTF-16', Buffer.from(`\ufeff${list('Work')}`, 'utf16le'), /utf-8/],
+    ['Windows-1252', Buffer.from(list('Café'), 'latin1'), /utf-8/],
   ])('is refused when %s, and the previous list stands', async (_name, content, cause) => {
     await user.run(['wrapup', '-', '--at', hoursAgo(1)], { input: list('Stays') })
     user.write('HANDOFF.md', content)
     expect(await user.run(['wrapup'])).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(cause) })
     const { code, stdout } = await user.run()
     expect([code, stdout]).toEqual([0, expect.stringMatching(/refused.*Stays/s)])
+  })
+
+  test('is not displaced by a newer diary entry with no list', async () => {
+    user.write('HANDOFF.md', list('Work'), hoursAgo(30))
+    user.write('diary/2026-07-22.md', 'Went for a walk.\n')
+    expect(await user.json()).toMatchObject({
+      items: [{ text: 'Work' }],
+      notices: ['Not merged: diary/2026-07-22.md (no list).'],
+    })
+  })
+
+  test('from a stale clone displaces nothing, and the header says so', async () => {
+    await user.run(['wrapup', '-'], { input: list('Newer') })
+    user.write('HANDOFF.md', list('Older'), hoursAgo(30))
+    expect((await user.run()).stdout).toMatch(/HANDOFF.md here is older.*Newer/s)
+    expect(texts(await user.json(['wrapup', '--at', 'now']))).toEqual(['Older'])
   })
 
   test('comes from under --section', async () => {

@@ -117,6 +117,23 @@ test('stores no token that the server refuses, and creates, lists and revokes ot
   expect((await server.request('/api/projects', { token })).status).toBe(401)
 })
 
+test("shows the server's list to a token that cannot publish the clone's hand-off", async () => {
+  user.write('HANDOFF.md', list('Shared work'), hoursAgo(1))
+  await server.json('/api/handoffs', { project, markdown: list('Shared work') })
+  const env = { ONDECK_TOKEN: (await server.json('/api/tokens', { scope: 'revise' })).token }
+  await user.run(['revise', '--no-changes'], { env })
+  expect(await user.run(['--auto'], { env })).toMatchObject({ code: 0, stdout: expect.stringContaining('Shared work') })
+  expect((await user.run([], { env })).stdout).toMatch(/final.*cannot publish/s)
+})
+
+test('does not bring a revoked token back with an earlier export', async () => {
+  const { id, token } = await server.json('/api/tokens', { scope: 'read' })
+  const { stdout } = await user.run(['export', '-'])
+  await user.run(['token', 'revoke', id])
+  expect((await user.run(['import', '-'], { input: stdout })).code).toBe(0)
+  expect((await server.request('/api/projects', { token })).status).toBe(401)
+})
+
 test('the doctor passes a sound set-up, and gives the fix for each fault', async () => {
   await server.cron()
   const states = async (env?) =>

@@ -26,7 +26,8 @@ export const settings = z.object({
   aliases: z.optional(z.record(text(100), text(140).check(z.regex(/^[\w.-]+\/[\w.-]+$/, 'expected OWNER/REPO')))),
   watch: z.optional(z.array(name()).check(z.maxLength(200))),
   ideas: z.optional(z.object({ repository: z.optional(name()), category: words(200) })),
-  github: z.optional(z.boolean()),
+  host: z.optional(text(253)),
+  upstream: z.optional(name()),
 })
 
 /** Built only when OpenAPI or MCP asks for it: answers are not validated, and a command starts sooner without it. */

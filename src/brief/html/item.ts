@@ -1,8 +1,8 @@
 import { html } from 'hono/html'
 import type { Line, Span } from '../../handoff/types.ts'
-import { ago, DAY, duration } from '../../text/phrases.ts'
+import { ago, duration } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
-import type { Item, Reference } from '../types.ts'
+import type { Brief, Item, Reference } from '../types.ts'
 import { CHANGE_WORDS, headline, needsAttention, shortName, stateWords } from '../wording.ts'
 
 export type Html = ReturnType<typeof html>
@@ -56,11 +56,13 @@ function sessionsHtml(item: Item, project: string): Html | '' {
   return html`<a class="aside" href="/history?${query}" aria-label="Sessions that mention ${headline(item)}">sessions</a>`
 }
 
-export function itemHtml(item: Item, project: string, now: number): Html {
+export function itemHtml(item: Item, { project, freshness }: Brief, now: number): Html {
   const carried = now - Date.parse(item.carried_since)
   const facts = [
     ...item.refs.map((reference) => chipHtml(reference, project)),
-    item.state === 'open' && carried >= 2 * DAY ? html`<span class="aside">carried ${duration(carried)}</span>` : '',
+    item.state === 'open' && item.carried_since < (freshness.handoff?.at ?? '')
+      ? html`<span class="aside">carried ${duration(carried)}</span>`
+      : '',
     sessionsHtml(item, project),
   ].filter(Boolean)
   const mark = item.state === 'open' ? (item.number?.replace(/[.)]$/, '') ?? (item.prose ? '' : '•')) : '✓'

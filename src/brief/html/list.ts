@@ -17,7 +17,7 @@ const NEWS_SHOWN = 8
 const factHtml = ({ label, text, at, after, tone }: Fact, now: number): Html =>
   html`<div class="${tone}"><dt>${label}</dt><dd>${text} ${at && ageHtml(at, now)}${after}</dd></div>`
 
-function groupsHtml(items: Item[], project: string, now: number): Html[] {
+function groupsHtml(items: Item[], brief: Brief, now: number): Html[] {
   const groups: { name: string; items: Item[] }[] = []
   for (const item of items) {
     const last = groups.at(-1)
@@ -26,7 +26,7 @@ function groupsHtml(items: Item[], project: string, now: number): Html[] {
   }
   return groups.map(
     (group) =>
-      html`<section><h2>${inert(group.name) || 'Next'}</h2><ul class="card">${group.items.map((item) => itemHtml(item, project, now))}</ul></section>`,
+      html`<section><h2>${inert(group.name) || 'Next'}</h2><ul class="card">${group.items.map((item) => itemHtml(item, brief, now))}</ul></section>`,
   )
 }
 
@@ -56,7 +56,7 @@ function revisionsHtml({ revisions }: Brief, now: number): Html | false {
 export function listHtml(brief: Brief, { now, projects }: HtmlView): Html {
   const { project, freshness } = brief
   const open = brief.items.filter(({ state }) => state === 'open')
-  const finished = brief.items.filter(({ state }) => state !== 'open')
+  const finished = ['struck', 'done'].flatMap((kind) => brief.items.filter(({ state }) => state === kind))
   const status = freshness.provisional ? 'provisional' : 'final'
   const remarks = [freshness.fallback ?? [], remarksOf(brief)].flat()
   const empty = freshness.handoff
@@ -74,9 +74,9 @@ export function listHtml(brief: Brief, { now, projects }: HtmlView): Html {
     factHtml(fact, now),
   )}</dl>${remarks.map((remark) => html`<p class="remark">${sentenceHtml(inert(remark))}</p>`)}</div><div class="columns"><div>${
     empty && html`<p class="empty">${sentenceHtml(empty)}</p>`
-  }${groupsHtml(open, project, now)}${
+  }${groupsHtml(open, brief, now)}${
     finished.length > 0 &&
-    html`<details id="finished"><summary>Finished <span class="count">${finished.length}</span></summary><ul class="card">${finished.map((item) => itemHtml(item, project, now))}</ul></details>`
+    html`<details id="finished"><summary>Finished <span class="count">${finished.length}</span></summary><ul class="card">${finished.map((item) => itemHtml(item, brief, now))}</ul></details>`
   }</div><div>${revisionsHtml(brief, now)}${brief.new.length > 0 && newsHtml(brief, now)}${
     freshness.handoff &&
     html`<p class="more"><a href="${projectAddress(project, '/handoffs')}">Earlier hand-offs</a></p>`

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { revisionsText } from '../../brief/changes.ts'
+import { revisionsText, strikesText } from '../../brief/changes.ts'
 import { factsOf, factText } from '../../brief/freshness.ts'
 import type { Brief } from '../../brief/types.ts'
 import { DAY } from '../../text/phrases.ts'
@@ -14,6 +14,8 @@ const KEPT_MS = 30 * DAY
 export interface Told {
   handoff: string | null
   revisions: number
+  /** The ids of the items that GitHub's state has struck. */
+  struck: string[]
   /** The judgment's state and time. */
   judgment: string
 }
@@ -21,9 +23,10 @@ export interface Told {
 const fileOf = (home: string, session: string): string =>
   join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
 
-const toldOf = ({ freshness: { handoff, judgment }, revisions }: Brief): Told => ({
+const toldOf = ({ freshness: { handoff, judgment }, revisions, items }: Brief): Told => ({
   handoff: handoff?.id ?? null,
   revisions: revisions.length,
+  struck: items.filter(({ reason }) => reason).map(({ id }) => id),
   judgment: `${judgment.state} ${judgment.at}`,
 })
 
@@ -33,7 +36,7 @@ export function noteTold(home: string, session: string, brief: Brief): void {
   writeWhole(fileOf(home, session), JSON.stringify(toldOf(brief)))
 }
 
-/** What a session has not heard yet: new revisions, or a pass that failed or hangs. Never the list again. */
+/** What a session has not heard yet: revisions, strikes that GitHub caused or undid, a pass that failed or hangs. */
 export function relayText(told: Told, brief: Brief, now: number): string | undefined {
   const current = toldOf(brief)
   const unheard = brief.revisions.slice(told.handoff === current.handoff ? told.revisions : 0)
@@ -41,6 +44,7 @@ export function relayText(told: Told, brief: Brief, now: number): string | undef
   const silent = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
   const parts = [
     unheard.length && revisionsText(unheard, brief, RELAY_CHARACTERS),
+    told.handoff === current.handoff && strikesText(told.struck, brief, RELAY_CHARACTERS),
     silent && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
   ].filter(Boolean)
   return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined

@@ -94,6 +94,7 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
     ]
   } catch (error) {
     const { code, message } = toOndeckError(error)
+    if (code === 'invalid') return [fail('Settings', message, 'Mend that setting.')]
     if (code === 'unauthorized')
       return [ok('Server', invocation.client.target), fail('Token', message, 'Run `ondeck login URL`.')]
     return [

@@ -1,4 +1,6 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { OndeckError } from '../../errors.ts'
 import { count } from '../../text/phrases.ts'
 import { inertJson } from '../../text/terminal.ts'
 import { HEADER, PARTS } from '../archive.ts'
@@ -30,6 +32,7 @@ export const command: Command = {
     if (more.length || (!args.length && atTerminal())) throw new UsageError('Name one file, such as ondeck.jsonl.')
     if (file === '-') return void (await writeAll(client, say))
 
+    if (!existsSync(dirname(file))) throw new OndeckError('not_found', `There is no folder ${dirname(file)}.`)
     // An earlier export under this name stays until the new one is whole.
     const draft = `${file}.${process.pid}.tmp`
     const descriptor = openSync(draft, 'w', 0o600)

@@ -4,7 +4,11 @@ import { type Edit, editHooks, editMcpJson, editMcpToml, editWrapUpCommand } fro
 import { launcher } from '../agents/launcher.ts'
 import { AGENTS, type Agent, agentFiles } from '../agents/setup.ts'
 import { type Command, UsageError } from '../command.ts'
-import { readText, writeWhole } from '../files.ts'
+import { writeWhole } from '../files.ts'
+import { complain, readInput } from '../streams.ts'
+
+/** Claude Code's own file grows with use. */
+const SETTINGS_BYTES = 256 * 1024 * 1024
 
 const NEXT: Record<Agent, string> = {
   claude: 'Claude Code now opens with your list. End a session with /ondeck-wrapup.',
@@ -32,7 +36,7 @@ export const command: Command = {
 
     // Every file is read before any is written, so that a faulty one leaves all of them as they were.
     const changes = edits.flatMap(([path, edit]) => {
-      const before = existsSync(path) ? readText(path) : ''
+      const before = existsSync(path) ? readInput(path, SETTINGS_BYTES) : ''
       const after = edit(before, launch, path)
       return after === before ? [] : { path, after }
     })
@@ -43,6 +47,11 @@ export const command: Command = {
       else writeWhole(path, after, flags.global ? 0o600 : 0o644)
     }
 
+    if (launch && launch.length > 1 && !flags.global) {
+      complain(
+        "ondeck is not on PATH, so these files hold this machine's paths. Do not commit them, or install ondeck and run this again.",
+      )
+    }
     const changed = changes.map(({ path }) => path)
     const ending = launch
       ? `${NEXT[agent]} Sessions are added to ondeck's history, with secrets redacted.`

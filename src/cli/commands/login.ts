@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { readStatus } from '../../api/operations/upkeep.ts'
@@ -32,6 +34,10 @@ export const command: Command = {
     if (!token) throw new UsageError('No token was given.')
     const { name, scope } = await createClient(home, { url, token }).call(readStatus, {})
     updateConfig(home, { url, token })
-    return void print({ url, name, scope }, oneLine(`Logged in to ${url} as ${name}, with scope ${scope}.`))
+    const moving = `\nThe embedded store stays as it is. To move it: log out, \`ondeck export FILE\`, log in, \`ondeck import FILE\`.`
+    const text =
+      oneLine(`Logged in to ${url} as ${name}, with scope ${scope}.`) +
+      (existsSync(join(home, 'store.db')) ? moving : '')
+    return void print({ url, name, scope }, text)
   },
 }

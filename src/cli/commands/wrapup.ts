@@ -10,7 +10,8 @@ import { publishOrKeep } from '../paint/publish.ts'
 import { localWrapUp } from '../paint/sync.ts'
 import { complain } from '../streams.ts'
 
-function timeFlag(text: string): string {
+function timeFlag(text: string, now: number): string {
+  if (text === 'now') return iso(now)
   const time = /^\d{4}-\d\d-\d\d([T ]\d|$)/.test(text) ? Date.parse(text) : Number.NaN
   if (Number.isNaN(time))
     throw new UsageError(`--at takes an ISO time, such as 2027-01-02T09:30:00Z; "${text}" is not one.`)
@@ -21,7 +22,7 @@ export const command: Command = {
   usage: '[FILE|-]',
   description: "Publish a hand-off. With no FILE it is this folder's, such as HANDOFF.md; - is standard input.",
   flags: {
-    at: { value: 'ISO', description: "When it was written, in place of the file's time." },
+    at: { value: 'ISO', description: "When it was written (or `now`), in place of the file's time." },
     section: { value: 'HEADING', description: 'Take the list from under this heading.' },
     draft: { description: "Print today's reconciled list as Markdown, to start the next hand-off from." },
   },
@@ -34,9 +35,13 @@ export const command: Command = {
       return void invocation.print(brief, draftMarkdown(brief, invocation.now()))
     }
 
-    const at = flags.at === undefined ? undefined : { at: timeFlag(String(flags.at)), clock: undefined }
+    const at =
+      flags.at === undefined
+        ? undefined
+        : { at: timeFlag(String(flags.at), invocation.now()), clock: undefined, inferred: false }
     const local = lookAround(invocation, { from: args[0], section: flags.section as string | undefined })
-    const wrapUp = await localWrapUp(invocation, { ...local, candidates: findCandidates(invocation.checkout()) })
+    const candidates = findCandidates(invocation.checkout())
+    const wrapUp = await localWrapUp(invocation, { ...local, candidates })
     if (!wrapUp) {
       throw new OndeckError(
         'not_found',
@@ -45,11 +50,15 @@ export const command: Command = {
     }
     // Until they change, this folder's own files are not published over what the user has chosen.
     const noted = { published: { [invocation.checkout().root]: local.fingerprint } }
-    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at }, noted)
+    const others = [...candidates.notes.slice(0, 1), ...candidates.others].filter(
+      ({ source }) => source !== wrapUp.source,
+    )
+    const skipped = local.from ? others.map(({ source }) => `${source} (another file was named)`) : wrapUp.skipped
+    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at, skipped }, noted)
     invocation.print(brief, briefText(brief, { style, now: invocation.now() }))
     if (brief.published !== brief.freshness.handoff?.id) {
       complain(
-        `${wrapUp.source} was kept as hand-off ${brief.published}, but a newer one is the list. --at sets its time.`,
+        `${wrapUp.source} was kept as hand-off ${brief.published}, but a newer one is the list. --at now makes it the list.`,
       )
     }
     followUp(invocation, { brief, published: true }, {})

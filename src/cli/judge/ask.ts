@@ -52,7 +52,7 @@ export function ask(command: string[] | string, prompt: string, timeoutMs: numbe
     })
     child.on('error', (error) => finish(`the command could not be started (${error.message})`))
     child.on('close', (code, signal) => {
-      const last = complaints.trim().split('\n').at(-1)
+      const last = (complaints.trim() || Buffer.concat(output).toString().trim()).split('\n').at(-1)
       finish(
         code === 0
           ? undefined

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { factsOf, factText, isJudged } from '../../brief/freshness.ts'
+import { isAfter } from '../../brief/references.ts'
 import type { Brief } from '../../brief/types.ts'
 import { messageOf, OndeckError } from '../../errors.ts'
 import { type Invocation, secondsFlag } from '../command.ts'
@@ -25,21 +26,24 @@ async function waitForJudgment(invocation: Invocation, wanted: Wanted, timeoutMs
     if (brief.freshness.delta.state !== 'warm' && !brief.freshness.delta.error) brief = await refreshed(invocation)
     const { provisional, handoff, delta, judgment, fallback } = brief.freshness
     const [, deltaFact, judgmentFact] = factsOf(brief.freshness).map((fact) => factText(fact, invocation.now()))
-    if (!provisional) return brief
+    // A judgment from before this run has not weighed what has happened on GitHub since.
+    const behind = judgment.at === earlier.at && brief.new.some(({ at }) => isAfter(at, judgment.at ?? at))
+    const judged = isJudged(judgment) && !behind
+    if (!provisional && judged) return brief
     if (!handoff) throw new Error(`${brief.project} has no hand-off.`)
     if (fallback || delta.error) throw new Error(fallback ?? deltaFact)
     if (judgment.state === 'failed' && (earlier.state !== 'failed' || judgment.at !== earlier.at))
       throw new Error(judgmentFact)
 
     const left = deadline - Date.now()
-    if (left <= 0 || (passes === MOST_PASSES && !isJudged(judgment))) {
+    if (left <= 0 || (passes === MOST_PASSES && !judged)) {
       const advice = judge ? '' : ' Post a revision, or set a judge with `ondeck judge --save -- COMMAND`.'
-      throw new Error(`no judgment covered it within ${timeoutMs / 1000} s. ${judgmentFact}.${advice}`)
+      throw new Error(
+        `no judgment covered it within ${timeoutMs / 1000} s. ${judgmentFact}${behind ? ', before the newest events' : ''}.${advice}`,
+      )
     }
     const result =
-      judge &&
-      !isJudged(judgment) &&
-      (await runPass(invocation, brief, { command: judge, timeoutMs: left, session: 'auto' }))
+      judge && !judged && (await runPass(invocation, brief, { command: judge, timeoutMs: left, session: 'auto' }))
     if (result && result.outcome !== 'busy') passes++
     else await sleep(Math.min(POLL_MS, left))
   }

@@ -29,5 +29,5 @@ export async function currentBrief(
     : await client.call((await import('../../api/operations/list.ts')).readBrief, input)
   if (!brief.freshness)
     throw new OndeckError('unavailable', `The server at ${client.target} answered, but not as ondeck does.`)
-  return query.handoff ? brief : sawBrief(invocation, brief)
+  return query.handoff ? brief : sawBrief(invocation, brief, {}, version)
 }

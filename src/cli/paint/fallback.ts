@@ -12,7 +12,9 @@ import { localWrapUp } from './sync.ts'
 
 /** The best list that can be shown after `error`, with the cause in its header. Throws where there is none. */
 export async function fallback(invocation: Invocation, local: Local, error: unknown): Promise<Brief> {
-  const { message } = toOndeckError(error)
+  const failure = toOndeckError(error)
+  const { message } = failure
+  const cause = invocation.client.send && failure.code === 'unavailable' ? `Offline: ${message}` : message
   const { copy, skew } = recall(invocation)
   invocation.client.skew ??= skew
   const kept = invocation.client.send ? copy && asOf(copy, invocation.now()) : embeddedSnapshot(invocation)
@@ -35,8 +37,8 @@ export async function fallback(invocation: Invocation, local: Local, error: unkn
   if (brief) {
     // Its time is by this machine's clock.
     invocation.client.skew = 0
-    return asFallback(brief, `Offline: ${message} This is the local hand-off, not yet published.`)
+    return asFallback(brief, `${cause} This is the local hand-off, not yet published.`)
   }
   if (!kept?.freshness.handoff) throw error
-  return asFallback(kept, `Offline: ${message} This is the last copy.`)
+  return asFallback(kept, `${cause} This is the last copy.`)
 }

@@ -36,6 +36,7 @@ function wrapUpOf(checkout: Checkout, [first, ...merged]: [Source, ...Source[]],
     ...first,
     merged,
     at: iso(at),
+    inferred: true,
     clock: committed ? undefined : iso(Date.now()),
     ...(!foreign && { settings, section }),
   }
@@ -44,8 +45,10 @@ function wrapUpOf(checkout: Checkout, [first, ...merged]: [Source, ...Source[]],
 /** A file that the user named, or standard input for `-`. */
 export function gatherFile(checkout: Checkout, file: string): WrapUp {
   const markdown = readInput(file, MAX_BYTES)
-  if (file === '-')
-    return wrapUpOf(checkout, [{ source: 'standard input', markdown }], { at: Date.now(), committed: false })
+  if (file === '-') {
+    const piped = wrapUpOf(checkout, [{ source: 'standard input', markdown }], { at: Date.now(), committed: false })
+    return { ...piped, inferred: false }
+  }
   const inside = relative(checkout.root, resolve(file))
   const source = inside.startsWith('..') || isAbsolute(inside) ? basename(file) : inside.replaceAll('\\', '/')
   return wrapUpOf(checkout, [{ source, markdown }], writtenAt(resolve(file)))
@@ -55,9 +58,14 @@ const read = ({ path, source }: Candidate): Source => ({ source, markdown: readI
 
 /** The project's own hand-off files, merged. Undefined where none counts. */
 export async function gatherFound(checkout: Checkout, { notes, others }: Candidates): Promise<WrapUp | undefined> {
-  const { hasList } = await import('../../handoff/read.ts')
+  const { hasList, readHandoff } = await import('../../handoff/read.ts')
   const note = notes.find((candidate) => hasList(read(candidate)))
-  const dated = [note ?? [], others].flat().map((candidate) => ({ ...candidate, ...writtenAt(candidate.path) }))
+  const all = [note ?? [], others].flat()
+  const hasItems = (source: Source): boolean =>
+    source.markdown.trim() !== '' && (hasList(source) || readHandoff([source], { repository: null }).items.length > 0)
+  // A diary entry with no list must not make an older file that has one look out of date.
+  const listing = all.length > 1 ? all.filter((candidate) => hasItems(read(candidate))) : []
+  const dated = (listing.length ? listing : all).map((candidate) => ({ ...candidate, ...writtenAt(candidate.path) }))
   const newest = dated.toSorted((a, b) => b.at - a.at)[0]
   if (!newest) return undefined
 
@@ -67,6 +75,9 @@ export async function gatherFound(checkout: Checkout, { notes, others }: Candida
     .map(read)
     .filter(({ markdown }) => markdown.trim())
   if (!first) throw new OndeckError('invalid', `${newest.source} is empty. Write a list in it, under "## Next steps".`)
-  const skipped = dated.filter((file) => !isRecent(file)).map(({ source }) => source)
+  const skipped = [
+    ...dated.filter((file) => !isRecent(file)).map(({ source }) => `${source} (more than a day older)`),
+    ...all.filter((file) => listing.length && !listing.includes(file)).map(({ source }) => `${source} (no list)`),
+  ]
   return { ...wrapUpOf(checkout, [first, ...rest], newest), skipped }
 }

@@ -34,11 +34,15 @@ export function remember(invocation: Invocation, changes: Memory): void {
   }
 }
 
-/** Notes a brief that the store has just given. */
-export function sawBrief(invocation: Invocation, brief: Brief, more?: Memory): Brief {
+/**
+ * Notes a brief that the store has just given, unless another process has meanwhile seen a newer one.
+ * `floor` is the version that was asked for: an answer below that comes from a store that has started afresh.
+ */
+export function sawBrief(invocation: Invocation, brief: Brief, more?: Memory, floor = 0): Brief {
   const { send, skew } = invocation.client
-  if (!brief.freshness.fallback)
-    remember(invocation, { version: brief.version, ...(send && { copy: brief, skew }), ...more })
+  const newest = brief.version < floor || brief.version >= (recall(invocation).version ?? 0)
+  const seen = newest && !brief.freshness.fallback && { version: brief.version, ...(send && { copy: brief, skew }) }
+  remember(invocation, { ...seen, ...more })
   return brief
 }
 

@@ -27,7 +27,7 @@ export async function publishOrKeep(invocation: Invocation, wrapUp: WrapUp, note
     await publishPending(invocation)
     return await publish(invocation, wrapUp, noted)
   } catch (error) {
-    if (isRefusal(error)) throw error
+    if (isRefusal(error) || toOndeckError(error).code === 'forbidden') throw error
     // What the store would refuse is refused now, and not on some later run.
     await readWrapUp(wrapUp, wrapUp.settings ?? {}, process.env.GITHUB_API_URL)
     const name = `${Date.parse(wrapUp.at ?? '')}-${digest(wrapUp.markdown, 8)}.json`

@@ -1,3 +1,5 @@
+import type { Brief } from '../../brief/types.ts'
+import { toOndeckError } from '../../errors.ts'
 import type { WrapUp } from '../../project/wrap-up.ts'
 import type { Invocation } from '../command.ts'
 import { currentBrief } from './current.ts'
@@ -20,6 +22,8 @@ export function localWrapUp(invocation: Invocation, local: Local): Promise<WrapU
   return wrapUp
 }
 
+const withNotice = (brief: Brief, notice: string): Brief => ({ ...brief, notices: [...brief.notices, notice] })
+
 /** Publishes what is pending and what stands in the working folder, and gives the brief to show. */
 export async function publishLocal(invocation: Invocation, local: Local): Promise<Painted> {
   const wrapUp = await localWrapUp(invocation, local)
@@ -30,8 +34,20 @@ export async function publishLocal(invocation: Invocation, local: Local): Promis
     return { brief: await currentBrief(invocation), published: false }
   }
 
-  const { published, ...brief } = await (local.from ? publishOrKeep : publish)(invocation, wrapUp, noted)
-  // A file that was asked for by name is shown even where a newer hand-off stands; its header says so.
-  const asked = local.from && published !== brief.freshness.handoff?.id
-  return { brief: asked ? await currentBrief(invocation, { handoff: published }) : brief, published: true }
+  try {
+    const { published, ...brief } = await (local.from ? publishOrKeep : publish)(invocation, wrapUp, noted)
+    if (published === brief.freshness.handoff?.id) return { brief, published: true }
+    // A file that was asked for by name is shown even where a newer hand-off stands; its header says so.
+    if (local.from) return { brief: await currentBrief(invocation, { handoff: published }), published: true }
+    const older = `${wrapUp.source} here is older than this list, and differs. \`ondeck wrapup --at now\` makes it the list.`
+    return { brief: withNotice(brief, older), published: true }
+  } catch (error) {
+    if (local.from || toOndeckError(error).code !== 'forbidden') throw error
+    const brief = await currentBrief(invocation)
+    if (!brief.freshness.handoff) throw error
+    return {
+      brief: withNotice(brief, `This token cannot publish, so ${wrapUp.source} here was not sent.`),
+      published: false,
+    }
+  }
 }

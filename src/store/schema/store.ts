@@ -31,6 +31,7 @@ export const STORE_MIGRATIONS: readonly string[] = [
     project TEXT NOT NULL,
     key TEXT NOT NULL,
     since TEXT NOT NULL,
+    renewed TEXT,
     PRIMARY KEY (project, key)
   );
   CREATE TABLE revisions (
