@@ -88,9 +88,22 @@ const BACKGROUND = anyOf(
   ['背景|状[态態況]|狀態|现状|現[狀状]|概要|提示[词詞]|プロンプト|ファイル|상태|상황|프롬프트'],
 )
 
+/** "Bugs to fix" and "Before merging". */
+const ORDERS_WORK =
+  /\bto (?:be )?(?:fix|address|resolve|review|merge|finish|implement|investigate|decide|clean up)(?:e?d)?(?:$| (?:first|next|now|soon|before)\b)|^before (?:(?:you|we|the|next) )*(?:merg|releas|ship|deploy|launch|publish|land)|^(?:must|should|needs?) fix|\bfix(?:es)? (?:needed|required)|\bzu (?:beheben|erledigen)$|\b(?:a|por|para) (?:corriger|corregir|corrigir)$|^(?:vor dem|avant (?:le|la|de)|antes d[eoa]l?) (?:merge|release|fusion)|待修[复復]|要修正|(?:マージ|リリース)前|수정할/
+const EXPLAINS = /\b(?:how|why|ways?|steps|tried|attempts?|failed|done|did|made|used|decided|not)\b/
+const TROUBLE = anyOf(
+  [
+    'issues?|bugs?|problems?|broken|failing|failures?|regressions?|deferred|postponed|parked|debt|gaps|unverified|untested',
+    'probleme|fehler|problemes|problemas?',
+  ],
+  ['问题|問題|課題|不具合|문제|버그'],
+)
+
 const isFinished = (words: string): boolean => FINISHED.test(words) && !NOT_YET.test(words)
 
 function namesNextWork(words: string): boolean {
+  if (ORDERS_WORK.test(words) && !EXPLAINS.test(words) && !BACKGROUND.test(words) && !isFinished(words)) return true
   if (isFinished(words) && !/\b(?:to be done|what to do)\b/.test(words)) return false
   if (NEXT_WORK.test(words.replace(/^[\d ]+/, ''))) return true
   if (NEXT_SESSION.test(words)) return !BACKGROUND.test(words)
@@ -118,6 +131,9 @@ export function kindOf(heading: string): Kind {
 /** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */
 export const saysOnlyFinished = (heading: string): boolean =>
   ONLY_FINISHED.test(wordsOf(fold(heading).replace(ASIDE, '')))
+
+/** "Known issues" or "Deferred": not the list, but likely to hold work. */
+export const namesTrouble = (heading: string): boolean => TROUBLE.test(wordsOf(heading))
 
 /** As a file's title, "Next session" names the whole document and not its list. */
 export const namesNextSession = (heading: string): boolean => NEXT_SESSION.test(wordsOf(heading))

@@ -1,4 +1,5 @@
 import { isDone } from './done.ts'
+import { speaksOfOther } from './elsewhere.ts'
 import type { Entry } from './entries.ts'
 import { createGrouper, type Group, readGroup } from './groups.ts'
 import { type Candidate, identify } from './identity.ts'
@@ -21,6 +22,7 @@ interface Context {
 
 /** In "api: merge #12" the number may be either repository's. */
 function repositoryOf(text: string, { names, group }: Context): string | null {
+  if (speaksOfOther(text, names, group.repository)) return null
   const lead = /^\W{0,6}(?:in |on )?([\w./-]{1,140})(?: repo)?(?:[:\]]|, | [—–] )/i.exec(text)?.[1] ?? ''
   const named = mayBeSlug(lead) && !lead.includes('.') ? lead.toLowerCase() : names.get(lead)?.repository
   return named === undefined || named === group.repository ? group.repository : null

@@ -50,7 +50,10 @@ function isReport(title: Section): boolean {
     : sessions.filter((session) => partsOf(session).length > 0).length > 1
 }
 
-function findLists(root: Section): { lists: List[]; sessions: Stamp[] } {
+type Dating = Pick<List, 'session' | 'near'>
+
+function findLists(root: Section): { lists: List[]; sessions: Stamp[]; others: Map<Section, Dating> } {
+  const others = new Map<Section, Dating>()
   const lists: List[] = []
   const sessions: Stamp[] = []
   const title = titleOf(root)
@@ -76,11 +79,12 @@ function findLists(root: Section): { lists: List[]; sessions: Stamp[] } {
       if (section.kind === 'next')
         add(entriesOf(inner, { skip: () => true }).filter((entry) => entry.node.type === 'item'))
       if (stamp) sessions.push(stamp)
+      others.set(section, { session, near: sessions.at(-1) })
       search(inner, stamp ?? session, past || (section.kind === 'past' && section !== title))
     }
   }
   search([root], undefined, false)
-  return { lists, sessions }
+  return { lists, sessions, others }
 }
 
 export interface Lists {
@@ -89,11 +93,13 @@ export interface Lists {
   earlier: List[]
   /** The file's newest session has no list, so `current` is an older one's. */
   outdated: boolean
+  /** The other sections of earlier sessions. */
+  superseded: Set<Section>
 }
 
 /** The lists under a file's next-work headings. */
 export function listsOf(root: Section): Lists {
-  const { lists, sessions } = findLists(root)
+  const { lists, sessions, others } = findLists(root)
   const undated = ({ name }: List): string => wordsOf(name.replace(/\(.{0,80}\)|\d/g, ''))
   const uses = new Map<string, number>()
   for (const list of lists) uses.set(undated(list), (uses.get(undated(list)) ?? 0) + 1)
@@ -105,9 +111,15 @@ export function listsOf(root: Section): Lists {
   const newest = newestOf([...new Set(recent.flatMap((list) => stampFor(list) ?? []))])
   const current = new Set(recent.filter((list) => !stampFor(list) || newest.has(stampFor(list) as Stamp)))
   const latest = newestOf(sessions)
+  const earlier = lists.filter((list) => !current.has(list))
+  // Where all headings have one level, a session runs up to the next one's heading.
+  const flat = new Set(earlier.flatMap((list) => (list.session ? [] : (stampFor(list) ?? []))))
+  const isSuperseded = ({ session, near }: Dating): boolean =>
+    session ? !latest.has(session) && !newest.has(session) : near !== undefined && flat.has(near)
   return {
     current: [...current],
-    earlier: lists.filter((list) => !current.has(list)),
+    earlier,
+    superseded: new Set([...others].flatMap(([section, dating]) => (isSuperseded(dating) ? [section] : []))),
     outdated: [...current].every(({ session, past }) => past || (session && !latest.has(session))),
   }
 }

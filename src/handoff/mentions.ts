@@ -1,6 +1,8 @@
+import { followsOtherName, mayBeForeign } from './elsewhere.ts'
 import { enforce } from './limits.ts'
 import { mayBeSlug, type Names } from './names.ts'
 import { isAmount, isOrdinal, mayBeIssue } from './ordinals.ts'
+import { sequelsOf } from './sequels.ts'
 
 /** A stretch of a line that names one reference or, as a range, several. */
 export interface Mention {
@@ -25,17 +27,15 @@ export const HIDDEN = '\ufffc'
 const LONGEST_RANGE = 20
 const WORD = 'PRs?|pull[ -]requests?|pulls?|issues?|discussions?'
 const MENTION = new RegExp(
-  `(?:(?<![\\w.-])(?:(?<word>(?:${WORD}) ?#|(?:${WORD}|gh) #|(?:PRs?|pull requests?|issues?) |PR-?|GH[-#])|(?<name>(?:[\\w-]{1,39}/)?[\\w.-]{1,100})#)|(?<![\\w&#])#|(?<=\\d-?)#)` +
-    '(?<number>[1-9]\\d{0,8})(?:(?:[-–]| ?(?:[-–]|\\.{2,3}) ?(?=#))#?(?<last>[1-9]\\d{0,8}))?(?!\\w|\\.\\d)',
+  `(?:(?<![\\w.-])(?:(?<word>(?:${WORD}) (?:(?:numbers?|n[or]s?\\.?|n[°º]|№) ?)?#|(?:${WORD})#|(?:${WORD}) (?:numbers?|n[or]s?\\.?|n[°º]|№) ?|gh #|(?:PRs?|pull requests?|issues?) |PR-?|GH[-#])|(?<name>(?:[\\w-]{1,39}/)?[\\w.-]{1,100})#)|(?<![\\w&#])#|(?<=\\d-?)#)` +
+    '(?<number>[1-9]\\d{0,8})(?:(?:[-–]| through | ?(?:[-–]|\\.{2,3}) ?(?=#))#?(?<last>[1-9]\\d{0,8}))?(?!\\w|\\.\\d)',
   'gi',
 )
 const JOINT = /^ ?(?:[/,&+、→]|->|,? ?(?:and|or|und|et|y|e)|) ?$/
-const SLASHED = /\/([1-9]\d{0,8})(?![\w/]*[a-z]|\d|\.\d)/iy
-const LISTED = /(?:\/|,? (?:and|&) |, ?)([1-9]\d{0,8})(?![\w%]|\.\d)/y
 const FILE = /\.(?:md|txt|html?|tsx?|jsx|py|rs|go|rb|java|json|ya?ml|toml|css|sh|pdf|cpp|[ch])$/i
 const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
 const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
-const REST_OF_RUN = /^(?:(?:[/,]|,? and| &) ?#\d+)+/
+const REST_OF_RUN = /^(?:(?:[/,]|,? and|,? or| &) ?#?\d+)+/
 /** "awesome-claude-code #1726" is more likely another project's than not. */
 const PROJECT_NAME = /^[a-z\d]+(?:(?:-[a-z\d]+){2,}|\.[a-z]{2,})$/
 
@@ -87,8 +87,10 @@ function bare(number: string, word: string | undefined, before: string, after: s
     if (pointer || isOrdinal(number, before, after)) return { repository: undefined }
     if (PROJECT_NAME.test(leading?.[1] ?? '') && !FILE.test(leading?.[1] ?? '')) return { repository: null }
   }
+  if (mayBeForeign(word, before, after)) return { repository: null }
   // In "#4 and #5 in acme/api", the place after the run holds for all of it.
-  return placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope) ?? { repository: scope.repository }
+  const following = placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
+  return following ?? { repository: followsOtherName(before, scope.names, scope.repository) ? null : scope.repository }
 }
 
 function refsOf(repository: Mention['repository'], name: string, first: number, last: number): string[] {
@@ -113,11 +115,19 @@ export function mentionsIn(line: string, scope: Scope, links = new Map<number, s
     enforce('references', total)
     mentions.push(mention)
   }
+  const addSequels = (from: number, repository: Mention['repository'], name: string, plural: boolean): void => {
+    if (repository === undefined) return
+    for (const { start, end, first, last, sure } of sequelsOf(line, from, plural)) {
+      const place = placed(PLACE_AFTER.exec(line.slice(end, end + 60)), false, scope) ?? { repository }
+      const found = sure ? place.repository : null
+      add({ start, end, repository: found, refs: refsOf(found, name, first, last) })
+    }
+  }
 
   for (const match of line.matchAll(MENTION)) {
     const { word, name = '', number = '', last = number } = match.groups ?? {}
     const start = match.index
-    let end = start + match[0].length
+    const end = start + match[0].length
     const before = line.slice(Math.max(0, start - 60), start)
     const after = line.slice(end, end + 60)
     const previous = mentions.at(-1)
@@ -125,27 +135,21 @@ export function mentionsIn(line: string, scope: Scope, links = new Map<number, s
 
     const linkEnd = start - before.length + before.lastIndexOf(HIDDEN) + 1
     const inRun = !word && !name
+    const joined = previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start))
     let place: Place
     if (name) place = named(name, before, scope)
-    else if (inRun && previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start)))
-      place = previous
+    else if (inRun && joined) place = previous
     else if (inRun && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start)))
       place = { repository: links.get(linkEnd) }
-    else place = bare(number, word, before, after, scope)
+    else {
+      // In "api PR #12 and issue #13", the name may hold for both.
+      const carried = joined && previous.repository !== undefined && previous.repository !== scope.repository
+      place = bare(number, word, before, after, carried ? { ...scope, repository: null } : scope)
+    }
     const { repository } = (inRun && place === previous && placed(PLACE_AFTER.exec(after), false, scope)) || place
     add({ start, end, repository, refs: refsOf(repository, name, Number(number), Number(last)) })
-
-    // "#7/8" and "PRs 7, 8 and 9" go on without the sign.
-    const more = word && /s $/i.test(word) ? LISTED : SLASHED
-    more.lastIndex = end
-    for (
-      let next = more.exec(line);
-      next?.[1] && !isAmount(line.slice(more.lastIndex, more.lastIndex + 20));
-      next = more.exec(line)
-    ) {
-      end = more.lastIndex
-      add({ start: end - next[1].length, end, repository, refs: refsOf(repository, name, Number(next[1]), 0) })
-    }
+    addSequels(end, repository, name, /s\b/i.test(word ?? ''))
   }
-  return mentions.filter(({ refs }) => refs.length > 0)
+  for (const [end, repository] of links) addSequels(end, repository, '', false)
+  return mentions.filter(({ refs }) => refs.length > 0).sort((a, b) => a.start - b.start)
 }

@@ -1,13 +1,13 @@
 /** Numbers that look like references and are not: places in some other list, colours and amounts. */
 
 const COUNTED =
-  /(?:\b(?:post|diary|entry|suspect|audit|finding|item|step|option|priority|prio|rule|phase|question|attempt|try|run|build|job|round|point|task|idea|goal|decision|hypothesis|theory|cause|lesson|learning|note|gotcha|risk|gap|blocker|comment|case|scenario|test|example|experiment|session|sprint|batch|wave|chapter|episode|part|section|page|line|row|slide|figure|table|day|week|level|rank|ranked|number|no|order|invoice|customer|user|slot|constraint|principle|invariant|requirement|criterion|recommendation|approach|candidate|iteration|version|milestone|punkt|schritt|etape|paso|passo|punto|ponto)s?|\bpriorities|\b(?:our|my|is the)|[项項条條第])[ *]*$/i
+  /(?:\b(?:post|diary|entry|suspect|audit|finding|item|step|option|priority|prio|rule|phase|question|attempt|try|run|build|job|round|point|task|idea|goal|decision|hypothesis|theory|cause|lesson|learning|note|gotcha|risk|gap|blocker|comment|case|scenario|test|example|experiment|session|sprint|batch|wave|chapter|episode|part|section|page|line|row|slide|figure|table|day|week|level|rank|ranked|number|no|order|invoice|customer|user|slot|constraint|principle|invariant|requirement|criterion|recommendation|approach|candidate|iteration|version|milestone|adr|rfc|rfd|pep|cve|cwe|todo|fixme|faq|receipt|shipment|exercise|footnote|punkt|schritt|etape|paso|passo|punto|ponto)s?|\bpriorities|\b(?:our|my|is the)|[项項条條第])[ *]*$/i
 const RANKED = /^ (?:priority|cause|suspect|reason|risk|concern|goal|rule|choice|spot|complaint|above|below)\b/i
 const COLOUR =
   /colou?r|background|\bbg\b|\bhex\b|\b(?:fill|stroke|border|solid|accent|palette|gr[ae]y|black|white|blue|green|red|primary|theme|tint)\b/i
 const COLOUR_BEFORE = new RegExp(`(?:${COLOUR.source})s?(?:[ :=(→]|\\b(?:to|from|is|of|as|be)\\b|#\\w+)*$`, 'i')
 const AMOUNT =
-  /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d| (?:seconds?|minutes?|mins?|hours?|days?|weeks?|months?|years?|times|more|new|files?|lines?|commits?|tests?|requests?|tokens?|refunds?|invoices?|certificates?|warnings?)\b)/i
+  /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d| (?:seconds?|minutes?|mins?|hours?|days?|weeks?|months?|years?|times|more|others?|new|files?|lines?|commits?|tests?|requests?|tokens?|refunds?|invoices?|certificates?|warnings?)\b)/i
 
 /** Whether a bare `#12` counts or colours something, by the words on each side of it. */
 export function isOrdinal(digits: string, before: string, after: string): boolean {
@@ -15,6 +15,8 @@ export function isOrdinal(digits: string, before: string, after: string): boolea
     if (COLOUR.test(before + after) || /^(\d\d)\1\1/.test(digits)) return true
   }
   if ((digits.length === 3 || digits.length === 4) && COLOUR_BEFORE.test(before)) return true
+  // As a label, "TODO #41" names the issue to work on.
+  if (digits.length > 1 && /^\W*(?:todo|fixme) $/i.test(before)) return false
   // "Test #412" at the start of an item is an order, and its number is far too high for a count.
   if (digits.length > 1 && /^\W*(?:test|audit|run|build|try|post|comment|note|rank) $/i.test(before)) return false
   return COUNTED.test(before) || (digits.length === 1 && RANKED.test(after))

@@ -32,6 +32,12 @@ function withLinks(runs: Run[], links: Link[]): Run[] {
 const searchable = (runs: Run[]): string =>
   runs.map(({ text, code, href }) => (code || href ? HIDDEN.repeat(text.length) : text)).join('')
 
+/** A repository's name still places the number beside it when it is set as code, or linked to the repository. */
+function unhidden(run: Run, { names }: Scope): Run {
+  const isName = names.get(run.text.split('/').at(-1) ?? '') && /^[\w.-]+(?:\/[\w.-]+)?$/.test(run.text)
+  return isName && !(run.href && names.read(run.href)?.number) ? { text: run.text } : run
+}
+
 const bareLinks = (runs: Run[]): Link[] =>
   Array.from(searchable(runs).matchAll(BARE_URL), ({ 0: url, index }) => ({
     start: index,
@@ -70,7 +76,7 @@ export function linkReferences(written: Run[], scope: Scope): { runs: Run[]; ref
     if (refs[0]?.includes('/')) ends.set(offset, refs[0].split('#')[0] as string)
   }
 
-  const mentions = mentionsIn(searchable(runs), scope, ends)
+  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, scope))), scope, ends)
   const links = mentions.flatMap(({ start, end, refs: [ref] }) =>
     ref?.includes('/') ? [{ start, end, href: scope.names.write(ref) }] : [],
   )

@@ -1,10 +1,11 @@
 import { OndeckError } from '../errors.ts'
 import { count } from '../text/phrases.ts'
 import { readBullet } from './blocks.ts'
-import { bulletSection, type Entry, entriesOf, hasBox } from './entries.ts'
+import { type Entry, entriesOf, hasBox } from './entries.ts'
 import { saysOnlyFinished, wordsOf } from './headings.ts'
+import { leftOut, quoted } from './left-out.ts'
 import { listsOf, titleOf } from './lists.ts'
-import { descendants, isSection, LABEL, type Node, type Section } from './outline.ts'
+import { descendants, isSection, LABEL, type Section } from './outline.ts'
 import type { Source } from './types.ts'
 
 export interface Selection {
@@ -32,31 +33,6 @@ function bulletsOf(path: Section[], skip: (section: Section) => boolean): Entry[
       ? [{ ...readBullet(node.raw), prose: false, path, node }].filter(({ text }) => text)
       : []
   })
-}
-
-function quoted(names: string[], most: number): string {
-  const distinct = [...new Set(names)]
-  const shown = distinct.slice(0, most).map((name) => `"${name.length > 80 ? `${name.slice(0, 80)}…` : name}"`)
-  return shown.join(', ') + (distinct.length > most ? ` and ${distinct.length - most} more` : '')
-}
-
-/**
- * Tells of likely work that the list does not hold: open check boxes, wherever they stand.
- *
- * @param wary Also tell of any bullet whose headings say nothing either way.
- */
-function leftOut(root: Section, source: string, known: Entry[], wary = false): string[] {
-  const nodes = new Set<Node>(known.flatMap(({ node }) => (isSection(node) ? descendants(node) : [node])))
-  const title = titleOf(root)
-  const isUnexplained = ({ path, node }: Entry): boolean =>
-    path.every((section) => section === title || section.kind === 'other') && !bulletSection(node)
-  const left = bulletsOf([root], () => false).filter(
-    (entry) =>
-      !nodes.has(entry.node) && (entry.checked === false || (wary && entry.checked === null && isUnexplained(entry))),
-  )
-  if (left.length === 0) return []
-  const names = left.map(({ path }) => path.at(-1)?.name || 'no heading')
-  return [`Not shown: ${count(left.length, 'item')} of ${source} under ${quoted(names, 3)} (see --section).`]
 }
 
 function sessionNotes(root: Section, { source, markdown }: Source): Entry[][] | undefined {
@@ -91,12 +67,12 @@ export function select(root: Section, source: Source): Selection {
   }
 
   const title = titleOf(root)
-  const { current, earlier, outdated } = listsOf(root)
+  const { current, earlier, outdated, superseded } = listsOf(root)
   if (current.length > 0) {
     // The main list may stand under a heading that was not recognised.
-    const wary = title?.kind === 'next' || /todo/i.test(name) || current.every((list) => SIDE_LIST.test(list.name))
+    const loose = title?.kind === 'next' || /todo/i.test(name) || current.every((list) => SIDE_LIST.test(list.name))
     const known = [...current, ...earlier].flatMap(({ entries }) => entries)
-    const notices = leftOut(root, name, known, wary)
+    const notices = leftOut(root, name, known, { except: superseded, loose })
     if (outdated) notices.push(`The newest session in ${name} has no list, so an earlier one's is shown.`)
     if (earlier.length > 0) notices.push(`Not shown: ${count(earlier.length, 'list')} of earlier sessions in ${name}.`)
     return { batches: [current.flatMap(({ entries }) => entries)], notices, recognised: true }

@@ -20,6 +20,9 @@ describe('next-work headings', () => {
     'Tasks for this session',
     'Not done: hosting',
     'Secondary priorities',
+    'Bugs to fix',
+    'To be fixed',
+    'Before merging',
     '下一步',
     '待辦事項',
     '下次第一步',
@@ -51,6 +54,8 @@ describe('next-work headings', () => {
     'Thin regions (blocked on data)',
     'Overview',
     'Known issues',
+    'How to fix',
+    'Files to review',
   ])('passes over "%s"', (heading) => {
     expect(textsOf(`## ${heading}\n- a fact\n## Next steps\n- the work`)).toEqual(['the work'])
   })
@@ -88,6 +93,22 @@ describe('next-work headings', () => {
     expect(textsOf('# TODO\n## Bugs\n- a\n## History search\n- b\n## Done\n- c')).toEqual(['a', 'b'])
   })
 
+  it('names every other list that may hold work, the likeliest first', () => {
+    const headings = [
+      '## Ideas',
+      '## Known issues',
+      '## Deferred',
+      '## Status',
+      '### Tools',
+      '### Broken',
+      '## Done',
+      '### Bugs',
+    ]
+    expect(read(`# Report\n- by Dana\n## Next steps\n- a\n${headings.join('\n- b\n')}\n- b`).notices).toEqual([
+      'Not shown: 4 items of HANDOFF.md under "Known issues", "Deferred", "Broken", "Ideas" (see --section).',
+    ])
+  })
+
   it('tells of open check boxes outside the list', () => {
     expect(read('## Next\n- a\n## Release\n- [ ] tag\n- [x] build').notices).toEqual([
       'Not shown: 1 item of HANDOFF.md under "Release" (see --section).',
@@ -117,6 +138,36 @@ describe('several sessions in one file', () => {
 
   it('says when the newest session has no list', () => {
     expect(read(`## 2026-07-12\nNothing.\n${session('2026-07-09', 'old')}`).notices.join()).toContain('has no list')
+  })
+
+  it.each(['##', '###'])('names the other lists of the newest session alone, under %s', (level) => {
+    const day = (date: string, other: string): string => `## ${date}\n${level} Next\n- a\n${level} ${other}\n- b\n`
+    expect(read(day('2026-07-09', 'Broken') + day('2026-07-12', 'Deferred')).notices[0]).toBe(
+      'Not shown: 1 item of HANDOFF.md under "Deferred" (see --section).',
+    )
+  })
+
+  it.each([
+    'by @',
+    'due: Friday, @',
+    'until @',
+    'before @',
+    'deadline @',
+    'bis zum @',
+    "d'ici le @",
+    'antes del @',
+    'até @',
+    '@まで',
+    '截止日期：@',
+    '@까지',
+  ])('does not take the deadline "%s" for a session', (deadline) => {
+    const list = (date: string): string => `## Next steps (${deadline.replace('@', date)})\n- ${date}\n`
+    expect(textsOf(list('2027-01-15') + list('2027-02-01'))).toEqual(['2027-01-15', '2027-02-01'])
+  })
+
+  it('dates a session that also names a deadline or an author', () => {
+    const older = session('Ship by 2026-09-01 (2026-07-09)', 'old')
+    expect(textsOf(older + session('Written by Dana, 2026-07-12', 'new'))).toEqual(['new'])
   })
 
   it('keeps groups that only carry a due date', () => {

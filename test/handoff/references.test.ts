@@ -26,6 +26,39 @@ describe('reference forms', () => {
     ['Fix login (#2)', 'acme/web#2'],
     ['Test #412', 'acme/web#412'],
     ['合并#12，然后', 'acme/web#12'],
+    ['Land #41', 'acme/web#41'],
+    ['Deploy #41', 'acme/web#41'],
+    ['MERGE #41', 'acme/web#41'],
+    ['TODO: #41', 'acme/web#41'],
+    ['Merge the auth PR #12', 'acme/web#12'],
+    ['Merge Dependabot PR #12', 'acme/web#12'],
+    ['fix login bug #12', 'acme/web#12'],
+    ['Write release notes for PR #12', 'acme/web#12'],
+    ['Implement ADR 12 (#41)', 'acme/web#41'],
+    ['Fix repo settings (#41)', 'acme/web#41'],
+    ['In this repo: merge #41', 'acme/web#41'],
+    ['In the web repo: merge #41', 'acme/web#41'],
+    ['Land #41, then #5 in acme/cli', 'acme/web#41 acme/cli#5'],
+    ['Merge #41 and 43', 'acme/web#41 acme/web#43'],
+    ['Merge #41 and 43 before Friday', 'acme/web#41 acme/web#43'],
+    ['Merge #41 (export), 43 or 45-46.', 'acme/web#41 acme/web#43 acme/web#45 acme/web#46'],
+    ['PRs 41, 43 and 44', 'acme/web#41 acme/web#43 acme/web#44'],
+    ['PRs #41, 43 and 44 look ready', 'acme/web#41 acme/web#43 acme/web#44'],
+    ['#7/8', 'acme/web#7 acme/web#8'],
+    ['#41 through 43', 'acme/web#41 acme/web#42 acme/web#43'],
+    ['#41 and 43 in acme/cli', 'acme/cli#41 acme/cli#43'],
+    [`[#41](${API}/pull/41) and 43`, 'acme/api#41 acme/api#43'],
+    ['Land #42 and issue no. 43', 'acme/web#42 acme/web#43'],
+    ['Land #42 and PR number 43', 'acme/web#42 acme/web#43'],
+    ['Land #42 and bug 43', 'acme/web#42 #43'],
+    ['Land #42 and 43 quickly', 'acme/web#42 #43'],
+    ['Merge #41 and 3 others', 'acme/web#41'],
+    ['#41 and 2 tests', 'acme/web#41'],
+    ['#41 and 12 flaky specs', 'acme/web#41'],
+    ['PRs 41, 43 and 3 others', 'acme/web#41 acme/web#43'],
+    ['#41, 2026-07-11', 'acme/web#41'],
+    ['#41, 3/5 done', 'acme/web#41'],
+    ['api PR #12 and issue #13, after api#7', 'acme/api#12 #13 acme/api#7'],
     ['Fix the colour bug #333', 'acme/web#333'],
   ])('reads %j', (bullet, refs) => expect(itemOf(bullet).refs.join(' ')).toBe(refs))
 
@@ -33,6 +66,9 @@ describe('reference forms', () => {
     '`#12`',
     'blog post #3',
     'suspect #1',
+    'Implement ADR #12 and #13',
+    'Do TODO #2 in parser.ts',
+    'Pay invoice #1042 and 1043',
     'findings #1, #2',
     'the #1 priority',
     'use #005bc1',
@@ -56,6 +92,18 @@ describe('doubtful references', () => {
   it.each([
     ['upstream PR #12', '#12'],
     ['#12 in the billing repo', '#12'],
+    ['In the api repo: merge #41', '#41'],
+    ['`api` repo: merge #41', '#41'],
+    ['In repository api, merge PR #41', '#41'],
+    ['Merge #41 (repo: api)', '#41'],
+    ['Merge #41\n  - It is in the billing repository', '#41'],
+    ['Wait for upstream to merge #41', '#41'],
+    ['Answer Zendesk ticket #42', '#42'],
+    ['Close Jira issue 42', '#42'],
+    ['Close #42 in Linear', '#42'],
+    ['Dismiss the security alert #4', '#4'],
+    ['Update KB #42', '#42'],
+    ['Answer Kayako #42', '#42'],
     ['other/thing #12', '#12'],
     ['some-other-project #12', '#12'],
     ['Finish task #45', '#45'],
@@ -88,6 +136,20 @@ describe('short names', () => {
 
   it('is wary of a name that is joined to a number elsewhere', () => {
     expect(refsOf('## Next\n- api#7\n- api #8\n- api PR #9')).toEqual(['acme/api#7', '#8', 'acme/api#9'])
+  })
+
+  it.each([
+    ['Review api PR #12', 'acme/api#12'],
+    ['Review `api` PR #12', 'acme/api#12'],
+    [`Review [api](${API}) PR #12`, 'acme/api#12'],
+    ["Review api's draft PR #12", '#12'],
+    ['Review api (PR #12)', '#12'],
+    ['Over in api, review PR #12', '#12'],
+    ['Deploy api after PR #12', 'acme/web#12'],
+  ])('never takes the number of a known name for its own in %j', (bullet, ref) => {
+    for (const lesson of ['api#7', `${API}/pull/7`])
+      expect(refsOf(`## Done\n${lesson}\n## Next\n- ${bullet}`)).toEqual([ref])
+    expect(itemOf(bullet, { aliases: { api: 'acme/api' } }).refs).toEqual([ref])
   })
 
   it('prefers those that are configured', () => {
