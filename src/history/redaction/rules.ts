@@ -49,9 +49,13 @@ const VARIABLES = 'PASSWORD PASSWD PASSPHRASE SECRET TOKEN KEY CREDENTIAL CREDEN
 const SUFFIX = '(?:_(?!FILE|PATH|DIR|NAME|URL|URI|ID|TYPE|LIMIT|COUNT|LEN|SIZE|TTL|EXPIR|MIN|MAX)[A-Z0-9]{1,16}){0,2}'
 
 const NON_VALUES = ['true', 'false', 'null', 'None', 'undefined', 'Bearer', 'Basic', 'process.env', 'os.environ']
-const UNFINISHED_NON_VALUES = NON_VALUES.flatMap((word) => [...word].map((_, end) => word.slice(0, end)).slice(4))
+/** Also their starts at the end of the text, from the length on at which a value is taken. */
+function noneOf(words: string[]): string {
+  const unfinished = words.flatMap((word) => [...word].map((_, end) => word.slice(0, end)).slice(4))
+  return raw`(?!(?:${words.join('|')})\b|(?:${unfinished.join('|')})$)`
+}
 /** Leaves out references to a secret, and values that another rule takes by their own lead. */
-const IS_VALUE = raw`(?!(?:${NON_VALUES.join('|')})\b|(?:${UNFINISHED_NON_VALUES.join('|')})$|\$[{(A-Z_]|\{\{|----|[=>])`
+const IS_VALUE = raw`${noneOf(NON_VALUES)}(?!\$[{(A-Z_]|\{\{|----|[=>])`
 
 const BARE = raw`[^\s"'\x60\\\x00-\x1f]`
 const WORD = '[\\w+/=~!@#%^&*-]'
@@ -63,6 +67,16 @@ const RANDOM = `((?:${WORD}{0,24}${MARKED}|(?=${WORD}{0,23}\\d)${WORD}{6}|${WORD
 
 const VALUE = `(?:${ASSIGNED}(?:${QUOTED})|=${IS_VALUE}${secret(BARE, 4)}|${ASSIGNED}(?<!\\w:)${IS_VALUE}${RANDOM})`
 const CREDENTIAL = '[\\w.~+/=-]'
+
+/** What follows a flag in prose and in help texts. */
+const PROSE = 'flag flags option options argument parameter switch string value PASSWORD password instead when with'
+/** A command's argument that is a secret by its place, whatever it looks like. */
+const ARGUMENT = `(?:${QUOTED}|(?![-<])${noneOf(PROSE.split(' '))}${IS_VALUE}${secret(BARE, 4)})`
+/** Other arguments of the same command, which may go on over several lines, up to the space before a flag. */
+const ARGUMENTS = raw`(?=[ \t])(?:[^\n|;&]|(?<=\\\r?)\n|(?<=\S)[;&](?=\S)){0,400}?[ \t]`
+const GAP = raw`\s{1,16}`
+const NETRC_LOGIN = raw`login${GAP}(?!(?:and|or)\s)\S{1,128}`
+const SECRET_NAME = `${either(NAMES.split(' '))}|${KIND_OF_KEY}key`
 
 export const RULES: Rule[] = [
   rule(TOKEN_PREFIXES, secret('[\\w-]', 12)),
@@ -80,16 +94,34 @@ export const RULES: Rule[] = [
   rule(NAMES, VALUE, ANY_CASE),
   rule('key', VALUE, { ...ANY_CASE, before: KIND_OF_KEY }),
   rule('password passwd passphrase', `: ${IS_VALUE}${secret(WORD, 10, BARE)}`, ANY_CASE),
-  rule('--password --token --api-key', ` (?!-)${IS_VALUE}${RANDOM}`),
+  rule('--token --api-key', ` (?!-)${IS_VALUE}${RANDOM}`),
+  rule('--password --passwd --passphrase', ` {1,8}${ARGUMENT}`),
+  rule(
+    'config',
+    raw`(?:ure)? set (?:--\S{1,40} (?:\S{1,40} )?)?\S{0,120}?(?:${SECRET_NAME}) {1,8}${ARGUMENT}`,
+    ANY_CASE,
+  ),
+  rule('mysql mariadb', `[a-z-]{0,8}${ARGUMENTS}-p${ARGUMENT}`, { before: `${STARTS_WORD.before}(?<!lib/|name )` }),
+  rule('login', `${ARGUMENTS}-p[ =]?${ARGUMENT}`, {
+    before: raw`(?<=\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) )`,
+  }),
+  rule('sshpass', `(?: -v)? -p ?${ARGUMENT}`),
+  rule('redis-cli', `${ARGUMENTS}-a ${ARGUMENT}`),
+  // A netrc entry, on one line or several.
+  rule('machine', raw`${GAP}(?:\S{1,128}${GAP}${NETRC_LOGIN}|[\w-]{1,64}\.\S{1,128})${GAP}password${GAP}${ARGUMENT}`),
+  rule('default', `${GAP}${NETRC_LOGIN}${GAP}password${GAP}${ARGUMENT}`, { before: raw`(?<=^|\n)` }),
   rule('Bearer', ` ${secret(CREDENTIAL, 16)}`),
   rule('authorization', `${ASSIGNED}(?:${QUOTE})?(?:bearer|basic|token) ${secret(CREDENTIAL, 8)}`, ANY_CASE),
   rule('cookie:', raw` [\w.-]{1,64}=${secret(raw`[^"'\\\x00-\x1f]`, 16)}`, ANY_CASE),
   rule('-Signature= &sig= ?sig=', secret('[\\w%+/=-]', 16)),
   rule('<password>', secret('[^<\\s]', 4), ANY_CASE),
-  rule('curl', raw` [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:${IS_VALUE}${secret(BARE, 4)}`),
+  rule(
+    'curl',
+    raw`(?= )(?:[^\n]|(?<=\\\r?)\n){0,400}?\s(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])(?:${QUOTE})?[\w.@+/{}$-]{0,64}:(?!//)${IS_VALUE}${secret(BARE, 4)}`,
+  ),
 ]
 
-const SECRET_FIELD = new RegExp(`(?:${either(NAMES.split(' '))}|${KIND_OF_KEY}key)$`, 'i')
+const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME})$`, 'i')
 const SECRET_VARIABLE = new RegExp(`${either(VARIABLES.split(' '))}${SUFFIX}$`)
 
 /** Whether a JSON member of this name holds a secret. */
