@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { gzipSync } from 'node:zlib'
+import { gzipSync, zstdCompressSync } from 'node:zlib'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
 import type { Call } from '../../src/api/operation.ts'
 import { forgetSession, listSessions } from '../../src/api/operations/history.ts'
@@ -128,6 +128,22 @@ it("brings a transcript's subagents, and marks them all live and ended", async (
   expect(await history.found('needle', { include_live: false })).toHaveLength(2)
 })
 
+it("brings a transcript's large tool results, if they are text, and forgets them with it", async () => {
+  const path = write(`${PARENT}.jsonl`, prompts('Hello'))
+  for (const name of ['toolu_1.txt', 'page-1.jpg', 'mcp-ondeck-session_log_tail-1.txt'])
+    write(`${PARENT}/tool-results/${name}`, 'needle\n')
+  await upload([path])
+  expect(await history.found('needle')).toEqual([`${PARENT}~result-toolu_1`])
+  await history.call(forgetSession, { id: PARENT })
+  await upload([folder])
+  expect(await history.found('needle')).toEqual([])
+})
+
+it("reads the text blocks of a tool's result that was saved as JSON", async () => {
+  const blocks = JSON.stringify([{ type: 'text', text: 'first\nneedle' }], null, 2)
+  expect(await textOf(await upload([write(`${PARENT}/tool-results/toolu_1.json`, blocks)]))).toBe('first\nneedle')
+})
+
 it('archives an old file, under its own start', async () => {
   const path = write(`${PARENT}.jsonl.gz`, gzipSync(prompts('needle')))
   utimesSync(path, 1e9, 1e9)
@@ -222,6 +238,25 @@ describe('with no path', () => {
     expect(await listed()).toEqual(['claude acme/web', 'codex acme/web', 'gemini acme/web'])
     await upload([], { all: true })
     expect(await listed()).toContain('claude acme/api')
+  })
+
+  it("gives a tool's result the project of its transcript", async () => {
+    write(`CLAUDE_CONFIG_DIR/projects/api/${FORK}/tool-results/toolu_1.txt`, 'output')
+    await upload([])
+    expect(await history.found('output')).toEqual([])
+    await upload([], { all: true })
+    expect(await listed()).toContain('text acme/api')
+  })
+
+  it('unpacks a compressed Codex rollout', async () => {
+    const rollout = jsonLines(
+      codexRecord('session_meta', { cwd: process.cwd() }),
+      codexRecord('response_item', { type: 'message', role: 'user', content: 'packed' }),
+    )
+    const id = PARENT.replaceAll('1', '3')
+    write(`CODEX_HOME/archived_sessions/rollout-2026-03-04-${id}.jsonl.zst`, zstdCompressSync(rollout))
+    await upload([])
+    expect(await history.search('packed')).toMatchObject([{ session_id: id, source: 'codex', project: 'acme/web' }])
   })
 
   it('sweeps what has expired, and does not bring it back', async () => {

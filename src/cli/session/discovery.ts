@@ -6,7 +6,7 @@ import { OndeckError } from '../../errors.ts'
 import { parseJson, stringOf } from '../../history/formats/format.ts'
 import { decode } from '../../history/utf8.ts'
 import { findCheckout } from '../checkout.ts'
-import { type LogFile, logFileAt, openContent } from './log-file.ts'
+import { type LogFile, logFileAt, openContent, TOOL_RESULT } from './log-file.ts'
 
 const ANY_LOG = /\.(?:jsonl|cast|log|txt|out|typescript)(?:\.gz|\.zst)?$|[\\/](?:typescript|session-[^\\/]*\.json)$/
 const TRANSCRIPT = /\.jsonl(?:\.zst)?$/
@@ -14,12 +14,17 @@ const GEMINI_CHAT = /^(.*[\\/]([^\\/]+))[\\/]chats[\\/].*\.jsonl?$/
 /** The first record can be a pasted image, with the working folder behind it. */
 const HEAD_BYTES = [16 * 1024, 4 * 1024 * 1024]
 
+const TEXT = /\.(?:txt|jsonl?|md|log|csv|html|xml)$/
+/** As in a transcript, what ondeck's own tools gave is left out: a search would find its earlier answers. */
+const OWN_RESULT = /[\\/]mcp[-_]+ondeck[-_][^\\/]*$/
+
+/** @param pattern Picks among the files that are not a tool's result. Of those, the text ones are taken. */
 function pathsUnder(folder: string, pattern: RegExp): string[] {
   if (!existsSync(folder)) return []
   return readdirSync(realpathSync(folder), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => pattern.test(path))
+    .filter((path) => (TOOL_RESULT.test(path) ? TEXT.test(path) && !OWN_RESULT.test(path) : pattern.test(path)))
     .sort()
 }
 
@@ -32,11 +37,12 @@ function pathsAt(given: string): string[] {
   if (stats.isDirectory()) return pathsUnder(given, ANY_LOG)
   if (!stats.isFile()) throw new OndeckError('invalid', `${given} is not a regular file. Save it to one first.`)
   const path = realpathSync(given)
-  const subagents = path.endsWith('.jsonl') ? join(path.slice(0, -'.jsonl'.length), 'subagents') : undefined
-  return [path, ...(subagents ? pathsUnder(subagents, TRANSCRIPT) : [])]
+  if (!path.endsWith('.jsonl')) return [path]
+  const beside = ['subagents', 'tool-results'].map((name) => join(path.slice(0, -'.jsonl'.length), name))
+  return [path, ...beside.flatMap((folder) => pathsUnder(folder, TRANSCRIPT))]
 }
 
-/** The logs at these paths: a transcript brings its subagents' files, and a folder the logs under it. */
+/** The logs at these paths: a transcript brings its subagents' files and tool results, and a folder the logs under it. */
 export const namedLogs = (paths: string[]): LogFile[] => lookAt(paths.flatMap(pathsAt))
 
 /** Every session that Claude Code, Codex and Gemini CLI keep on this machine. */
@@ -61,6 +67,8 @@ function geminiFolder(store: string, name: string): string | undefined {
 
 /** The folder that an agent's session ran in. */
 export function workingFolderOf(file: LogFile): string | undefined {
+  const session = TOOL_RESULT.exec(file.path)?.[1]
+  if (session) return lookAt([`${session}.jsonl`]).map(workingFolderOf)[0]
   const [, store, name] = GEMINI_CHAT.exec(file.path) ?? []
   if (store && name) return geminiFolder(store, name)
   if (!TRANSCRIPT.test(file.path)) return undefined

@@ -3,6 +3,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { basename } from 'node:path'
 import * as zlib from 'node:zlib'
+import { parseJson, textOf } from '../../history/formats/format.ts'
 import { LIMITS } from '../../history/limits.ts'
 import { redact } from '../../history/redaction/redact.ts'
 import { SUBAGENT_SEPARATOR } from '../../history/types.ts'
@@ -28,8 +29,11 @@ export interface Content {
   close(): void
 }
 
-const AGENT_NAMED = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl(?:\.zst)?$/
+const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
+const AGENT_NAMED = new RegExp(String.raw`(${UUID})\.jsonl(?:\.zst)?$`)
 const SUBAGENT = /^(.+)[\\/]subagents[\\/](?:.+[\\/])?([^\\/]+)\.jsonl$/
+/** Where Claude Code keeps a tool's output that is too large for the transcript. */
+export const TOOL_RESULT = new RegExp(String.raw`^(.+[\\/]${UUID})[\\/]tool-results[\\/](.+)\.\w+$`)
 const MACHINE = hostname()
 
 const originOf = (path: string): string => createHash('sha256').update(`${MACHINE}:${path}`).digest('hex').slice(0, 10)
@@ -44,6 +48,8 @@ const slug = (name: string): string =>
 function idOf(path: string): string {
   const [, parent, agent] = SUBAGENT.exec(path) ?? []
   if (parent && agent) return idOf(`${parent}.jsonl`) + SUBAGENT_SEPARATOR + slug(agent)
+  const [, session, result] = TOOL_RESULT.exec(path) ?? []
+  if (session && result) return `${idOf(`${session}.jsonl`)}${SUBAGENT_SEPARATOR}result-${slug(result)}`
   return AGENT_NAMED.exec(path)?.[1] ?? `${slug(basename(path).replace(/\.\w+$/, ''))}-${originOf(path)}`
 }
 
@@ -60,17 +66,29 @@ export function logFileAt(path: string): LogFile {
   }
 }
 
+const inMemory = (bytes: Uint8Array): Content => ({
+  size: bytes.length,
+  read: (from, to) => bytes.subarray(from, to),
+  close() {},
+})
+
+/** Left as JSON, an escaped line end would join the word behind it, which a search then misses. */
+function resultText(path: string): Content {
+  const json = readFileSync(path, 'utf8')
+  return inMemory(Buffer.from(textOf(parseJson(json) ?? json)))
+}
+
 /** A compressed file cannot be read from the middle, so it is unpacked whole. */
 function unpacked(path: string): Content {
   const unpack = path.endsWith('.gz') ? zlib.gunzipSync : zlib.zstdDecompressSync
   if (!unpack) throw new Error('Reading .zst needs Node 22.15 or newer. Or unpack the file with `zstd -d`.')
-  const bytes = unpack(readFileSync(path), { maxOutputLength: LIMITS.recordBytes })
-  return { size: bytes.length, read: (from, to) => bytes.subarray(from, to), close() {} }
+  return inMemory(unpack(readFileSync(path), { maxOutputLength: LIMITS.recordBytes }))
 }
 
 /** What the file has gained since it was looked at is left for the next upload. */
 export function openContent({ path, size }: LogFile): Content {
   if (/\.(?:gz|zst)$/.test(path)) return unpacked(path)
+  if (path.endsWith('.json') && TOOL_RESULT.test(path) && size <= LIMITS.recordBytes) return resultText(path)
   const descriptor = openSync(path, 'r')
   return {
     size,
