@@ -116,10 +116,11 @@ export function createSnapshots(options: StoreOptions, deltas: Deltas, tokens: T
   return {
     compose,
     async publish(project) {
+      const isNew = !readMark(sql, `built:${project}`)
       const brief = build(project)
       if (!quota || !publisher.holds(snapshotKey(project), brief.version)) await write(project, brief)
       // The manifest also lists the projects.
-      if (brief.version === 1) await publishManifest()
+      if (isNew) await publishManifest()
       return brief
     },
     publishSoon(project) {

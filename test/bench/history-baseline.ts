@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { DatabaseSync } from 'node:sqlite'
-import { timed } from './history-measure.ts'
+import { timed } from './measure.ts'
 
 /** A baseline query is stopped here and counted as this long, which can only understate it. */
 export const BASELINE_LIMIT_MS = 8000

@@ -4,12 +4,10 @@ import { openSqlite } from '../../src/cli/host/sqlite.ts'
 import { createHistory, type History } from '../../src/history/history.ts'
 import { DAY } from '../../src/text/phrases.ts'
 import type { TextSource } from './corpus.ts'
-import { medianTime, ms, timed } from './history-measure.ts'
+import { grows, medianTime, timed } from './measure.ts'
 import type { Row } from './row.ts'
 
 const SMALL = { sessions: 100, sessionChars: 30_000, longChars: 1e6 }
-/** Ten times the input, with room for noise. */
-const MOST_GROWTH = 15
 
 export function textOfLength(source: TextSource, length: number): string {
   let text = ''
@@ -50,10 +48,5 @@ function timesAt(scale: number, source: TextSource, folder: string): Record<stri
 /** Times what has no outside baseline at two sizes: nothing may grow faster than its input. */
 export function growthRows(source: TextSource, folder: string): Row[] {
   const [small, large] = [timesAt(1, source, folder), timesAt(10, source, folder)]
-  return Object.entries(large).map(([what, time]) => {
-    const baseline = small[what] ?? Number.NaN
-    const ratio = time / baseline
-    const target = `about 10× at most (≤ ${MOST_GROWTH}×)`
-    return { what, measured: ms(time), baseline: ms(baseline), ratio, target, met: ratio <= MOST_GROWTH }
-  })
+  return Object.entries(large).map(([what, time]) => grows(what, time, small[what] as number))
 }

@@ -6,7 +6,7 @@ import type { History } from '../../src/history/history.ts'
 import { createTextSource, type TextSource, writeCorpus, writeTranscript } from './corpus.ts'
 import { BASELINE_LIMIT_MS, baselineSearchTime, buildBaseline } from './history-baseline.ts'
 import { growthRows, textOfLength } from './history-growth.ts'
-import { atMost, faster, mb, median, medianTime, ms, ondeck, timed } from './history-measure.ts'
+import { atMost, faster, mb, median, medianTime, ms, ondeck, timed } from './measure.ts'
 import type { Row } from './row.ts'
 
 const COMMON = ['the', 'return', 'error']

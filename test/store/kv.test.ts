@@ -115,13 +115,16 @@ test('keeps ten projects warm for a day within the free plan', async () => {
   }
   // A tenth of a day; the first tick also writes each snapshot.
   await app.cron()
+  await app.settled()
   const before = app.kv.writes.length
   for (let tick = 0; tick < 29; tick++) {
     clock.ahead += TICK_MS
     quiet.requests.length = 0
     await app.cron()
+    await app.settled()
     expect(quiet.requests.length).toBeLessThanOrEqual(20)
   }
+  expect(app.kv.writes.length - before).toBeGreaterThanOrEqual(29)
   // The ten more are for a tick that passes midnight.
   expect(app.kv.writes.length - before).toBeLessThanOrEqual(29 + 10)
   app.store.jobs.length = 0

@@ -32,10 +32,10 @@ async function inputOf(c: Context, operation: Operation, route: Route): Promise<
 /** Gives each operation of the registry its route. */
 export function addRestRoutes(app: Hono, engines: Engines, auth: Auth, edge: Edge): void {
   // The edge hands out one object for as long as it remembers a snapshot, so that is serialised once.
-  const serialised = new WeakMap<Brief, string>()
-  async function briefBody(input: unknown): Promise<string> {
+  const serialised = new WeakMap<Brief, Uint8Array<ArrayBuffer>>()
+  async function briefBody(input: unknown): Promise<Uint8Array<ArrayBuffer>> {
     const brief = await edge.brief(validate(readBrief.input, input))
-    const body = serialised.get(brief) ?? JSON.stringify(brief)
+    const body = serialised.get(brief) ?? new TextEncoder().encode(JSON.stringify(brief))
     serialised.set(brief, body)
     return body
   }

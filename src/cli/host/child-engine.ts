@@ -1,9 +1,15 @@
 import { type ChildProcess, fork } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Job, Outcome } from '../../api/engine.ts'
 import type { EngineName } from '../../api/operation.ts'
 import type { OpenEngine } from './engines.ts'
-import { packageFile } from './installation.ts'
 import type { EngineOptions } from './local-engine.ts'
+
+/** Beside this module, whether that runs from its source or from the build. */
+const PROGRAM = ['engine-process.ts', 'engine.cjs']
+  .map((name) => join(import.meta.dirname as string, name))
+  .find(existsSync) as string
 
 export type Question = { id: number; job: Job }
 export type Answer = { id: number; outcome: Outcome }
@@ -15,7 +21,7 @@ export function childEngine(name: EngineName, { home, serving }: EngineOptions, 
   let lastId = 0
 
   function start(): ChildProcess {
-    const started = fork(packageFile('dist', 'engine.cjs'), [name, home, String(serving)], {
+    const started = fork(PROGRAM, [name, home, String(serving)], {
       execPath: node,
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

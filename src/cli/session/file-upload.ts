@@ -8,7 +8,7 @@ import type { Client } from '../command.ts'
 import { type Bookmark, isContinuedBy, startOf } from './bookmark.ts'
 import { type Content, type LogFile, logFileAt, openContent } from './log-file.ts'
 import { piecesOf, type Start } from './pieces.ts'
-import type { Sender } from './sender.ts'
+import { portionFor, type Sender } from './sender.ts'
 
 export interface UploadOptions {
   client: Client
@@ -54,7 +54,7 @@ async function open(
   { id, path }: LogFile,
   isKnown: boolean,
   options: UploadOptions & { project?: string },
-): Promise<Start & { content: Content }> {
+): Promise<Omit<Start, 'chunkBytes'> & { content: Content }> {
   const [status] = isKnown ? (await options.client.call(sessionStatuses, { ids: [id], resume: true })).sessions : []
   const stored = status?.state === 'kept' ? status : undefined
   const bookmark: Bookmark | undefined = stored?.bookmark ? JSON.parse(stored.bookmark) : undefined
@@ -116,7 +116,7 @@ export async function uploadFile(
     let reached = start.bookmark.offset
     report.session_id = start.opening.id
     report.held_bytes = content.size - reached
-    for (const { piece, bookmark } of piecesOf(content, start)) {
+    for (const { piece, bookmark } of piecesOf(content, { ...start, chunkBytes: portionFor(options.client) })) {
       if (report.outcome === 'conflict' || report.outcome === 'forgotten') break
       await sender.add(piece, (outcome) => {
         if (outcome !== 'stored') report.outcome = outcome

@@ -7,8 +7,6 @@ import { size } from '../../text/phrases.ts'
 import { advanced, type Bookmark, PROBE_BYTES } from './bookmark.ts'
 import type { Content } from './log-file.ts'
 
-/** Each piece makes the index write a segment, so a piece is nearly as large as a batch may be. */
-const CHUNK_BYTES = 1024 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
 const NEWLINE = 0x0a
@@ -23,6 +21,8 @@ export interface Start {
   stamp: string
   /** The file is not going to grow. */
   ended: boolean
+  /** How much to read for one piece. */
+  chunkBytes: number
 }
 
 /** Reads on from `offset`, as far as it takes to finish one record. `bytes` start a probe's length earlier. */
@@ -30,10 +30,10 @@ function readChunk(
   content: Content,
   reader: Reader,
   offset: number,
-  ended: boolean,
+  { ended, chunkBytes }: Start,
 ): Reading & { bytes: Uint8Array; last: boolean } {
   const lead = Math.min(offset, PROBE_BYTES)
-  for (let length = CHUNK_BYTES; length <= LIMITS.recordBytes; length *= 2) {
+  for (let length = chunkBytes; length <= LIMITS.recordBytes; length *= 2) {
     const bytes = content.read(offset - lead, offset + length)
     const last = bytes.length < lead + length || offset + length === content.size
     const fresh = bytes.subarray(lead)
@@ -70,7 +70,7 @@ export function* piecesOf(content: Content, start: Start): Generator<{ piece: Pi
   }
 
   for (let last = false; !last; ) {
-    const chunk = readChunk(content, reader, bookmark.offset, start.ended)
+    const chunk = readChunk(content, reader, bookmark.offset, start)
     last = chunk.last
     // An empty file, or one that is being rewritten, neither starts a session nor replaces one.
     if (begins && bookmark.offset + chunk.used === 0) return

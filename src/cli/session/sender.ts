@@ -9,6 +9,12 @@ const OVERHEAD_CHARS = 1500
 /** Longer than a batch takes to cross a pipe, and far shorter than it takes to index. */
 const DEPARTURE_MS = 8
 
+/**
+ * How much text to send at once. Each call makes the index write a segment, so larger is faster;
+ * but a Worker has 10 ms of CPU to pass a request on, and a server has other callers.
+ */
+export const portionFor = ({ send }: Client): number => (send ? 256 : 1024) * 1024
+
 export interface Sender {
   /** Resolves once there is room for more. `settle` is called when the store has answered. */
   add(piece: Piece, settle: (outcome: Outcome) => void): Promise<void>
@@ -40,7 +46,7 @@ export function createSender(client: Client): Sender {
   return {
     async add(piece, settle) {
       const weight = piece.text.length + (piece.bookmark?.length ?? 0) + OVERHEAD_CHARS
-      if (batch.length && (chars + weight > LIMITS.batchChars || batch.length === LIMITS.batchSessions)) await send()
+      if (batch.length && (chars + weight > portionFor(client) || batch.length === LIMITS.batchSessions)) await send()
       batch.push({ piece, settle })
       chars += weight
     },

@@ -45,3 +45,18 @@ export function ondeck(home: string, args: string[], nodeFlags: string[] = []): 
   if (result.status !== 0) throw new Error(`ondeck ${args.join(' ')} failed: ${result.stderr}`)
   return result
 }
+
+export async function medianWait(runs: number, work: (run: number) => unknown): Promise<number> {
+  const times: number[] = []
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now()
+    await work(run)
+    times.push(performance.now() - start)
+  }
+  return median(times)
+}
+
+export const isInstalled = (program: string): boolean => !spawnSync(program, ['--version']).error
+
+/** A row whose baseline is the same work on a tenth of the input. */
+export const grows = (what: string, large: number, small: number): Row => atMost(10, what, large, small)
