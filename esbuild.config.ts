@@ -41,8 +41,11 @@ function outputOf(source: string): string {
 
 const packOf: Record<string, string> = {}
 function claim(output: string, pack: string): void {
-  if (packOf[nameOf(output)]) return
-  packOf[nameOf(output)] = pack
+  const holder = packOf[nameOf(output)]
+  // A command opens one engine, so what both need goes where either finds it.
+  if (holder === 'history' && pack === 'store') packOf[nameOf(output)] = 'operations'
+  else if (holder) return
+  else packOf[nameOf(output)] = pack
   for (const { path, kind, external } of metafile.outputs[output]?.imports ?? []) {
     if (kind === 'import-statement' && !external) claim(path, pack)
   }

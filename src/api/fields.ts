@@ -36,10 +36,11 @@ export function fromStrings(
   values: Record<string, string | undefined>,
 ): Record<string, unknown> {
   const fields = fieldsOf(operation)
-  const typed = (name: string, text: string): unknown => {
-    const type = fields[name]?.type
-    if (type === 'boolean') return BOOLEANS[text.toLowerCase()] ?? text
-    return (type === 'integer' || type === 'number') && /^-?[\d.]+$/.test(text) ? Number(text) : text
+  const input: Record<string, unknown> = {}
+  for (const name in values) {
+    const [text, type] = [values[name] ?? '', fields[name]?.type]
+    if (type === 'boolean') input[name] = BOOLEANS[text.toLowerCase()] ?? text
+    else input[name] = (type === 'integer' || type === 'number') && /^-?[\d.]+$/.test(text) ? Number(text) : text
   }
-  return Object.fromEntries(Object.entries(values).map(([name, text = '']) => [name, typed(name, text)]))
+  return input
 }

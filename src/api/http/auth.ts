@@ -1,6 +1,5 @@
 import type { Context } from 'hono'
 import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
-import { timingSafeEqual } from 'hono/utils/buffer'
 import { allows, type Caller, OWNER, type Scope } from '../../access/scopes.ts'
 import type { HashedToken } from '../../access/tokens.ts'
 import { OndeckError } from '../../errors.ts'
@@ -26,8 +25,12 @@ export interface Auth {
   ready(): string
 }
 
-/** Both sides are SHA-256 digests already. */
-const sameHash = (a: string, b: string): Promise<boolean> => timingSafeEqual(a, b, () => '')
+/** Compares two digests in constant time. Hono's comparison hashes again, and awaits, for each token that it tries. */
+function sameHash(a: string, b: string): boolean {
+  let difference = a.length ^ b.length
+  for (let index = 0; index < a.length; index++) difference |= a.charCodeAt(index) ^ b.charCodeAt(index)
+  return difference === 0
+}
 
 export function createAuth(adminToken: string | undefined, edge: Edge, call: Call): Auth {
   const adminHash = digest(adminToken ?? '')
@@ -38,18 +41,10 @@ export function createAuth(adminToken: string | undefined, edge: Edge, call: Cal
   }
 
   /** A write is checked against the store. A read asks it only about a token that KV does not know. */
-  async function find(
-    matches: (token: HashedToken) => boolean | Promise<boolean>,
-    reading: boolean,
-  ): Promise<Caller | undefined> {
-    async function among(tokens: HashedToken[] = []): Promise<Caller | undefined> {
-      for (const token of tokens) {
-        if (await matches(token)) return { name: token.name, scope: token.scope }
-      }
-      return undefined
-    }
-    if (!reading) return among(await call(hashedTokens, {}))
-    return (await among((await edge.manifest())?.tokens)) ?? among(await call(hashedTokens, {}))
+  async function find(matches: (token: HashedToken) => boolean, reading: boolean): Promise<Caller | undefined> {
+    const known = reading ? (await edge.manifest())?.tokens.find(matches) : undefined
+    const token = known ?? (await call(hashedTokens, {})).find(matches)
+    return token && { name: token.name, scope: token.scope }
   }
 
   const signedIn = async (c: Context): Promise<string | undefined> =>
@@ -60,7 +55,7 @@ export function createAuth(adminToken: string | undefined, edge: Edge, call: Cal
     const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
     if (bearer) {
       const hash = digest(bearer)
-      return (await sameHash(hash, adminHash)) ? OWNER : find((token) => sameHash(hash, token.hash), reading)
+      return sameHash(hash, adminHash) ? OWNER : find((token) => sameHash(hash, token.hash), reading)
     }
     const id = reading && (await signedIn(c))
     return id ? find((token) => token.id === id, true) : undefined

@@ -42,9 +42,9 @@ export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
   async function manifest(evenOld = false): Promise<Manifest | undefined> {
     const found = await remembered(MANIFEST_KEY, async () => {
       const value = await kv.getItem<Manifest>(MANIFEST_KEY)
-      return value?.projects && value.tokens ? value : undefined
+      return value?.projects && value.tokens ? { value, recent: now() - Date.parse(value.at) < WARM_MS } : undefined
     })
-    return found && (evenOld || now() - Date.parse(found.at) < WARM_MS) ? found : undefined
+    return evenOld || found?.recent ? found?.value : undefined
   }
 
   const snapshot = (project: string): Promise<Brief | undefined> =>
@@ -63,7 +63,8 @@ export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
     async brief(query) {
       const project = query.handoff || query.unreconciled ? undefined : query.project?.toLowerCase()
       if (project && !query.fresh) {
-        const [kept, vouching] = await Promise.all([snapshot(project), manifest()])
+        const kept = await snapshot(project)
+        const vouching = await manifest()
         const floor = Math.max(query.min_version ?? 0, floors.get(project) ?? 0)
         if (kept && vouching && !vouching.paused && kept.version >= floor && kept.freshness.delta.state === 'warm')
           return kept

@@ -20,7 +20,7 @@ export const JSON_HEADERS = {
 
 async function inputOf(c: Context, operation: Operation, route: Route): Promise<Record<string, unknown>> {
   const query = fromStrings(operation, c.req.query())
-  if (route.method !== 'POST') return { ...query, ...c.req.param() }
+  if (route.method !== 'POST') return Object.assign(query, c.req.param())
   const body =
     route.rawBody && !c.req.header('content-type')?.startsWith('application/json')
       ? { [route.rawBody]: encodeBase64((await readBody(c.req.raw)).buffer) }
