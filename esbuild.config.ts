@@ -5,7 +5,7 @@ import { build, transform } from 'esbuild'
 // A command must load only what it runs, and load it from few files. So esbuild splits the CLI at its dynamic imports;
 // each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file.
 
-const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/cli/host/engine-process.ts' }
+const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/cli/host/engine-program.ts' }
 
 /** Each pack takes these modules and all that they import, but for what an earlier pack has. */
 const PACKS: Record<string, string[]> = {

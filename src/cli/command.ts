@@ -14,8 +14,8 @@ export interface Client {
   /** `embedded`, or the server's address. */
   target: string
   call: Call
-  /** Lets an embedded engine that runs in another process start while this one still loads its code. */
-  prepare?(engine: EngineName): Promise<void>
+  /** Starts an embedded engine ahead of the first call. `apart` has it work while this thread does. */
+  prepare?(engine: EngineName, apart?: boolean): Promise<void>
   /** The server's routes, without an operation's schemas to load. Absent for the embedded store. */
   send?(route: Route, input: Record<string, unknown>): Promise<unknown>
   /** Makes calls to a server fail at this time by `process.uptime()`, in ms; undefined lifts it. */

@@ -14,7 +14,8 @@ const PASSAGE_CHARS = 12_288
 const OVERLAP_CHARS = 400
 /** A passage is closed only when this much follows it. Until then an append may still reveal a secret in it. */
 const OPEN_CHARS = OVERLAP_CHARS + 1200
-const DEFLATE_LEVEL = 2
+/** Parameter 100 is the level. */
+const FASTEST_ZSTD = { 100: 1 }
 
 interface PassageRow {
   id: number
@@ -32,7 +33,7 @@ export interface Passage {
 }
 
 function unpack({ zlib }: Database, { id, start, bytes, body }: PassageRow): Passage {
-  const withOverlap = zlib.inflateRawSync(body)
+  const withOverlap = zlib.zstdDecompressSync(body)
   return { id, start, own: withOverlap.subarray(0, bytes), withOverlap }
 }
 
@@ -79,7 +80,7 @@ function cutOf(stretch: string): number {
 function insert({ sql, zlib }: Database, id: number, start: number, text: string, overlap: string): number {
   const whole = encode(text + overlap)
   const bytes = whole.length - encode(overlap).length
-  const body = zlib.deflateRawSync(whole, { level: DEFLATE_LEVEL })
+  const body = zlib.zstdCompressSync(whole, { params: FASTEST_ZSTD, pledgedSrcSize: whole.length })
   sql.run('INSERT INTO passages VALUES (?, ?, ?, ?)', id, start, bytes, body)
   sql.run('INSERT INTO words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, indexed(text + overlap))
   return bytes

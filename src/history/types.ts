@@ -11,8 +11,8 @@ export type SessionState = 'kept' | 'expired' | 'forgotten'
 
 /** The slice of `node:zlib` that history needs. */
 export interface Zlib {
-  deflateRawSync(data: Uint8Array, options: { level: number }): Uint8Array
-  inflateRawSync(data: Uint8Array): Uint8Array
+  zstdCompressSync(data: Uint8Array, options: { params: Record<number, number>; pledgedSrcSize: number }): Uint8Array
+  zstdDecompressSync(data: Uint8Array): Uint8Array
   crc32(data: Uint8Array, start?: number): number
 }
 

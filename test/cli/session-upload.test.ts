@@ -172,8 +172,8 @@ it('lets no secret leave the machine, even when the file ends inside one', async
 })
 
 describe.each([
-  ['many records', prompts(...Array.from({ length: 30 }, (_, count) => `${count} ${filler(100_000)}`))],
-  ['one record of 3 MB', prompts('first', filler(3e6).replaceAll('\n', ' '), 'last')],
+  ['many records', prompts(...Array.from({ length: 100 }, (_, count) => `${count} ${filler(100_000)}`))],
+  ['one record of 10 MB', prompts('first', filler(10e6).replaceAll('\n', ' '), 'last')],
 ])('a transcript of %s', (_name, log) => {
   async function expectStoredOnce(): Promise<void> {
     await history.append('expected', log)

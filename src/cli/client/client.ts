@@ -30,7 +30,7 @@ export function createClient(home: string, server: Server | undefined): Client {
   }
   return {
     target: EMBEDDED,
-    prepare: async (engine) => (await opened()).prepare(engine),
+    prepare: async (engine, apart) => (await opened()).prepare(engine, apart),
     async call(operation, input) {
       const { connect } = await import('../../api/engine.ts')
       return connect((await opened()).engines, OWNER)(operation, input)

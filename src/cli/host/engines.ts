@@ -22,27 +22,26 @@ function otherNode(): string | undefined {
 
 export interface OpenEngines {
   engines: Engines
-  /** Starts an engine's process now, if it is to have one. A failure is left for the first call to report. */
-  prepare(name: EngineName): Promise<void>
+  /** Opens an engine now; if `apart`, so that it works while this thread does. The first call reports a failure. */
+  prepare(name: EngineName, apart?: boolean): Promise<void>
   close(): Promise<void>
 }
 
 /**
  * The two engines on the files under `home`, each opened when it is first called. One runs in a process of its own
- * where this Node has no SQLite, and a server's history always does, so that indexing never delays a brief.
+ * where this Node has no SQLite. A server's history is always apart, so that indexing never delays a brief.
  */
 export function openEngines(options: EngineOptions): OpenEngines {
   const opened = new Map<EngineName, Promise<OpenEngine>>()
 
-  async function start(name: EngineName): Promise<OpenEngine> {
+  async function start(name: EngineName, apart: boolean): Promise<OpenEngine> {
     const node = otherNode()
-    const apart = options.serving && name === 'history'
-    if (node || apart) return (await import('./child-engine.ts')).childEngine(name, options, node ?? process.execPath)
+    if (node || apart) return (await import('./child-engine.ts')).childEngine(name, options, node)
     return { engine: await (await import('./local-engine.ts')).localEngine(name, options) }
   }
 
-  function open(name: EngineName): Promise<OpenEngine> {
-    const opening = opened.get(name) ?? start(name)
+  function open(name: EngineName, apart = options.serving && name === 'history'): Promise<OpenEngine> {
+    const opening = opened.get(name) ?? start(name, apart)
     opened.set(name, opening)
     return opening
   }
@@ -52,7 +51,7 @@ export function openEngines(options: EngineOptions): OpenEngines {
       store: async (job) => (await open('store')).engine(job),
       history: async (job) => (await open('history')).engine(job),
     },
-    prepare: async (name) => void (await Promise.allSettled([open(name)])),
+    prepare: async (name, apart) => void (await Promise.allSettled([open(name, apart)])),
     async close() {
       await Promise.allSettled([...opened.values()].map(async (opening) => (await opening).close?.()))
     },

@@ -37,6 +37,9 @@ export interface Report {
   error?: string
 }
 
+/** Read at once. More would only raise the peak of memory. */
+const CHUNK_BYTES = 1024 * 1024
+
 const isSilent = (file: LogFile): boolean => Date.now() - file.modifiedAt > LIMITS.silenceMs
 
 const livenessOf = (file: LogFile, { live }: UploadOptions): boolean | undefined =>
@@ -113,10 +116,11 @@ export async function uploadFile(
 
   const { content, ...start } = await open(file, status?.state === 'kept', { ...options, project })
   try {
+    const chunkBytes = Math.min(portionFor(options.client), CHUNK_BYTES)
     let reached = start.bookmark.offset
     report.session_id = start.opening.id
     report.held_bytes = content.size - reached
-    for (const { piece, bookmark } of piecesOf(content, { ...start, chunkBytes: portionFor(options.client) })) {
+    for (const { piece, bookmark } of piecesOf(content, { ...start, chunkBytes })) {
       if (report.outcome === 'conflict' || report.outcome === 'forgotten') break
       await sender.add(piece, (outcome) => {
         if (outcome !== 'stored') report.outcome = outcome

@@ -6,14 +6,14 @@ import type { Client } from '../command.ts'
 
 /** Allowed for a piece's id, name and other short fields. */
 const OVERHEAD_CHARS = 1500
-/** Longer than a batch takes to cross a pipe, and far shorter than it takes to index. */
+/** About what a batch takes to cross a pipe, and far shorter than it takes to index. */
 const DEPARTURE_MS = 8
 
 /**
  * How much text to send at once. Each call makes the index write a segment, so larger is faster;
  * but a Worker has 10 ms of CPU to pass a request on, and a server has other callers.
  */
-export const portionFor = ({ send }: Client): number => (send ? 256 : 1024) * 1024
+export const portionFor = ({ send }: Client): number => (send ? 256 : 4096) * 1024
 
 export interface Sender {
   /** Resolves once there is room for more. `settle` is called when the store has answered. */

@@ -15,6 +15,8 @@ import { uploadFiles } from './uploader.ts'
 /** Beyond this many, sessions are counted and not listed. */
 const LISTED = 20
 const PROGRESS_MS = { terminal: 100, pipe: 5000 }
+/** From this size on, reading while the store indexes wins back the start of a thread. */
+const BULK_BYTES = 4e6
 const CLEAR_LINE = '\r\x1b[K'
 
 /** A session belongs to the project that it ran in. A named file from elsewhere joins the current one. */
@@ -111,6 +113,7 @@ export const command: Command = {
     // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
     setFlagsFromString('--semi-space-growth-factor=1')
     const files = named ? namedLogs(paths) : agentLogs()
+    await client.prepare?.('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
     const options: UploadOptions = {
       client,
       named,

@@ -25,7 +25,7 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
    );
 
    -- A passage's id is its session's number, shifted left by 20 bits, plus its place in the session.
-   -- The body is deflated: the passage's own bytes, then the first words of the next one.
+   -- The body is a Zstandard frame: the passage's own bytes, then the first words of the next one.
    CREATE TABLE passages (
      id    INTEGER PRIMARY KEY,
      start INTEGER NOT NULL,
@@ -37,6 +37,6 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
    CREATE VIRTUAL TABLE words USING fts5(
      text, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
    );
-   -- Wide merges rewrite the index half as often as the default does.
-   INSERT INTO words (words, rank) VALUES ('automerge', 16), ('usermerge', 16), ('crisismerge', 32);`,
+   -- Wide merges rewrite the index half as often as the default does, and the hash holds a whole batch.
+   INSERT INTO words (words, rank) VALUES ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000);`,
 ]
