@@ -52,7 +52,9 @@ export async function readWrapUp(
       `${sourceName(wrapUp)} has no list. Put the open work under "## Next steps", or name its heading with --section.`,
     )
   }
-  const doubt = items.some(({ refs }) => refs.some((ref) => ref.startsWith('#'))) && doubtAbout(settings, apiUrl)
+  const doubt =
+    items.some(({ refs }) => refs.some((ref) => ref.startsWith('#'))) &&
+    (project.includes('/') ? doubtAbout(settings, apiUrl) : `"${project}" is not a repository on GitHub`)
   const more = [
     section && `Only the list under ${JSON.stringify(section)} is shown.`,
     skipped?.length && `Not merged: ${skipped.join(', ')}.`,

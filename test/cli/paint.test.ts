@@ -87,6 +87,7 @@ describe('the project', () => {
 
   test.each([
     ['set-url', 'origin', 'git@git.example.com:acme/web.git', /on git.example.com/],
+    ['set-url', 'origin', '../web.git', /is not a repository on GitHub/],
     ['add', 'upstream', 'https://github.com/big/web', /fork's or those of big\/web/],
   ])('leaves bare numbers unchecked after `git remote %s %s %s`', async (verb, remote, url, why) => {
     user.git(['remote', verb, remote, url])

@@ -172,4 +172,5 @@ test('`serve` makes an admin token for the user alone, and prints the example an
   expect((await user.run(['pair'])).stdout).toMatch(new RegExp(`█.*${url}/pair\\?code=`, 's'))
   child.kill()
   await done
+  expect(await user.run(['pair'])).toMatchObject({ code: 3, stderr: expect.stringContaining('no server to pair') })
 })

@@ -9,6 +9,16 @@ import { readCache } from '../files.ts'
 /** Where `ondeck serve` notes the address of the embedded store's page. */
 export const servingFile = (home: string): string => join(home, 'serving.json')
 
+function servedAt(home: string): string | undefined {
+  const serving = readCache<{ url: string; pid: number }>(servingFile(home))
+  try {
+    // The file outlives its server. Signal 0 only asks whether the process is there.
+    return serving && process.kill(serving.pid, 0) && serving.url
+  } catch {
+    return undefined
+  }
+}
+
 export const pairingLink = (url: string, code: string): string => `${url}/pair?code=${code}`
 
 export const command: Command = {
@@ -18,7 +28,7 @@ export const command: Command = {
     url: { value: 'URL', description: 'The address at which the phone reaches the server, if that is another.' },
   },
   async run({ flags, client, home, style, print }) {
-    const address = flags.url ?? (client.send ? client.target : readCache<{ url: string }>(servingFile(home))?.url)
+    const address = flags.url ?? (client.send ? client.target : servedAt(home))
     if (!address)
       throw new OndeckError(
         'unavailable',

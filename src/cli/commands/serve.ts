@@ -58,7 +58,7 @@ export const command: Command = {
       hostname: String(flags.host ?? '127.0.0.1'),
       adminToken,
     }).catch(refuseToStart)
-    writeWhole(servingFile(home), JSON.stringify({ url }))
+    writeWhole(servingFile(home), JSON.stringify({ url, pid: process.pid }))
 
     // This store is served even where the user is logged in to another.
     const here: Invocation = Object.create(invocation, { client: { value: { target: EMBEDDED, call } } })

@@ -28,7 +28,7 @@ export const command: Command = {
   usage: '-- COMMAND…',
   description:
     'Run a command in a terminal whose output is a live session, secrets redacted. Exits as the command does.',
-  flags: { name: { value: 'NAME', description: "The session's name; the command line otherwise" } },
+  flags: { name: { value: 'NAME', description: "The session's name; the command line otherwise." } },
 
   async run({ args, rest, flags, home, client, project }) {
     const words = [...args, ...rest]

@@ -93,12 +93,12 @@ export const command: Command = {
   description:
     "Upload agent transcripts, recordings and logs, secrets redacted. With no path: this project's agent sessions.",
   flags: {
-    all: { description: "With no path: every project's agent sessions" },
-    follow: { description: 'Keep uploading as the files grow, until interrupted' },
-    live: { description: 'Mark the sessions as running' },
-    ended: { description: 'Mark the sessions as ended' },
-    force: { description: 'Bring back sessions that were forgotten or have expired' },
-    quiet: { description: 'Print only failures' },
+    all: { description: "With no path: every project's agent sessions." },
+    follow: { description: 'Keep uploading as the files grow, until interrupted.' },
+    live: { description: 'Mark the sessions as running.' },
+    ended: { description: 'Mark the sessions as ended.' },
+    force: { description: 'Bring back sessions that were forgotten or have expired.' },
+    quiet: { description: 'Print only failures.' },
   },
 
   async run(invocation) {
