@@ -1,10 +1,11 @@
+import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import * as zlib from 'node:zlib'
 import { openSqlite } from '../../src/cli/host/sqlite.ts'
 import { createHistory, type History } from '../../src/history/history.ts'
 import { DAY } from '../../src/text/phrases.ts'
 import type { TextSource } from './corpus.ts'
-import { grows, medianTime, timed } from './measure.ts'
+import { grows, median, medianTime, timed } from './measure.ts'
 import type { Row } from './row.ts'
 
 const SMALL = { sessions: 100, sessionChars: 30_000, longChars: 1e6 }
@@ -20,7 +21,7 @@ function exportAll(history: History): void {
 }
 
 function timesAt(scale: number, source: TextSource, folder: string): Record<string, number> {
-  const sql = openSqlite(join(folder, `growth-${scale}.db`))
+  const sql = openSqlite(join(mkdtempSync(join(folder, 'growth-')), 'history.db'))
   let now = Date.now()
   const history = createHistory({ sql, now: () => now, retentionDays: 30, zlib })
   const add = (id: string, length: number): unknown =>
@@ -47,6 +48,10 @@ function timesAt(scale: number, source: TextSource, folder: string): Record<stri
 
 /** Times what has no outside baseline at two sizes: nothing may grow faster than its input. */
 export function growthRows(source: TextSource, folder: string): Row[] {
-  const [small, large] = [timesAt(1, source, folder), timesAt(10, source, folder)]
-  return Object.entries(large).map(([what, time]) => grows(what, time, small[what] as number))
+  // A sweep can be timed only once on a store, so each size has three.
+  const rounds = (scale: number): Record<string, number>[] => [1, 2, 3].map(() => timesAt(scale, source, folder))
+  const middle = (times: Record<string, number>[], what: string): number =>
+    median(times.map((each) => each[what] as number))
+  const [small, large] = [rounds(1), rounds(10)]
+  return Object.keys(large[0] ?? {}).map((what) => grows(what, middle(large, what), middle(small, what)))
 }
