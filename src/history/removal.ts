@@ -6,6 +6,8 @@ import { type SessionState, SUBAGENT_SEPARATOR } from './types.ts'
 
 /** Pages of the index that one call of the sweep rewrites. */
 const MERGE_PAGES = 500
+/** A level of the index is rewritten once this much of it has been removed. */
+const REMOVED_PERCENT = 10
 
 /** Leaves of a session only what tells an upload not to bring it back. `bytes` stays above 0 while passages remain. */
 function bury(database: Database, session: Session, state: SessionState, bytes: number): void {
@@ -35,9 +37,15 @@ export function forget(database: Database, id: string): string[] {
 /** Rewrites some of the index where removed passages have piled up. Gives whether there was anything to do. */
 function compact({ sql }: Database): boolean {
   const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
+  const command = (name: string, value: number): void =>
+    sql.run(`INSERT INTO words (words, rank) VALUES ('${name}', ${value})`)
+  // Left on, this would have each batch of a sweep rewrite what the next one removes.
+  command('deletemerge', REMOVED_PERCENT)
   const before = changes()
-  sql.run(`INSERT INTO words (words, rank) VALUES ('merge', ${MERGE_PAGES})`)
-  return changes() - before > 1
+  command('merge', MERGE_PAGES)
+  const merged = changes() - before > 1
+  command('deletemerge', 0)
+  return merged
 }
 
 /** Removes one bounded batch of what has expired. Gives whether to call again. */

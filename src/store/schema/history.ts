@@ -38,5 +38,7 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
      text, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
    );
    -- Wide merges rewrite the index half as often as the default does, and the hash holds a whole batch.
-   INSERT INTO words (words, rank) VALUES ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000);`,
+   -- The retention sweep decides when removed passages are merged away.
+   INSERT INTO words (words, rank) VALUES
+     ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000), ('deletemerge', 0);`,
 ]
