@@ -7,7 +7,10 @@ import { MANIFEST_KEY, snapshotKey } from '../../store/keys.ts'
 import type { Call } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 
-/** How long a KV value is reused from memory. A write through this function drops it at once. */
+/**
+ * How long a KV value is reused from memory; twice that while one request reads it anew, so that the others do not
+ * all follow. A write through this function drops it at once.
+ */
 const MEMORY_MS = 100
 
 export interface BriefQuery extends Which {
@@ -26,13 +29,14 @@ export interface Edge {
 }
 
 export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
-  const memory = new Map<string, { until: number; value: unknown }>()
+  const memory = new Map<string, { until: number; value: unknown; renewing?: boolean }>()
   const floors = new Map<string, number>()
   let writes = 0
 
   async function remembered<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
     const kept = memory.get(key)
-    if (kept && kept.until > now()) return kept.value as Value
+    if (kept && kept.until + (kept.renewing ? MEMORY_MS : 0) > now()) return kept.value as Value
+    if (kept) kept.renewing = true
     const before = writes
     const value = await read().catch(() => undefined)
     if (value && before === writes) memory.set(key, { until: now() + MEMORY_MS, value })
