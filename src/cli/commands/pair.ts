@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { renderUnicodeCompact } from 'uqr'
 import { offerPairing } from '../../api/operations/access.ts'
 import { OndeckError } from '../../errors.ts'
+import { isAlive } from '../alive.ts'
 import type { Command } from '../command.ts'
 import { safeAddress } from '../config.ts'
 import { readCache } from '../files.ts'
@@ -11,12 +12,8 @@ export const servingFile = (home: string): string => join(home, 'serving.json')
 
 function servedAt(home: string): string | undefined {
   const serving = readCache<{ url: string; pid: number }>(servingFile(home))
-  try {
-    // The file outlives its server. Signal 0 only asks whether the process is there.
-    return serving && process.kill(serving.pid, 0) && serving.url
-  } catch {
-    return undefined
-  }
+  // The file outlives its server.
+  return isAlive(serving?.pid) ? serving?.url : undefined
 }
 
 export const pairingLink = (url: string, code: string): string => `${url}/pair?code=${code}`

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { OVERDUE_MS } from '../../brief/freshness.ts'
 import { DAY } from '../../text/phrases.ts'
+import { isAlive } from '../alive.ts'
 import type { Command } from '../command.ts'
 import { readText } from '../files.ts'
 import { BYTES_A_TOKEN, type Entry, ledgerFile } from '../ledger.ts'
@@ -30,14 +31,6 @@ function entriesIn(file: string): Entry[] {
       return []
     }
   })
-}
-
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0)
-  } catch {
-    return false
-  }
 }
 
 function scoresOf(entries: Entry[], now: number): Score[] {
