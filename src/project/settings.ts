@@ -20,7 +20,12 @@ export const webUrlOf = (apiUrl: string | undefined): string | undefined =>
   apiUrl && /\/api\/v3\/?$|\/\/api\./.test(apiUrl) ? new URL(apiUrl).origin.replace('//api.', '//') : undefined
 
 /** Why a project's bare numbers may not be those of the GitHub repository of its name; a wrong one could strike. */
-export function doubtAbout({ host, upstream }: Settings, apiUrl: string | undefined): string | undefined {
+export function doubtAbout(
+  project: string,
+  { host, upstream }: Settings,
+  apiUrl: string | undefined,
+): string | undefined {
+  if (!project.includes('/')) return `"${project}" is not a repository on GitHub`
   const github = new URL(webUrlOf(apiUrl) ?? 'https://github.com').hostname
   // `github.com-work` and a name with no dot are aliases from an SSH configuration.
   const alias = host && !host.includes('.') && !/gitlab|bitbucket|codeberg|gitea/.test(host)
@@ -30,4 +35,4 @@ export function doubtAbout({ host, upstream }: Settings, apiUrl: string | undefi
 
 /** The repository that a project's bare numbers belong to. */
 export const repositoryOf = (project: string, settings: Settings, apiUrl: string | undefined): string | null =>
-  project.includes('/') && !doubtAbout(settings, apiUrl) ? project : null
+  doubtAbout(project, settings, apiUrl) ? null : project

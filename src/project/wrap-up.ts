@@ -53,8 +53,7 @@ export async function readWrapUp(
     )
   }
   const doubt =
-    items.some(({ refs }) => refs.some((ref) => ref.startsWith('#'))) &&
-    (project.includes('/') ? doubtAbout(settings, apiUrl) : `"${project}" is not a repository on GitHub`)
+    items.some(({ refs }) => refs.some((ref) => ref.startsWith('#'))) && doubtAbout(project, settings, apiUrl)
   const more = [
     section && `Only the list under ${JSON.stringify(section)} is shown.`,
     skipped?.length && `Not merged: ${skipped.join(', ')}.`,
