@@ -5,15 +5,15 @@ import { build, transform } from 'esbuild'
 // A command must load only what it runs, and load it from few files. So esbuild splits the CLI at its dynamic imports;
 // each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file.
 
-const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/cli/host/engine-program.ts' }
+const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/host/engine-program.ts' }
 
 /** Each pack takes these modules and all that they import, but for what an earlier pack has. */
 const PACKS: Record<string, string[]> = {
-  paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts', 'src/cli/client/remote.ts'],
-  engines: ['src/cli/host/engines.ts', 'src/cli/host/child-engine.ts'],
-  operations: ['src/cli/operation-commands.ts', 'src/api/engine.ts', 'src/cli/host/local-engine.ts'],
-  history: ['src/api/operations/history.ts', 'src/cli/host/history.ts'],
-  store: ['src/cli/paint/sync.ts', 'src/cli/host/store.ts'],
+  paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts', 'src/client/backend/remote.ts'],
+  engines: ['src/host/engines.ts', 'src/host/child-engine.ts'],
+  operations: ['src/cli/operation-commands.ts', 'src/api/engine.ts', 'src/host/local-engine.ts'],
+  history: ['src/api/operations/history.ts', 'src/host/history-engine.ts'],
+  store: ['src/client/paint/sync.ts', 'src/host/store-engine.ts'],
 }
 
 const { outputFiles, metafile } = await build({

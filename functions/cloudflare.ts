@@ -7,12 +7,12 @@ import { runCron } from '../src/api/cron.ts'
 import { connect, createEngine, type Engine, type Engines, type Job, type Outcome } from '../src/api/engine.ts'
 import { createApp } from '../src/api/http/app.ts'
 import { historyOperations } from '../src/api/operations/history.ts'
-import { storeOperations } from '../src/api/operations/store.ts'
+import { storeOperations } from '../src/api/operations/store-operations.ts'
 import { retentionDays } from '../src/api/retention.ts'
 import { createHistory } from '../src/history/history.ts'
-import { createStore } from '../src/project/store.ts'
-import { durableSql } from '../src/store/durable-sql.ts'
-import { FREE_PLAN } from '../src/store/publisher.ts'
+import { createStore } from '../src/lists/store.ts'
+import { durableSql } from '../src/storage/durable-sql.ts'
+import { FREE_PLAN } from '../src/storage/publisher.ts'
 
 interface Env {
   SNAPSHOTS: KVNamespace

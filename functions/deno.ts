@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { createStorage } from 'unstorage'
 import denoKv from 'unstorage/drivers/deno-kv'
 import { CRON } from '../src/api/cron.ts'
-import { homeFolder } from '../src/cli/config.ts'
-import { DEFAULT_PORT, openFunction, refuseToStart } from '../src/cli/host/function.ts'
-import { chunked } from '../src/store/chunked.ts'
+import { homeFolder } from '../src/client/config.ts'
+import { DEFAULT_PORT, openFunction, refuseToStart } from '../src/host/function.ts'
+import { chunked } from '../src/storage/chunked.ts'
 
 const { HOST = '127.0.0.1', PORT = DEFAULT_PORT, ONDECK_TOKEN } = Deno.env.toObject()
 const home = homeFolder()

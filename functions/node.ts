@@ -1,6 +1,6 @@
-import { homeFolder } from '../src/cli/config.ts'
-import { DEFAULT_PORT, refuseToStart } from '../src/cli/host/function.ts'
-import { startServer } from '../src/cli/host/node-server.ts'
+import { homeFolder } from '../src/client/config.ts'
+import { DEFAULT_PORT, refuseToStart } from '../src/host/function.ts'
+import { startServer } from '../src/host/node-server.ts'
 
 const { HOST = '127.0.0.1', PORT = DEFAULT_PORT, ONDECK_TOKEN } = process.env
 

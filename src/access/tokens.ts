@@ -1,5 +1,5 @@
 import { OndeckError } from '../errors.ts'
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { digest } from '../text/digest.ts'
 import { iso, MINUTE } from '../text/phrases.ts'
 import type { Caller, Scope } from './scopes.ts'

@@ -1,7 +1,7 @@
 import type { Call, EngineName } from '../api/operation.ts'
 import type { Route } from '../api/route.ts'
+import type { Checkout } from '../client/checkout.ts'
 import type { Style } from '../text/terminal.ts'
-import type { Checkout } from './checkout.ts'
 
 export interface Flag {
   description: string

@@ -1,10 +1,10 @@
 import { registry } from '../api/registry.ts'
 import { wrap } from '../brief/item-text.ts'
+import { say } from '../system/streams.ts'
 import { PLAIN } from '../text/terminal.ts'
 import { type Command, type Flag, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { operationCommands } from './operation-commands.ts'
-import { say } from './streams.ts'
 
 const WRAPPED = { ...PLAIN, width: 100 }
 

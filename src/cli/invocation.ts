@@ -1,9 +1,9 @@
+import { createClient } from '../client/backend/client.ts'
+import { type Checkout, findCheckout } from '../client/checkout.ts'
+import { homeFolder, serverOf } from '../client/config.ts'
+import { outputStyle, say } from '../system/streams.ts'
 import { inertJson } from '../text/terminal.ts'
-import { type Checkout, findCheckout } from './checkout.ts'
-import { createClient } from './client/client.ts'
 import type { Client, Invocation } from './command.ts'
-import { homeFolder, serverOf } from './config.ts'
-import { outputStyle, say } from './streams.ts'
 
 /** The checkout and the client are found when first asked for, so that a fault in one stops only who needs it. */
 export function createInvocation(parsed: Pick<Invocation, 'args' | 'rest' | 'flags'>): Invocation {

@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util'
 import { messageOf, toOndeckError } from '../errors.ts'
+import { complain, say } from '../system/streams.ts'
 import { inertJson } from '../text/terminal.ts'
 import { type Command, type Flag, type Invocation, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { createInvocation } from './invocation.ts'
-import { complain, say } from './streams.ts'
 
 export const COMMON_FLAGS: Record<string, Flag> = {
   project: { value: 'OWNER/REPO', description: "The project, in place of this folder's." },

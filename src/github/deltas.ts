@@ -1,4 +1,4 @@
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { iso } from '../text/phrases.ts'
 import { readDelivery } from './deliveries.ts'
 import { loadProgress } from './progress.ts'

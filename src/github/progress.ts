@@ -1,4 +1,4 @@
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import type { Gap } from './notices.ts'
 import type { Step } from './sweep/steps.ts'

@@ -1,4 +1,4 @@
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { DAY } from '../text/phrases.ts'
 import type { Observation } from './facts.ts'
 import { isWithin, ownerOf, repositoryOf } from './names.ts'

@@ -1,4 +1,4 @@
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { type Facts, merged, type Observation } from './facts.ts'
 import { isOwner, repositoryOf, suffixOf } from './names.ts'
 

@@ -1,6 +1,6 @@
 import { digest } from '../text/digest.ts'
-import type { Draft } from './lines.ts'
-import { textOf } from './spans.ts'
+import type { Draft } from './markdown/lines.ts'
+import { textOf } from './markdown/spans.ts'
 import type { ParsedItem } from './types.ts'
 
 export type Candidate = Omit<ParsedItem, 'id'> & {

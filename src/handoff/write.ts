@@ -1,4 +1,4 @@
-import { GROUP_MARK, isNumbered, kindOf, saysOnlyFinished } from './headings.ts'
+import { GROUP_MARK, isNumbered, kindOf, saysOnlyFinished } from './sections/headings.ts'
 import type { ParsedItem } from './types.ts'
 
 type Written = Pick<ParsedItem, 'group' | 'number' | 'checked' | 'prose' | 'text'>

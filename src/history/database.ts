@@ -1,5 +1,5 @@
 import { OndeckError } from '../errors.ts'
-import type { Sql } from '../store/sql.ts'
+import type { Sql } from '../storage/sql.ts'
 import { DAY } from '../text/phrases.ts'
 import type { Zlib } from './types.ts'
 

@@ -1,9 +1,10 @@
-import { migrate } from '../store/migrate.ts'
-import { HISTORY_MIGRATIONS } from '../store/schema/history.ts'
-import { append } from './append.ts'
+import { migrate } from '../storage/migrate.ts'
 import type { Database } from './database.ts'
+import { append } from './ingest/append.ts'
+import { statusesOf, storePieces } from './ingest/upload.ts'
 import { logWindow } from './log.ts'
 import { expire, forget } from './removal.ts'
+import { HISTORY_MIGRATIONS } from './schema.ts'
 import { search } from './search/search.ts'
 import { listSessions } from './sessions.ts'
 import { exportPage, importRecords } from './transfer.ts'
@@ -21,7 +22,6 @@ import type {
   SearchRequest,
   SessionStatus,
 } from './types.ts'
-import { statusesOf, storePieces } from './upload.ts'
 
 /** The logs of past and running sessions. Each write is one transaction. */
 export interface History {

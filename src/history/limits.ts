@@ -8,14 +8,11 @@ export const LIMITS = {
   listed: 1000,
   windowBytes: 4 * MIB,
   idChars: 200,
-  nameChars: 120,
   sessionBytes: 4096 * MIB,
   /** Of one transcript record that the CLI reads, and of a compressed log once unpacked. */
   recordBytes: 256 * MIB,
   /** Of a transcript record that one append begins and a later one finishes. */
   heldBytes: 4 * MIB,
-  /** Levels of a tool's input or output that are read. */
-  depth: 32,
   /** How many records back a repeated record is recognised. */
   rememberedRecords: 4096,
   /** Of one upload call. JSON spends at most six bytes on a character, so this fits a request of 8 MiB. */

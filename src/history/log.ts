@@ -1,9 +1,9 @@
+import { escapeRemainder, readable } from '../text/escapes.ts'
+import { continuesCharacter, decode, wholeLength } from '../text/utf8.ts'
 import { type Database, noSuchSession } from './database.ts'
 import { passagesBetween } from './passages.ts'
 import { findSession, isLive } from './sessions.ts'
-import { escapeRemainder, readable } from './terminal.ts'
 import type { LogRequest, LogWindow } from './types.ts'
-import { continuesCharacter, decode, wholeLength } from './utf8.ts'
 
 /** How far before a window an escape code may have begun. */
 const ESCAPE_BYTES = 512

@@ -1,10 +1,10 @@
 import { OndeckError } from '../errors.ts'
+import { redact } from '../redaction/redact.ts'
 import { size } from '../text/phrases.ts'
+import { characterStart, decode, encode } from '../text/utf8.ts'
 import type { Database } from './database.ts'
 import { LIMITS } from './limits.ts'
-import { redact } from './redaction/redact.ts'
 import { indexed } from './search/words.ts'
-import { characterStart, decode, encode } from './utf8.ts'
 
 /** The ids of one session's passages. See the schema. */
 export const PASSAGES_PER_SESSION = 2 ** 20

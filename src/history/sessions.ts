@@ -1,10 +1,10 @@
 import { OndeckError } from '../errors.ts'
-import type { SqlValue } from '../store/sql.ts'
+import { redactName } from '../redaction/redact.ts'
+import type { SqlValue } from '../storage/sql.ts'
 import { DAY, HOUR, iso } from '../text/phrases.ts'
 import { type Database, expiryOf } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { extendLog, removePassages } from './passages.ts'
-import { redactName } from './redaction/redact.ts'
 import {
   type Facts,
   type Filters,

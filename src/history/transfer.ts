@@ -1,3 +1,4 @@
+import { decode } from '../text/utf8.ts'
 import type { Database } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { passagesBetween } from './passages.ts'
@@ -12,7 +13,6 @@ import {
   stateOf,
 } from './sessions.ts'
 import type { ExportRecord } from './types.ts'
-import { decode } from './utf8.ts'
 
 const RECORD_BYTES = 256 * 1024
 const PAGE_CHARS = LIMITS.batchChars - 2 * RECORD_BYTES

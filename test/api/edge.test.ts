@@ -1,7 +1,7 @@
 import { createStorage } from 'unstorage'
 import { expect, test, vi } from 'vitest'
 import { createEdge } from '../../src/api/http/edge.ts'
-import { MANIFEST_KEY } from '../../src/store/keys.ts'
+import { MANIFEST_KEY } from '../../src/storage/keys.ts'
 
 test('one request renews a KV value for all, and the old one stands for 200 ms at most', async () => {
   const kv = createStorage()

@@ -1,5 +1,5 @@
 import { CRON_MS } from '../../src/api/cron.ts'
-import { FREE_PLAN } from '../../src/store/publisher.ts'
+import { FREE_PLAN } from '../../src/storage/publisher.ts'
 import { createTestApp } from '../support/app.ts'
 import { hoursAgo } from '../support/cli.ts'
 import { startGitHub } from '../support/github/index.ts'

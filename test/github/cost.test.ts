@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { createDeltas } from '../../src/github/deltas.ts'
 import type { Watch } from '../../src/github/types.ts'
-import type { Sql } from '../../src/store/sql.ts'
+import type { Sql } from '../../src/storage/sql.ts'
 import { DAY } from '../../src/text/phrases.ts'
 import type { GitHubStandIn } from '../support/github/index.ts'
 import { LONG_AGO, range, scene, watchOf } from './scene.ts'

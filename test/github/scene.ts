@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest'
-import { openSqlite } from '../../src/cli/host/sqlite.ts'
 import { createDeltas, type DeltaOptions } from '../../src/github/deltas.ts'
+import { DELTA_TABLES } from '../../src/github/schema.ts'
 import type { Watch } from '../../src/github/types.ts'
-import { DELTA_TABLES } from '../../src/store/schema/delta.ts'
+import { openSqlite } from '../../src/host/sqlite.ts'
 import { iso, MINUTE } from '../../src/text/phrases.ts'
 import { startGitHub } from '../support/github/index.ts'
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { listSessions } from '../../src/api/operations/history.ts'
-import { readable } from '../../src/history/terminal.ts'
+import { readable } from '../../src/text/escapes.ts'
 import { localHistory } from './local.ts'
 import { claudeRecord, codexRecord, jsonLines, STARTED } from './logs.ts'
 

@@ -10,11 +10,11 @@ import {
   importHistory,
   listSessions,
 } from '../../src/api/operations/history.ts'
-import { openHistory } from '../../src/cli/host/history.ts'
 import { toOndeckError } from '../../src/errors.ts'
 import { LIMITS } from '../../src/history/limits.ts'
 import type { ExportRecord } from '../../src/history/types.ts'
-import type { Sql } from '../../src/store/sql.ts'
+import { openHistory } from '../../src/host/history-engine.ts'
+import type { Sql } from '../../src/storage/sql.ts'
 import { DAY } from '../../src/text/phrases.ts'
 import { callOn, localHistory, shorthand } from './local.ts'
 import { claudeRecord, filler, jsonLines } from './logs.ts'

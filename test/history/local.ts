@@ -1,10 +1,10 @@
 import * as zlib from 'node:zlib'
 import { type Call, validate } from '../../src/api/operation.ts'
 import { appendSession, searchSessions, sessionLog } from '../../src/api/operations/history.ts'
-import { openSqlite } from '../../src/cli/host/sqlite.ts'
 import { createHistory, type History } from '../../src/history/history.ts'
 import type { Appended, AppendRequest, Hit, SearchRequest } from '../../src/history/types.ts'
-import type { Sql } from '../../src/store/sql.ts'
+import { openSqlite } from '../../src/host/sqlite.ts'
+import type { Sql } from '../../src/storage/sql.ts'
 
 /** Runs history operations on this very engine, checking what goes in and what comes out. */
 export const callOn =

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { type Brief, SIGNALS } from '../../brief/types.ts'
-import { PROJECT_NAME, PROJECT_NAME_RULE } from '../../project/settings.ts'
-import type { Store } from '../../project/store.ts'
+import { PROJECT_NAME, PROJECT_NAME_RULE } from '../../lists/settings.ts'
+import type { Store } from '../../lists/store.ts'
 import { described, operationsOf } from '../operation.ts'
 
 export const storeOperation = operationsOf<Store>('store')

@@ -1,11 +1,11 @@
 import { dailyWork } from '../../api/cron.ts'
-import { forgetOldRelays } from '../agents/relay.ts'
+import { readConfig } from '../../client/config.ts'
+import { JUDGE_SECONDS, runPass } from '../../client/judge/pass.ts'
+import { currentBrief } from '../../client/paint/current.ts'
+import { wantsJudgment } from '../../client/paint/follow-up.ts'
+import { refreshed } from '../../client/paint/refresh.ts'
+import { forgetOldRelays } from '../../client/relay.ts'
 import type { Command } from '../command.ts'
-import { readConfig } from '../config.ts'
-import { JUDGE_SECONDS, runPass } from '../judge/pass.ts'
-import { currentBrief } from '../paint/current.ts'
-import { wantsJudgment } from '../paint/follow-up.ts'
-import { refreshed } from '../paint/refresh.ts'
 
 export const command: Command = {
   description: 'What ondeck starts by itself, detached, after a first paint.',
@@ -29,7 +29,7 @@ export const command: Command = {
     async function history(): Promise<void> {
       if (flags.session) {
         forgetOldRelays(home)
-        const { command: upload } = await import('../session/upload.ts')
+        const { command: upload } = await import('./session-upload.ts')
         await upload.run({ ...invocation, flags: { quiet: true } })
       }
       if (!client.send) await dailyWork(client.call)

@@ -1,11 +1,11 @@
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { OndeckError } from '../../errors.ts'
+import { atTerminal, say } from '../../system/streams.ts'
 import { count } from '../../text/phrases.ts'
 import { inertJson } from '../../text/terminal.ts'
 import { HEADER, PARTS } from '../archive.ts'
 import { type Client, type Command, UsageError } from '../command.ts'
-import { atTerminal, say } from '../streams.ts'
 
 async function writeAll(client: Client, write: (line: string) => void): Promise<number> {
   let total = 0

@@ -1,15 +1,15 @@
 import { briefText } from '../../brief/text.ts'
+import { detach } from '../../client/detach.ts'
+import { record } from '../../client/ledger.ts'
+import { currentBrief } from '../../client/paint/current.ts'
+import { firstPaint } from '../../client/paint/first-paint.ts'
+import { followUp } from '../../client/paint/follow-up.ts'
+import { lastTold, noteTold, relayText } from '../../client/relay.ts'
 import { messageOf } from '../../errors.ts'
+import { readInput, say } from '../../system/streams.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { inertJson, oneLine, PLAIN } from '../../text/terminal.ts'
-import { lastTold, noteTold, relayText } from '../agents/relay.ts'
 import type { Command, Invocation } from '../command.ts'
-import { detach } from '../detach.ts'
-import { record } from '../ledger.ts'
-import { currentBrief } from '../paint/current.ts'
-import { firstPaint } from '../paint/first-paint.ts'
-import { followUp } from '../paint/follow-up.ts'
-import { readInput, say } from '../streams.ts'
 
 /** An agent replaces anything over 10,000 characters with a preview. This leaves room for the tags. */
 const BRIEF_CHARACTERS = 9900

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { type Edit, editHooks, editMcpJson, editMcpToml, editWrapUpCommand } from '../../agents/setup/edits.ts'
+import { launcher } from '../../agents/setup/launcher.ts'
+import { AGENTS, type Agent, agentFiles } from '../../agents/setup/setup.ts'
+import { writeWhole } from '../../system/files.ts'
+import { complain, readInput } from '../../system/streams.ts'
 import { oneLine } from '../../text/terminal.ts'
-import { type Edit, editHooks, editMcpJson, editMcpToml, editWrapUpCommand } from '../agents/edits.ts'
-import { launcher } from '../agents/launcher.ts'
-import { AGENTS, type Agent, agentFiles } from '../agents/setup.ts'
 import { type Command, UsageError } from '../command.ts'
-import { writeWhole } from '../files.ts'
-import { complain, readInput } from '../streams.ts'
 
 /** Claude Code's own file grows with use. */
 const SETTINGS_BYTES = 256 * 1024 * 1024

@@ -1,10 +1,10 @@
 import { revisionsText } from '../../brief/changes.ts'
 import { headerText } from '../../brief/text.ts'
+import { readConfig, updateConfig } from '../../client/config.ts'
+import { JUDGE_SECONDS, runPass } from '../../client/judge/pass.ts'
+import { upToDate } from '../../client/paint/first-paint.ts'
+import { complain } from '../../system/streams.ts'
 import { type Command, secondsFlag, UsageError } from '../command.ts'
-import { readConfig, updateConfig } from '../config.ts'
-import { JUDGE_SECONDS, runPass } from '../judge/pass.ts'
-import { upToDate } from '../paint/first-paint.ts'
-import { complain } from '../streams.ts'
 
 export const command: Command = {
   usage: '[-- COMMAND…]',

@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { readStatus } from '../../api/operations/upkeep.ts'
+import { createClient } from '../../client/backend/client.ts'
+import { safeAddress, updateConfig } from '../../client/config.ts'
+import { readInput } from '../../system/streams.ts'
 import { oneLine } from '../../text/terminal.ts'
-import { createClient } from '../client/client.ts'
 import { type Command, UsageError } from '../command.ts'
-import { safeAddress, updateConfig } from '../config.ts'
-import { readInput } from '../streams.ts'
 
 const TOKEN_BYTES = 4096
 

@@ -1,5 +1,5 @@
+import { updateConfig } from '../../client/config.ts'
 import type { Command } from '../command.ts'
-import { updateConfig } from '../config.ts'
 
 export const command: Command = {
   description: 'Forget the server and its token, and use the embedded store again.',

@@ -6,9 +6,9 @@ import type { Call } from '../../api/operation.ts'
 import { publishHandoff, readBrief } from '../../api/operations/list.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
 import type { Brief } from '../../brief/types.ts'
+import { detach } from '../../client/detach.ts'
+import { sawBrief } from '../../client/paint/memory.ts'
 import type { Command, Invocation } from '../command.ts'
-import { detach } from '../detach.ts'
-import { sawBrief } from '../paint/memory.ts'
 
 const STATUS_DEADLINE_MS = 3000
 

@@ -1,10 +1,10 @@
 import { briefText } from '../../brief/text.ts'
+import { record } from '../../client/ledger.ts'
+import { currentBrief } from '../../client/paint/current.ts'
+import { firstPaint, type Wanted } from '../../client/paint/first-paint.ts'
+import { followUp } from '../../client/paint/follow-up.ts'
+import { atTerminal, say } from '../../system/streams.ts'
 import { type Command, UsageError } from '../command.ts'
-import { record } from '../ledger.ts'
-import { currentBrief } from '../paint/current.ts'
-import { firstPaint, type Wanted } from '../paint/first-paint.ts'
-import { followUp } from '../paint/follow-up.ts'
-import { atTerminal, say } from '../streams.ts'
 
 export const command: Command = {
   description:
@@ -26,7 +26,7 @@ export const command: Command = {
     const wanted = { from: flags.from, section: flags.section } as Wanted
 
     const painted = flags.auto
-      ? { brief: await (await import('../judge/auto.ts')).finalBrief(invocation, wanted), published: false }
+      ? { brief: await (await import('../../client/judge/auto.ts')).finalBrief(invocation, wanted), published: false }
       : flags.handoff
         ? { brief: await currentBrief(invocation, { handoff: String(flags.handoff) }), published: false }
         : await firstPaint(invocation, wanted)
@@ -38,7 +38,9 @@ export const command: Command = {
 
     const { delta, fallback, handoff } = brief.freshness
     const refreshed = delta.state !== 'warm' && !fallback && !handoff?.superseded && !flags.json && atTerminal()
-    const latest = refreshed ? await (await import('../paint/refresh.ts')).refreshInPlace(invocation, brief) : brief
+    const latest = refreshed
+      ? await (await import('../../client/paint/refresh.ts')).refreshInPlace(invocation, brief)
+      : brief
     followUp(invocation, { ...painted, brief: latest }, { refreshed, judge: true })
     return 0
   },

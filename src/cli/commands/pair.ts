@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import { renderUnicodeCompact } from 'uqr'
 import { offerPairing } from '../../api/operations/access.ts'
+import { safeAddress } from '../../client/config.ts'
 import { OndeckError } from '../../errors.ts'
-import { isAlive } from '../alive.ts'
+import { isAlive } from '../../system/alive.ts'
+import { readCache } from '../../system/files.ts'
 import type { Command } from '../command.ts'
-import { safeAddress } from '../config.ts'
-import { readCache } from '../files.ts'
 
 /** Where `ondeck serve` notes the address of the embedded store's page. */
 export const servingFile = (home: string): string => join(home, 'serving.json')

@@ -1,9 +1,9 @@
 import { briefText } from '../../brief/text.ts'
+import { upToDate } from '../../client/paint/first-paint.ts'
+import { isRefusal } from '../../client/paint/publish.ts'
+import { refreshed } from '../../client/paint/refresh.ts'
+import { complain } from '../../system/streams.ts'
 import type { Command } from '../command.ts'
-import { upToDate } from '../paint/first-paint.ts'
-import { isRefusal } from '../paint/publish.ts'
-import { refreshed } from '../paint/refresh.ts'
-import { complain } from '../streams.ts'
 
 export const command: Command = {
   description: 'Sweep GitHub now, wait, and show the list. Exits 3 where GitHub could not be read in full.',

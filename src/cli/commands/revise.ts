@@ -2,11 +2,11 @@ import { BODY_BYTES } from '../../api/http/body.ts'
 import { validate } from '../../api/operation.ts'
 import { postRevision } from '../../api/operations/judgment.ts'
 import { briefText } from '../../brief/text.ts'
+import { currentBrief } from '../../client/paint/current.ts'
+import { sawBrief } from '../../client/paint/memory.ts'
+import { readInput } from '../../system/streams.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { type Command, UsageError } from '../command.ts'
-import { currentBrief } from '../paint/current.ts'
-import { sawBrief } from '../paint/memory.ts'
-import { readInput } from '../streams.ts'
 
 export const command: Command = {
   usage: '[FILE|-]',

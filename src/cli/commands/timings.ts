@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { OVERDUE_MS } from '../../brief/freshness.ts'
+import { BYTES_A_TOKEN, type Entry, ledgerFile } from '../../client/ledger.ts'
+import { isAlive } from '../../system/alive.ts'
+import { readText } from '../../system/files.ts'
 import { DAY } from '../../text/phrases.ts'
-import { isAlive } from '../alive.ts'
 import type { Command } from '../command.ts'
-import { readText } from '../files.ts'
-import { BYTES_A_TOKEN, type Entry, ledgerFile } from '../ledger.ts'
 
 const DAYS_SCORED = 7
 const FIRST_PAINT_MS = 10_000

@@ -1,14 +1,14 @@
 import { draftMarkdown } from '../../brief/markdown.ts'
 import { briefText } from '../../brief/text.ts'
+import { findCandidates } from '../../client/paint/discovery.ts'
+import { firstPaint, lookAround } from '../../client/paint/first-paint.ts'
+import { followUp } from '../../client/paint/follow-up.ts'
+import { publishOrKeep } from '../../client/paint/publish.ts'
+import { localWrapUp } from '../../client/paint/sync.ts'
 import { OndeckError } from '../../errors.ts'
+import { complain } from '../../system/streams.ts'
 import { iso } from '../../text/phrases.ts'
 import { type Command, UsageError } from '../command.ts'
-import { findCandidates } from '../paint/discovery.ts'
-import { firstPaint, lookAround } from '../paint/first-paint.ts'
-import { followUp } from '../paint/follow-up.ts'
-import { publishOrKeep } from '../paint/publish.ts'
-import { localWrapUp } from '../paint/sync.ts'
-import { complain } from '../streams.ts'
 
 function timeFlag(text: string, now: number): string {
   if (text === 'now') return iso(now)

@@ -1,4 +1,4 @@
-import type { Sql } from '../../store/sql.ts'
+import type { Sql } from '../../storage/sql.ts'
 import { DAY } from '../../text/phrases.ts'
 import { loadProgress, narrowed, type Part, type Progress, saveProgress } from '../progress.ts'
 import { prune } from '../prune.ts'

@@ -1,5 +1,5 @@
 import { messageOf } from '../../errors.ts'
-import type { Sql } from '../../store/sql.ts'
+import type { Sql } from '../../storage/sql.ts'
 import { iso } from '../../text/phrases.ts'
 import type { DeltaOptions } from '../deltas.ts'
 import { SIGN_IN } from '../notices.ts'

@@ -1,8 +1,8 @@
+import { readableLine, steers } from '../../text/escapes.ts'
 import { inert } from '../../text/terminal.ts'
+import { characterStart, decode, encode } from '../../text/utf8.ts'
 import type { Passage } from '../passages.ts'
-import { readableLine, steers } from '../terminal.ts'
 import type { Excerpt } from '../types.ts'
-import { characterStart, decode, encode } from '../utf8.ts'
 import { createFinder, folded, type Occurrence } from './occurrences.ts'
 import type { Term } from './query.ts'
 

@@ -1,4 +1,4 @@
-import { readable } from '../terminal.ts'
+import { readable } from '../../text/escapes.ts'
 
 /** Scripts that do not put spaces between words: Thai, Lao, kana, Han and Hangul. Each character is indexed as a word. */
 const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'

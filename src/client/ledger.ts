@@ -1,0 +1,79 @@
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, writeSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Invocation } from '../cli/command.ts'
+import { makePrivateFolder, writeWhole } from '../system/files.ts'
+
+const SHARED_FOLDER = '.claude/session-hub/cache'
+const NAME = 'init-timings.jsonl'
+/** Past this the older half goes. */
+const MOST_BYTES = 512 * 1024
+/** An estimate: the true count depends on the model and the language. */
+export const BYTES_A_TOKEN = 4
+
+export interface Entry {
+  ts: string
+  bookend: 'init'
+  step: 'first_paint' | 'judgment_started' | 'judgment' | 'judgment_failed' | 'relay'
+  tier: number
+  ms: number
+  session: string
+  project?: string
+  /** What entered a model's context. */
+  context_bytes?: number
+  context_tokens?: number
+  /** Joins the start of a judgment pass to its end. */
+  run?: string
+  pid?: number
+}
+
+export function ledgerFile({ home, checkout }: Invocation): string {
+  const shared = join(checkout().root, SHARED_FOLDER)
+  return join(existsSync(shared) ? shared : home, NAME)
+}
+
+/** Uses git's private list of ignored files, which is itself never committed. */
+function keepOutOfCommits(gitFolder: string): void {
+  const file = join(gitFolder, 'info', 'exclude')
+  const rules = existsSync(file) ? readFileSync(file, 'utf8') : ''
+  if (!rules.includes(NAME)) writeWhole(file, `${rules}\n/${SHARED_FOLDER}/${NAME}*\n`, 0o644)
+}
+
+/** Appends one line. `context` is the text that a model was given. A ledger that cannot be written stops nothing. */
+export function record(
+  invocation: Invocation,
+  entry: Pick<Entry, 'step' | 'tier' | 'session' | 'run' | 'pid'> & { ms?: number },
+  context = '',
+): void {
+  try {
+    const { gitFolder, project } = invocation.checkout()
+    const file = ledgerFile(invocation)
+    if (file === join(invocation.home, NAME)) makePrivateFolder(invocation.home)
+    else if (gitFolder) keepOutOfCommits(gitFolder)
+
+    const bytes = Buffer.byteLength(context)
+    const ms = Math.round(entry.ms ?? process.uptime() * 1000)
+    const line: Entry = {
+      ts: new Date().toISOString(),
+      bookend: 'init',
+      ...entry,
+      ms,
+      project,
+      context_bytes: bytes,
+      context_tokens: Math.ceil(bytes / BYTES_A_TOKEN),
+    }
+    // A cloned repository could hold a link here, to any file of the user's.
+    const descriptor = openSync(
+      file,
+      constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0),
+      0o600,
+    )
+    writeSync(descriptor, `${JSON.stringify(line)}\n`)
+    const { size } = fstatSync(descriptor)
+    closeSync(descriptor)
+    if (size <= MOST_BYTES) return
+    const recent = readFileSync(file)
+      .subarray(-MOST_BYTES / 2)
+      .toString()
+    writeWhole(file, recent.slice(recent.indexOf('\n') + 1))
+  } catch {}
+}

@@ -1,0 +1,58 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { revisionsText, strikesText } from '../brief/changes.ts'
+import { factsOf, factText } from '../brief/freshness.ts'
+import type { Brief } from '../brief/types.ts'
+import { readCache, writeWhole } from '../system/files.ts'
+import { DAY } from '../text/phrases.ts'
+import { oneLine } from '../text/terminal.ts'
+
+const RELAY_CHARACTERS = 1500
+const KEPT_MS = 30 * DAY
+
+/** What an agent session has been told. */
+export interface Told {
+  handoff: string | null
+  revisions: number
+  /** The ids of the items that GitHub's state has struck. */
+  struck: string[]
+  /** The judgment's state and time. */
+  judgment: string
+}
+
+const fileOf = (home: string, session: string): string =>
+  join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
+
+const toldOf = ({ freshness: { handoff, judgment }, revisions, items }: Brief): Told => ({
+  handoff: handoff?.id ?? null,
+  revisions: revisions.length,
+  struck: items.filter(({ reason }) => reason).map(({ id }) => id),
+  judgment: `${judgment.state} ${judgment.at}`,
+})
+
+export const lastTold = (home: string, session: string): Told | undefined => readCache(fileOf(home, session))
+
+export function noteTold(home: string, session: string, brief: Brief): void {
+  writeWhole(fileOf(home, session), JSON.stringify(toldOf(brief)))
+}
+
+/** What a session has not heard yet: revisions, strikes that GitHub caused or undid, a pass that failed or hangs. */
+export function relayText(told: Told, brief: Brief, now: number): string | undefined {
+  const current = toldOf(brief)
+  const unheard = brief.revisions.slice(told.handoff === current.handoff ? told.revisions : 0)
+  const { state } = brief.freshness.judgment
+  const silent = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
+  const parts = [
+    unheard.length && revisionsText(unheard, brief, RELAY_CHARACTERS),
+    told.handoff === current.handoff && strikesText(told.struck, brief, RELAY_CHARACTERS),
+    silent && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
+  ].filter(Boolean)
+  return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined
+}
+
+export function forgetOldRelays(home: string): void {
+  const folder = join(home, 'relays')
+  for (const file of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+    if (Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEPT_MS) rmSync(file, { force: true })
+  }
+}

@@ -1,0 +1,92 @@
+import { OndeckError } from '../../errors.ts'
+import { enforce } from '../limits.ts'
+import { GROUP_MARK } from '../sections/headings.ts'
+import type { Source } from '../types.ts'
+
+const FRONT_MATTER = /^\n*(---|\+\+\+) *\n(?:(?=(?:#.*\n){0,5}["\w-]+ *[:=])[\s\S]*?\n)??(?:\1|\.\.\.) *(?:\n|$)/
+const FENCE =
+  /^ *(?:[-*+] +)?(?:(`{3,})[^`\n]*$[\s\S]*?(?:^ *\1`* *$|(?![\s\S]))|~~~+[^~\n]*$[\s\S]*?(?:^ *~~~+ *$|(?![\s\S])))/
+const CODE = `${FENCE.source}|\`[^\`\\n]*\``
+const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/.source
+
+/** Changes what `pattern` matches, except inside code. */
+function outsideCode(markdown: string, pattern: string, change: (found: string) => string): string {
+  return markdown.replace(new RegExp(`${CODE}|(${pattern})`, 'gim'), (all: string, _fence, found?: string) =>
+    found === undefined ? all : change(found),
+  )
+}
+
+function expandTabs(line: string): string {
+  let added = 0
+  return line.replace(/\t/g, (_tab, at: number) => {
+    const width = 4 - ((at + added) % 4)
+    added += width - 1
+    return ' '.repeat(width)
+  })
+}
+
+const LIST_PART = new RegExp(`${CODE}|(?<tag><\\/?(?:ul|ol|li|p)(?:\\s[^<>]*)?>)|(?<heading>^#{1,6} )|\\n`, 'gim')
+const STARTS_LIST = /(?<=^ *|>)<[uo]l\b[^<>]*>\s*<li\b/imy
+
+/** Rewrites HTML lists as Markdown ones, which then follow the same rules as any other. */
+function convertLists(markdown: string): string {
+  /** For each open list, its last number, or null if it has bullets. */
+  const open: (number | null)[] = []
+  return markdown.replace(LIST_PART, (all: string, _fence, tag?: string, heading?: string, at = 0) => {
+    if (open.length === 0) {
+      STARTS_LIST.lastIndex = at
+      if (!tag || !STARTS_LIST.test(markdown)) return all
+    }
+    // A list that was never closed must not take the rest of the file with it.
+    if (heading) open.length = 0
+    if (!tag) return heading ? `\n\n${all}` : all.replace(/^\n$/, ' ')
+    if (/^<[uo]l/i.test(tag)) enforce('depth', open.push(/^<o/i.test(tag) ? 0 : null))
+    if (/^<\/[uo]l/i.test(tag)) open.pop()
+    if (!/^<li/i.test(tag)) return open.length === 0 ? '\n\n' : ''
+    const last = open.at(-1) ?? null
+    if (last !== null) open[open.length - 1] = last + 1
+    return `\n${'    '.repeat(open.length - 1)}${last === null ? '-' : `${last + 1}.`} `
+  })
+}
+
+const WRAPPER = /<\/?(?:details|div|section)(?:\s[^<>]*)?>/.source
+
+function convertHtml(markdown: string): string {
+  const bare = outsideCode(markdown, `^ *${COMMENT} *\\n|${COMMENT}`, (found) => (found === GROUP_MARK ? found : ''))
+  const titled = outsideCode(bare, `^(?:${WRAPPER}|<(?:h[1-6]|summary)\\b[^<>]*>.*)+`, (line) =>
+    line
+      .replace(/<h([1-6])\b[^<>]*>/gi, (_tag, level: string) => `\n${'#'.repeat(Number(level))} `)
+      .replace(/<summary\b[^<>]*> *(?:<(?:b|strong)>)?/gi, '\n**')
+      .replace(/(?:<\/(?:b|strong)>)?<\/summary>/gi, '**\n\n')
+      .replace(new RegExp(`${WRAPPER}|</h[1-6]>`, 'gi'), '\n'),
+  )
+  return convertLists(titled).replace(/^( *(?:-|\d+\.)) {5,}/gm, '$1 ')
+}
+
+/** What people type and mean, where Markdown would read something else. */
+const SLIPS: [RegExp, (found: string) => string][] = [
+  [/^#{2,6}(?=[^#\s\d])/, (hashes) => `${hashes} `],
+  [/^ *(?:[•◦▪●] |・)/, (bullet) => bullet.replace(/\S ?/, '- ')],
+  [/^ *(?=[☐☑☒] |\[[ x]\] )/, (indent) => `${indent}- `],
+  // A label straight after a line would be read as that line's continuation.
+  [/(?<=[^\n]\n)\*\*(?=[^*\n]{1,80}(?:[:：]\*\*|\*\*[:：]))/, (stars) => `\n${stars}`],
+  // `- [WIP]: parser` would be read as a link definition, and vanish.
+  [/^ *(?:[-*+]|\d+[.)]) +(?:\[[ x]\] +)?\[(?=[^[\]\n]*\]:)/, (start) => `${start.slice(0, -1)}\\[`],
+]
+
+/** A source as plain Markdown: one kind of line end, and no front matter, tabs, comments or HTML structure. */
+export function normalise({ source, markdown }: Source): string {
+  if (markdown.includes('\0')) {
+    throw new OndeckError('invalid', `${source} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.`)
+  }
+  const text = markdown
+    .replace(/\ufeff/g, '')
+    .split(/\r\n?|[\n\u2028\u2029]/)
+    .map((line) => expandTabs(line.replace(/\u00a0/g, ' ')))
+    .join('\n')
+    .replace(FRONT_MATTER, '')
+  return SLIPS.reduce(
+    (mended, [slip, mend]) => outsideCode(mended, slip.source, mend),
+    text.includes('<') ? convertHtml(text) : text,
+  )
+}

@@ -1,0 +1,71 @@
+import { INVISIBLE_ESCAPES, isEdited, readable, readableLine, STRING_ESCAPES, steers } from '../text/escapes.ts'
+import { oneLine } from '../text/terminal.ts'
+import { characterStart } from '../text/utf8.ts'
+import { isSecretField, MARKER } from './rules.ts'
+import { type Span, secretSpans } from './spans.ts'
+
+/** No rule looks further back than this from the end of a redacted text. */
+const CONTEXT_CHARS = 1024
+const NAME_CHARS = 120
+
+function replace(text: string, spans: Span[]): string {
+  let result = ''
+  let from = 0
+  for (const [start, end] of spans) {
+    result += text.slice(from, start) + MARKER
+    from = end
+  }
+  return result + text.slice(from)
+}
+
+/** Finds secrets as if colour codes were not there, and gives their places in the text as it is. */
+function spansThroughEscapes(text: string): Span[] {
+  const spans = secretSpans(text.replace(INVISIBLE_ESCAPES, ''))
+  const escapes = text.matchAll(INVISIBLE_ESCAPES)
+  let next = escapes.next().value
+  let hidden = 0
+  function placeOf(visible: number): number {
+    while (next && next.index <= visible + hidden) {
+      hidden += next[0].length
+      next = escapes.next().value
+    }
+    return visible + hidden
+  }
+  return spans.map(([start, end]) => [placeOf(start), placeOf(end - 1) + 1])
+}
+
+/** A secret that was typed and edited is scattered over its line, so such a line is kept as it was seen. */
+function flattenIfSecret(line: string): string {
+  if (!isEdited(line)) return line
+  const seen = readableLine(line)
+  return secretSpans(seen).length ? seen : line
+}
+
+/** Replaces each secret by a marker. Everything else stays, escape codes included. */
+export function redact(text: string): string {
+  if (!steers(text)) return replace(text, secretSpans(text))
+  const flattened = text
+    .replace(
+      STRING_ESCAPES,
+      (sequence) => sequence.slice(0, 2) + replace(sequence.slice(2), secretSpans(sequence.slice(2))),
+    )
+    .split('\n')
+    .map(flattenIfSecret)
+    .join('\n')
+  return replace(flattened, spansThroughEscapes(flattened))
+}
+
+/** The end of a redacted text: all that the redaction of its continuation needs. */
+export const contextOf = (text: string): string =>
+  text.slice(characterStart(text, Math.max(0, text.length - CONTEXT_CHARS)))
+
+/** A member of a tool's input, whose name is not shown and so cannot give its value away later. */
+export const redactField = (name: string, value: string): string =>
+  value.length >= 4 && isSecretField(name) ? MARKER : value
+
+/** One short line. It is redacted before it is cut, since a cut secret may no longer be recognised. */
+export function redactName(name: string): string {
+  const line = oneLine(redact(readable(name.slice(0, 8 * CONTEXT_CHARS))))
+  const short = redact(line).replace(/\s+/g, ' ').trim()
+  return short.length > NAME_CHARS ? `${short.slice(0, characterStart(short, NAME_CHARS - 1))}…` : short
+}
