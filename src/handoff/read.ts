@@ -9,6 +9,7 @@ import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
 import { namesOf } from './references/names.ts'
 import type { Entry } from './sections/entries.ts'
+import { correct, restOf } from './sections/rest.ts'
 import { select, selectSection } from './sections/select.ts'
 import type { ParsedHandoff, ParsedItem, ReadOptions, Source } from './types.ts'
 
@@ -40,14 +41,22 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
   const read = (batches: Entry[][]): ParsedItem[] =>
     merge(batches.map((entries) => parseEntries(entries, names, options, spend)))
 
-  if (options.section !== undefined) {
-    const items = read(selectSection(outlines, options.section))
-    return { items, notices: items.length > 0 ? [] : [`Nothing stands under "${options.section}".`] }
-  }
-  const selections = outlines.map((outline, at) => select(outline, sources[at] as Source))
+  const named = options.section === undefined ? undefined : selectSection(outlines, options.section)
+  const selections = outlines.map((outline, at) => {
+    const source = sources[at] as Source
+    const selection = named ? { batches: [named[at] ?? []], notices: [], recognised: true } : select(outline, source)
+    const batches = correct(outline, selection.batches, options.corrections ?? [])
+    return { ...selection, batches, ...restOf(outline, source.source, batches.flat()) }
+  })
+  const items = read(selections.flatMap(({ batches }) => batches))
+  const notices = selections.flatMap(({ notices }) => notices)
+  if (named && items.length === 0) notices.push(`Nothing stands under "${options.section}".`)
   return {
-    items: read(selections.flatMap(({ batches }) => batches)),
-    notices: selections.flatMap(({ notices }) => notices),
+    items,
+    hasList: selections.some(({ recognised }) => recognised),
+    rest: selections.flatMap(({ rest }) => rest).toSorted((a, b) => Number(b.mayHoldWork) - Number(a.mayHoldWork)),
+    sections: selections.flatMap(({ sections }) => sections),
+    notices,
   }
 }
 

@@ -37,6 +37,8 @@ export interface ParsedItem {
   done: boolean
   /** A plain paragraph under a next-work heading. */
   prose: boolean
+  /** A note that stands inside the list ("Blockers: none", a status line). It is not open work. */
+  aside?: true
   /** Its Markdown, sub-bullets included, without its own bullet, number or check box. */
   text: string
   lines: Line[]
@@ -44,8 +46,44 @@ export interface ParsedItem {
   refs: string[]
 }
 
+/** Where a section is. */
+export interface Place {
+  /** The file's name. */
+  source: string
+  /** Its heading or label as plain text; empty for what stands above the first heading. */
+  heading: string
+  /** The headings above it, outermost first. */
+  path: string[]
+}
+
+/** What stands right under one heading and is not on the list. */
+export interface RestPart extends Place {
+  /** As written, without the heading. Empty where the heading is all that there is. */
+  markdown: string
+  mayHoldWork: boolean
+}
+
+/** Why a section was taken onto the list, or left. */
+export interface SectionReading extends Place {
+  taken: boolean
+  /** Short phrases, such as "its heading names next work (+6)". */
+  reasons: string[]
+}
+
+/** Takes a section onto the list or off it, whatever the reader makes of it. */
+export interface Correction {
+  /** Its heading. Case, emoji and punctuation do not matter. */
+  section: string
+  on: boolean
+}
+
 export interface ParsedHandoff {
   items: ParsedItem[]
+  /** A section was recognised as the list. Otherwise `items`, if there are any, are a guess. */
+  hasList: boolean
+  /** All that is not on the list: the parts that may hold work, then the others, each in the file's order. */
+  rest: RestPart[]
+  sections: SectionReading[]
   /** What a reader must be told about how the list was found, one sentence each. */
   notices: string[]
 }
@@ -63,6 +101,8 @@ export interface ReadOptions {
   aliases?: Record<string, string>
   /** Take the list from under this heading. */
   section?: string
+  /** Of two for one section, the later counts. One for a section that is not there does nothing. */
+  corrections?: Correction[]
   /** Where GitHub's pages are: `https://github.com`, unless the project is on GitHub Enterprise. */
   webUrl?: string
 }
