@@ -1,0 +1,82 @@
+import type { Sql } from '../../storage/sql.ts'
+import { spelledPath } from './paths.ts'
+import { indexed } from './words.ts'
+
+/** A column of the index for each role of a turn. `plain` is text without turns, such as a terminal's log. */
+const TEXT_COLUMNS = ['plain', 'tool_result', 'tool_call', 'assistant', 'thinking', 'user', 'summary'] as const
+const COLUMNS = [...TEXT_COLUMNS, 'changed', 'read'] as const
+
+export type Column = (typeof COLUMNS)[number]
+
+/** The part of a passage that lies in one turn. */
+export interface Stretch {
+  /** Null in a log that has no turns. */
+  role: Exclude<(typeof TEXT_COLUMNS)[number], 'plain'> | null
+  text: string
+  /** The files that a tool call names, and whether it changes them. */
+  files?: string[]
+  changes?: boolean
+}
+
+/** The index has one row for each passage, under the passage's id. It keeps words and their places, but no text. */
+export const INDEX_TABLES = `
+  CREATE VIRTUAL TABLE terms USING fts5(
+    ${COLUMNS.join(', ')},
+    content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
+  );
+  -- Wide merges rewrite the index half as often as the default does, and the hash holds a whole batch.
+  -- The retention sweep decides when removed passages are merged away.
+  INSERT INTO terms (terms, rank) VALUES
+    ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000), ('deletemerge', 0);`
+
+const INSERT = `INSERT INTO terms (rowid, ${COLUMNS.join(', ')}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(COLUMNS.length)})`
+
+/** Pages of the index that one call of `compactIndex` rewrites. */
+const MERGE_PAGES = 500
+/** A level of the index is rewritten once this much of it has been removed. */
+const REMOVED_PERCENT = 10
+
+export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): void {
+  const texts = TEXT_COLUMNS.map((column) => {
+    const own = stretches.filter(({ role }) => (role ?? 'plain') === column)
+    return own.length ? indexed(own.map(({ text }) => text).join('\n')) : null
+  })
+  const paths = [true, false].map((changed) => {
+    const files = stretches.flatMap(({ files = [], changes = false }) => (changes === changed ? files : []))
+    return [...new Set(files)].map(spelledPath).join(' ')
+  })
+  sql.run(INSERT, passage, ...texts, ...paths)
+}
+
+export function removeFromIndex(sql: Sql, passage: number): void {
+  sql.run('DELETE FROM terms WHERE rowid = CAST(? AS INTEGER)', passage)
+}
+
+/** A removed passage is only marked as such. This rewrites the whole index, so that its words are gone too. */
+export function eraseRemoved(sql: Sql): void {
+  sql.run("INSERT INTO terms (terms) VALUES ('optimize')")
+}
+
+/** Rewrites some of the index where removed passages have piled up. Gives whether there was anything to do. */
+export function compactIndex(sql: Sql): boolean {
+  const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
+  const command = (name: string, value: number): void =>
+    sql.run(`INSERT INTO terms (terms, rank) VALUES ('${name}', ${value})`)
+  // Left on, this would have each batch of a sweep rewrite what the next one removes.
+  command('deletemerge', REMOVED_PERCENT)
+  const before = changes()
+  command('merge', MERGE_PAGES)
+  const merged = changes() - before > 1
+  command('deletemerge', 0)
+  return merged
+}
+
+/** The ids of the passages that match an FTS5 expression, in order. */
+export function passagesMatching(sql: Sql, expression: string): number[] {
+  // One row of JSON crosses from SQLite several times faster than a row a passage.
+  const row = sql.get<{ ids: string }>(
+    'SELECT json_group_array(rowid) AS ids FROM terms WHERE terms MATCH ?',
+    expression,
+  )
+  return JSON.parse(row?.ids ?? '[]')
+}
