@@ -33,10 +33,13 @@ const { outputFiles, metafile } = await build({
 
 const nameOf = (path: string): string => `./${basename(path)}`
 
+/** The piece that holds a module. A module that was renamed only makes the start slower, so the build goes on. */
 function outputOf(source: string): string {
-  const found = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === source)
-  if (!found) throw new Error(`${source} is neither a program nor imported dynamically.`)
-  return found[0]
+  const outputs = Object.entries(metafile.outputs)
+  const found =
+    outputs.find(([, { entryPoint }]) => entryPoint === source) ?? outputs.find(([, { inputs }]) => source in inputs)
+  if (!found) console.warn(`esbuild.config.ts names ${source}, which is not part of the CLI.`)
+  return found?.[0] ?? ''
 }
 
 const packOf: Record<string, string> = {}

@@ -6,6 +6,7 @@ const STATUS = {
   conflict: 409,
   gone: 410,
   too_large: 413,
+  quota: 429,
   internal: 500,
   unavailable: 503,
   storage_full: 507,

@@ -32,7 +32,14 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
     const token = newSecret()
     const id = newSecret('').slice(0, 12)
     const made = { id, name: name ?? `${scope}-${id.slice(0, 4)}`, scope, created_at: iso(now()) }
-    sql.run('INSERT INTO tokens VALUES (?, ?, ?, ?, ?)', id, made.name, scope, digest(token), made.created_at)
+    sql.run(
+      'INSERT INTO tokens (id, name, scope, hash, created_at) VALUES (?, ?, ?, ?, ?)',
+      id,
+      made.name,
+      scope,
+      digest(token),
+      made.created_at,
+    )
     return { ...made, token }
   }
 
@@ -47,7 +54,12 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
     offerPairing(name) {
       const offer = { code: newSecret(), expires_at: iso(now() + PAIRING_MS) }
       sql.run('DELETE FROM pairings WHERE expires_at <= ?', iso(now()))
-      sql.run('INSERT INTO pairings VALUES (?, ?, ?)', digest(offer.code), name, offer.expires_at)
+      sql.run(
+        'INSERT INTO pairings (hash, name, expires_at) VALUES (?, ?, ?)',
+        digest(offer.code),
+        name,
+        offer.expires_at,
+      )
       return offer
     },
     acceptPairing: (code) =>
@@ -61,3 +73,6 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
       }),
   }
 }
+
+/** What a token allows, without its id and hash. */
+export const callerOf = ({ name, scope, projects, history }: Token): Caller => ({ name, scope, projects, history })

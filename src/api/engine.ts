@@ -1,3 +1,4 @@
+import { authorize } from '../access/authorize.ts'
 import type { Caller } from '../access/scopes.ts'
 import { type ErrorBody, OndeckError, toOndeckError } from '../errors.ts'
 import { type Call, type EngineName, type Operation, validate } from './operation.ts'
@@ -11,7 +12,7 @@ export interface Job {
 /** An error's class and code survive neither a Durable Object call nor a pipe, so it travels as data. */
 export type Outcome = { output: unknown } | { error: ErrorBody }
 
-/** Runs the operations of one database. Whoever calls it has checked the caller's scope. */
+/** Runs the operations of one database. It refuses what the caller's token does not allow. */
 export type Engine = (job: Job) => Promise<Outcome>
 
 export type Engines = Record<EngineName, Engine>
@@ -35,6 +36,7 @@ export function createEngine<Services>(
       const operation = operations.find(({ name }) => name === job.operation)
       if (!operation) throw new OndeckError('not_found', `There is no operation "${job.operation}".`)
       const input = validate(operation.input, job.input)
+      authorize(job.caller, operation, input)
       return { output: await operation.handler(input, await services(), job.caller) }
     } catch (error) {
       return { error: toOndeckError(error).toJSON() }

@@ -2,7 +2,7 @@ import { type CallToolResult, McpServer, type Tool } from '@modelcontextprotocol
 import { allows, type Scope } from '../access/scopes.ts'
 import { OndeckError, toOndeckError } from '../errors.ts'
 import { VERSION } from '../version.ts'
-import { inputSchema, type JsonSchema, jsonSchema } from './fields.ts'
+import { fieldsOf, inputSchema, type JsonSchema, jsonSchema } from './fields.ts'
 import type { Call, Operation } from './operation.ts'
 import { registry } from './registry.ts'
 
@@ -11,6 +11,9 @@ export interface McpOptions {
   scope: Scope
   /** The project of a call that names none: the working folder's, over stdio. */
   project?: string
+  /** Given to every tool that has such a field, unless the call names another project. */
+  branch?: string
+  checkout?: string
 }
 
 const takesProject = (operation: Operation): boolean => operation.engine === 'store'
@@ -46,14 +49,21 @@ function toolOf(operation: Operation, { project }: McpOptions): Tool {
   }
 }
 
-async function callTool(name: string, given: object, options: McpOptions): Promise<CallToolResult> {
+/** What the working folder says about a call to the store. */
+function folderDefaults(operation: Operation, given: Record<string, unknown>, options: McpOptions): object {
+  const { project, branch, checkout } = options
+  const elsewhere = given.project !== undefined && String(given.project).toLowerCase() !== project
+  if (!takesProject(operation) || elsewhere) return {}
+  const known = Object.entries({ project, branch, checkout })
+  return Object.fromEntries(known.filter(([field, value]) => value && field in fieldsOf(operation)))
+}
+
+async function callTool(name: string, given: Record<string, unknown>, options: McpOptions): Promise<CallToolResult> {
   try {
     const operation = registry.find(({ tool }) => tool?.name === name)
     if (!operation) throw new OndeckError('not_found', `There is no tool "${name}".`)
-    if (!allows(options.scope, operation.scope))
-      throw new OndeckError('forbidden', `"${name}" needs a token with scope ${operation.scope}.`)
-    const project = takesProject(operation) && options.project && { project: options.project }
-    const output = await options.call(operation, { ...operation.tool?.defaults, ...project, ...given })
+    const input = { ...operation.tool?.defaults, ...folderDefaults(operation, given, options), ...given }
+    const output = await options.call(operation, input)
     const text = JSON.stringify(output)
     return { content: [{ type: 'text', text }], structuredContent: output as Record<string, unknown> }
   } catch (error) {

@@ -20,6 +20,13 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
   description: string
   scope: Scope
   engine: EngineName
+  /**
+   * The handler keeps to `caller.projects` by itself, with `maySee` or `requireProject`. Without this, a token for
+   * some projects can call the operation only with one of them as the input's `project`.
+   */
+  checksProjects?: true
+  /** It writes many rows and can wait. Where rows are metered, it is refused with `quota` once the day's share is spent. */
+  bulk?: true
   /** Absent for what only the function itself calls. */
   route?: Route
   tool?: {

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises'
-import type { Hono } from 'hono'
 import type { Storage } from 'unstorage'
 import { OWNER } from '../access/scopes.ts'
 import { runCron } from '../api/cron.ts'
 import { connect } from '../api/engine.ts'
 import { createApp } from '../api/http/app.ts'
+import type { App } from '../api/http/auth.ts'
 import type { Host } from '../api/http/host.ts'
 import type { Call } from '../api/operation.ts'
 import { listProjects } from '../api/operations/list.ts'
@@ -29,7 +29,7 @@ const FORGETFUL_HOSTS = {
 export const siteAsset: Host['asset'] = (path) => readFile(packageFile('dist', 'site', path)).catch(() => undefined)
 
 export interface DiskFunction {
-  app: Hono
+  app: App
   call: Call
   /** One run of the cron, after any that is still going. It never rejects. */
   cron(): Promise<void>

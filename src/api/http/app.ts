@@ -1,16 +1,21 @@
-import { Hono } from 'hono'
+import { type Context, Hono } from 'hono'
+import { compress } from 'hono/compress'
 import { OWNER } from '../../access/scopes.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
 import { connect } from '../engine.ts'
 import { openApiDocument } from '../openapi.ts'
-import { createAuth } from './auth.ts'
+import { type App, createAuth } from './auth.ts'
 import { URL_CHARACTERS } from './body.ts'
 import { createEdge } from './edge.ts'
 import type { Host } from './host.ts'
 import { addMcpRoute } from './mcp-route.ts'
-import { createPages } from './pages.ts'
+import { addGuardedPages, addOpenPages, failurePage } from './pages/routes.ts'
+import { createSite, type Pages } from './pages/site.ts'
 import { addRestRoutes, JSON_HEADERS } from './rest.ts'
 import { addWebhookRoute } from './webhook.ts'
+
+const isForPrograms = ({ req: { path } }: Context): boolean =>
+  path.startsWith('/api/') || path === '/mcp' || path.startsWith('/webhooks/')
 
 function refusal(error: OndeckError): Response {
   const headers = error.status === 401 ? { ...JSON_HEADERS, 'www-authenticate': 'Bearer' } : JSON_HEADERS
@@ -18,29 +23,41 @@ function refusal(error: OndeckError): Response {
 }
 
 /** The function: the same app on Cloudflare, Deno and Node. */
-export function createApp(host: Host): Hono {
-  const call = connect(host.engines, OWNER)
-  const edge = createEdge(host.kv, call, host.now)
-  const auth = createAuth(host.adminToken, edge, call)
-  const app = new Hono()
+export function createApp(host: Host): App {
+  const asOwner = connect(host.engines, OWNER)
+  const edge = createEdge(host.kv, host.engines, host.now)
+  const auth = createAuth(host.adminToken, edge, host.engines)
+  const pages: Pages = { host, auth, edge, site: createSite(host) }
+  const app: App = new Hono()
 
   app.use((c, next) => {
     if (c.req.url.length <= URL_CHARACTERS) return next()
     throw new OndeckError('too_large', `The address is over the limit of ${URL_CHARACTERS} characters.`)
   })
+  if (host.compress) {
+    const compressing = compress()
+    app.use((c, next) => (isForPrograms(c) ? next() : compressing(c, next)))
+  }
+
   app.get('/healthz', (c) => c.json({ ok: true }))
   app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
-  addRestRoutes(app, host.engines, auth, edge)
-  addMcpRoute(app, host.engines, auth, edge)
-  addWebhookRoute(app, host.webhookSecret, call, edge)
-  app.all('/api/*', (c) => c.notFound())
-  app.route('/', createPages(host, auth, edge, call))
+  addWebhookRoute(app, host.webhookSecret, asOwner, edge)
+  addOpenPages(app, pages, asOwner)
 
-  app.notFound((c) =>
-    refusal(
-      new OndeckError('not_found', `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`),
-    ),
-  )
-  app.onError((error) => refusal(toOndeckError(error)))
+  // Only the routes above are open. Every one below, and any that is added later, needs a token or a paired browser.
+  app.use(auth.guard)
+  addRestRoutes(app, auth, edge)
+  addMcpRoute(app)
+  addGuardedPages(app, pages)
+
+  app.notFound((c) => {
+    if (!isForPrograms(c)) throw new OndeckError('not_found', 'There is no such page.')
+    throw new OndeckError('not_found', `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`)
+  })
+  app.onError((error, c) => {
+    const failure = toOndeckError(error)
+    if (isForPrograms(c)) return refusal(failure)
+    return failurePage(c, failure, pages).catch((cause) => refusal(toOndeckError(cause)))
+  })
   return app
 }

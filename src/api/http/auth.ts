@@ -1,9 +1,11 @@
-import type { Context } from 'hono'
+import type { Context, Hono, MiddlewareHandler } from 'hono'
 import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
-import { allows, type Caller, OWNER, type Scope } from '../../access/scopes.ts'
-import type { HashedToken } from '../../access/tokens.ts'
+import { type Caller, OWNER } from '../../access/scopes.ts'
+import { callerOf, type HashedToken } from '../../access/tokens.ts'
+import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
+import { connect, type Engines } from '../engine.ts'
 import type { Call } from '../operation.ts'
 import { hashedTokens } from '../operations/access.ts'
 import type { Edge } from './edge.ts'
@@ -14,11 +16,26 @@ const COOKIE_SECONDS = 400 * 86_400
 const NO_ADMIN_TOKEN =
   'This server has no admin token, so it serves no data. Set ONDECK_TOKEN to a long random value (on Cloudflare: `npx wrangler secret put ONDECK_TOKEN`).'
 
+/** What the guard gives every route behind it, in `c.var`. */
+export interface Guarded {
+  Variables: {
+    caller: Caller
+    /** Calls an operation as the caller, so that the engine refuses whatever the token does not allow. */
+    call: Call
+  }
+}
+
+export type App = Hono<Guarded>
+
 export interface Auth {
-  /** Who is calling. Throws unless they hold the scope. A cookie counts only for a GET of scope read. */
-  require(c: Context, scope: Scope): Promise<Caller>
+  /** Lets only a known token or a paired browser through. A read may be checked against KV's copy of the tokens. */
+  guard: MiddlewareHandler<Guarded>
+  /** The same, always checked against the store: for a GET that a token must lose the moment it is revoked. */
+  confirm: MiddlewareHandler<Guarded>
   /** The token id in a cookie that this server signed. Needs neither KV nor the store. */
   signedIn(c: Context): Promise<string | undefined>
+  /** The browser's pairing, unless it has none or the store has revoked it. */
+  pairing(c: Context): Promise<Caller | undefined>
   signIn(c: Context, tokenId: string): Promise<void>
   signOut(c: Context): void
   /** Throws where the server has no admin token. */
@@ -32,57 +49,77 @@ function sameHash(a: string, b: string): boolean {
   return difference === 0
 }
 
-export function createAuth(adminToken: string | undefined, edge: Edge, call: Call): Auth {
+const isRead = (c: Context): boolean => c.req.method === 'GET' || c.req.method === 'HEAD'
+
+function unknownCaller(c: Context): OndeckError {
+  const cause = c.req.header('authorization')
+    ? 'The server does not know this token'
+    : 'This needs a token ("Authorization: Bearer TOKEN")'
+  return new OndeckError('unauthorized', `${cause}. Get one with \`ondeck token create\`, then run \`ondeck login\`.`)
+}
+
+export function createAuth(adminToken: string | undefined, edge: Edge, engines: Engines): Auth {
   const adminHash = digest(adminToken ?? '')
+  const asOwner = connect(engines, OWNER)
 
   function ready(): string {
     if (!adminToken) throw new OndeckError('unavailable', NO_ADMIN_TOKEN)
     return adminToken
   }
 
-  /** A write is checked against the store. A read asks it only about a token that KV does not know. */
-  async function find(matches: (token: HashedToken) => boolean, reading: boolean): Promise<Caller | undefined> {
-    const known = reading ? (await edge.manifest())?.tokens.find(matches) : undefined
-    const token = known ?? (await call(hashedTokens, {})).find(matches)
-    return token && { name: token.name, scope: token.scope }
+  /** With `trustKv`, the store is asked only about a token that KV does not know. */
+  async function find(matches: (token: HashedToken) => boolean, trustKv: boolean): Promise<Caller | undefined> {
+    const known = trustKv ? (await edge.manifest())?.tokens.find(matches) : undefined
+    const token = known ?? (await asOwner(hashedTokens, {})).find(matches)
+    return token && callerOf(token)
   }
 
   const signedIn = async (c: Context): Promise<string | undefined> =>
     (await getSignedCookie(c, ready(), COOKIE)) || undefined
 
-  async function identify(c: Context, scope: Scope): Promise<Caller | undefined> {
-    const reading = scope === 'read' && (c.req.method === 'GET' || c.req.method === 'HEAD')
+  async function pairing(c: Context, trustKv = false): Promise<Caller | undefined> {
+    const id = await signedIn(c)
+    return id ? find((token) => token.id === id, trustKv) : undefined
+  }
+
+  async function identify(c: Context, trustKv: boolean): Promise<Caller | undefined> {
+    ready()
     const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
     if (bearer) {
       const hash = digest(bearer)
-      return sameHash(hash, adminHash) ? OWNER : find((token) => sameHash(hash, token.hash), reading)
+      return sameHash(hash, adminHash) ? OWNER : find((token) => sameHash(hash, token.hash), trustKv)
     }
-    const id = reading && (await signedIn(c))
-    return id ? find((token) => token.id === id, true) : undefined
+    if (isRead(c)) return pairing(c, trustKv)
+    // A browser names the origin of every write. Without one, a cookie proves nothing about who made the request.
+    if (c.req.header('origin') === undefined) return undefined
+    requireOwnOrigin(c)
+    return pairing(c)
   }
+
+  const callAs =
+    (caller: Caller): Call =>
+    async (operation, input) => {
+      const output = await connect(engines, caller)(operation, input)
+      if (operation.engine === 'store' && operation.route?.method !== 'GET') edge.wrote([output as Partial<Brief>])
+      return output
+    }
+
+  const admit =
+    (trustsKv: (c: Context) => boolean): MiddlewareHandler<Guarded> =>
+    async (c, next) => {
+      const caller = await identify(c, trustsKv(c))
+      if (!caller) throw unknownCaller(c)
+      c.set('caller', caller)
+      c.set('call', callAs(caller))
+      await next()
+    }
 
   return {
     ready,
     signedIn,
-    async require(c, scope) {
-      ready()
-      const caller = await identify(c, scope)
-      if (!caller) {
-        const sent = c.req.header('authorization')
-        const cause = sent
-          ? 'The server does not know this token'
-          : 'This needs a token ("Authorization: Bearer TOKEN")'
-        throw new OndeckError(
-          'unauthorized',
-          `${cause}. Get one with \`ondeck token create\`, then run \`ondeck login\`.`,
-        )
-      }
-      if (allows(caller.scope, scope)) return caller
-      throw new OndeckError(
-        'forbidden',
-        `This needs a token with scope ${scope}; "${caller.name}" has ${caller.scope}.`,
-      )
-    },
+    pairing,
+    guard: admit(isRead),
+    confirm: admit(() => false),
     async signIn(c, tokenId) {
       // Behind a proxy that ends TLS, only the form's own origin tells that the browser is on HTTPS.
       const secure = [c.req.url, c.req.header('origin')].some((address) => address?.startsWith('https:'))

@@ -1,10 +1,12 @@
 import type { Storage } from 'unstorage'
+import { authorize } from '../../access/authorize.ts'
+import type { Caller } from '../../access/scopes.ts'
 import { asFallback, asOf, WARM_MS } from '../../brief/freshness.ts'
 import type { Brief } from '../../brief/types.ts'
 import { toOndeckError } from '../../errors.ts'
 import type { Manifest, Which } from '../../lists/snapshots.ts'
 import { MANIFEST_KEY, snapshotKey } from '../../storage/keys.ts'
-import type { Call } from '../operation.ts'
+import { connect, type Engines } from '../engine.ts'
 import { readBrief } from '../operations/list.ts'
 
 /**
@@ -23,12 +25,12 @@ export interface BriefQuery extends Which {
 export interface Edge {
   /** Undefined when there is none recent enough to trust, unless `evenOld`. */
   manifest(evenOld?: boolean): Promise<Manifest | undefined>
-  brief(query: BriefQuery): Promise<Brief>
+  brief(query: BriefQuery, caller: Caller): Promise<Brief>
   /** Notes a write that went through this function, and the versions that it made. */
   wrote(changed: { project?: string; version?: number }[]): void
 }
 
-export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
+export function createEdge(kv: Storage, engines: Engines, now: () => number): Edge {
   const memory = new Map<string, { until: number; value: unknown; renewing?: boolean }>()
   const floors = new Map<string, number>()
   let writes = 0
@@ -64,7 +66,8 @@ export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
 
   return {
     manifest,
-    async brief(query) {
+    async brief(query, caller) {
+      authorize(caller, readBrief, query)
       const project = query.handoff || query.unreconciled ? undefined : query.project?.toLowerCase()
       if (project && !query.fresh) {
         const kept = await snapshot(project)
@@ -74,7 +77,7 @@ export function createEdge(kv: Storage, call: Call, now: () => number): Edge {
           return kept
       }
       try {
-        return await call(readBrief, query)
+        return await connect(engines, caller)(readBrief, query)
       } catch (error) {
         const failure = toOndeckError(error)
         const kept = project && failure.status >= 500 && (await snapshot(project))

@@ -1,14 +1,15 @@
-import type { Context, Hono } from 'hono'
+import type { Context } from 'hono'
 import { encodeBase64 } from 'hono/utils/encode'
+import { authorizeOperation } from '../../access/authorize.ts'
+import type { Caller } from '../../access/scopes.ts'
 import type { Brief } from '../../brief/types.ts'
 import { parseJsonObject } from '../../text/json.ts'
-import { connect, type Engines } from '../engine.ts'
 import { fieldsOf, fromStrings } from '../fields.ts'
 import { type Operation, validate } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 import { registry } from '../registry.ts'
 import type { Route } from '../route.ts'
-import type { Auth } from './auth.ts'
+import type { App, Auth } from './auth.ts'
 import { readBody, readBodyText } from './body.ts'
 import type { Edge } from './edge.ts'
 
@@ -30,11 +31,11 @@ async function inputOf(c: Context, operation: Operation, route: Route): Promise<
 }
 
 /** Gives each operation of the registry its route. */
-export function addRestRoutes(app: Hono, engines: Engines, auth: Auth, edge: Edge): void {
+export function addRestRoutes(app: App, auth: Auth, edge: Edge): void {
   // The edge hands out one object for as long as it remembers a snapshot, so that is serialised once.
   const serialised = new WeakMap<Brief, Uint8Array<ArrayBuffer>>()
-  async function briefBody(input: unknown): Promise<Uint8Array<ArrayBuffer>> {
-    const brief = await edge.brief(validate(readBrief.input, input))
+  async function briefBody(input: unknown, caller: Caller): Promise<Uint8Array<ArrayBuffer>> {
+    const brief = await edge.brief(validate(readBrief.input, input), caller)
     const body = serialised.get(brief) ?? new TextEncoder().encode(JSON.stringify(brief))
     serialised.set(brief, body)
     return body
@@ -43,13 +44,16 @@ export function addRestRoutes(app: Hono, engines: Engines, auth: Auth, edge: Edg
   for (const operation of registry) {
     const { route } = operation
     if (!route) continue
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
-      const caller = await auth.require(c, operation.scope)
+    const path = route.path.replace(/\{(\w+)\}/g, ':$1')
+    if (route.method === 'GET' && operation.scope !== 'read') app.get(path, auth.confirm)
+    app.on(route.method, path, async (c) => {
+      const { caller, call } = c.var
+      // Before the body is read, so that a refusal costs nothing.
+      authorizeOperation(caller, operation)
       const input = await inputOf(c, operation, route)
-      if (operation === readBrief) return new Response(await briefBody(input), { headers: JSON_HEADERS })
-      const output = await connect(engines, caller)(operation, input)
-      if (route.method !== 'GET' && operation.engine === 'store') edge.wrote([output as Partial<Brief>])
-      return new Response(JSON.stringify(output), { headers: JSON_HEADERS })
+      const body =
+        operation === readBrief ? await briefBody(input, caller) : JSON.stringify(await call(operation, input))
+      return new Response(body, { headers: JSON_HEADERS })
     })
   }
 }

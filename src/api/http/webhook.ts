@@ -1,12 +1,12 @@
 import { verify } from '@octokit/webhooks-methods'
-import type { Hono } from 'hono'
 import { OndeckError } from '../../errors.ts'
 import type { Call } from '../operation.ts'
 import { receiveWebhook } from '../operations/upkeep.ts'
+import type { App } from './auth.ts'
 import { readBodyText } from './body.ts'
 import type { Edge } from './edge.ts'
 
-export function addWebhookRoute(app: Hono, secret: string | undefined, call: Call, edge: Edge): void {
+export function addWebhookRoute(app: App, secret: string | undefined, call: Call, edge: Edge): void {
   app.post('/webhooks/github', async (c) => {
     if (!secret) {
       throw new OndeckError(

@@ -1,10 +1,12 @@
 import type { Context } from 'hono'
 import { encodeBase64 } from 'hono/utils/encode'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
-import type { Html } from '../../brief/html/item.ts'
-import { SLOT_END, SLOT_START } from '../../brief/html/page.ts'
-import { OndeckError } from '../../errors.ts'
-import type { Host } from './host.ts'
+import type { Html } from '../../../brief/html/item.ts'
+import { SLOT_END, SLOT_START } from '../../../brief/html/page.ts'
+import { OndeckError } from '../../../errors.ts'
+import type { Auth } from '../auth.ts'
+import type { Edge } from '../edge.ts'
+import type { Host } from '../host.ts'
 
 interface Template {
   before: string
@@ -19,6 +21,14 @@ export interface Site {
   template(name: string): Promise<Template>
   /** Answers with a page, and `content` between its markers. */
   page(c: Context, name: string, content: Html | string, status?: ContentfulStatusCode): Promise<Response>
+}
+
+/** What every page's route works with. */
+export interface Pages {
+  host: Host
+  auth: Auth
+  edge: Edge
+  site: Site
 }
 
 /** Allows the page's own inline style sheets, by their hashes, and nothing else inline or remote. */
