@@ -1,33 +1,88 @@
-import type { Source } from '../history/types.ts'
 import { redactField } from '../redaction/redact.ts'
 
 /** A JSON object of no known shape: agents change their formats without notice. */
 export type Fields = Record<string, unknown>
 
-/** Where a session's name can come from. A later one in this list displaces an earlier one. */
-export const NAME_RANKS = { prompt: 1, summary: 2, title: 3, chosen: 4 } as const
+/** Where a session's title can come from. A later one in this list displaces an earlier one. */
+export const TITLE_RANKS = { prompt: 1, summary: 2, generated: 3, chosen: 4 } as const
 
-/** Receives what a format finds in its records. */
+/** Who said a text. `summary` is what an agent wrote to compact its context. */
+export type Speaker = 'user' | 'assistant' | 'thinking' | 'summary'
+
+export interface ToolCall {
+  /** What the call's result refers to. */
+  id: unknown
+  name: string
+  /** Its values become the text of the turn. */
+  input: unknown
+  /** The command line, where the tool runs one. */
+  command?: string
+  /** Paths as the agent gave them. A relative one is taken from the session's folder. */
+  reads?: string[]
+  changes?: string[]
+}
+
+export interface ToolResult {
+  /** Absent for what the agent's program itself reported, such as an API error. */
+  callId?: unknown
+  text: string
+  failed?: boolean
+}
+
+/** An item of the agent's own to-do or plan tool. */
+export interface Todo {
+  /** Needed only by a tool that changes one item at a time. */
+  id?: string
+  text: string
+  done: boolean
+}
+
+/** What records say of their session. A value that is no string, or is empty, is passed over. */
+export interface SessionDetails {
+  /** The folder that the session ran in. The first one given stays. */
+  cwd?: unknown
+  /** The last one given stays. */
+  branch?: unknown
+  /** The id by which the agent resumes the session. The first one given stays. */
+  agentId?: unknown
+  /** The agent's id of the session that started this one as a subagent. */
+  parent?: unknown
+}
+
+/**
+ * Receives what a format finds in its records, and makes turns of it.
+ * `record` is a record's id: the same text under the same id is a repeated record, and is added once.
+ */
 export interface Transcript {
-  /** Adds a paragraph. The same text under the same `id` is a repeated record, and is added once. */
-  say(id: unknown, text: string): void
-  prompt(id: unknown, text: string): void
-  toolCall(id: unknown, call: { id: unknown; name: string; input: unknown }): void
-  toolResult(id: unknown, callId: unknown, text: string): void
-  /** Adds terminal output as it is. */
+  /** Sets the time of the turns that follow. The first time given is the session's start. */
+  at(time: unknown): void
+  say(speaker: Speaker, record: unknown, text: string): void
+  toolCall(record: unknown, call: ToolCall): void
+  toolResult(record: unknown, result: ToolResult): void
+  /** Adds terminal output as it is, outside any turn. */
   print(text: string): void
-  name(rank: keyof typeof NAME_RANKS, text: unknown): void
-  /** The first time given is the session's start. */
-  date(time: unknown): void
-  /** Counts a record or block of an unknown type. */
+  /** Replaces the agent's to-do list. */
+  plan(todos: Todo[]): void
+  /** Adds one item to the to-do list, or changes the one with this id. */
+  updatePlan(todo: Partial<Todo> & { id: string }): void
+  /** The first prompt is the title until a better one is given. */
+  title(rank: keyof typeof TITLE_RANKS, text: unknown): void
+  describe(details: SessionDetails): void
+  /** Keeps the whole session out of history, because it is ondeck's own. */
+  exclude(): void
+  /** Counts a record or block that is damaged or of an unknown type. */
   skip(): void
 }
 
+/** One kind of log made of JSON records. Reading is pure, because the server does it too. */
 export interface Format {
-  source: Source
+  /** The `source` of its sessions: one lower-case word. */
+  source: string
   /** Whether a log that opens with this record is in this format. */
   opens(record: Fields): boolean
   read(record: unknown, transcript: Transcript): void
+  /** The words of the command that reopens a session, to be run in the session's folder. */
+  resume?(agentId: string): string[]
 }
 
 export const isFields = (value: unknown): value is Fields =>

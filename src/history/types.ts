@@ -1,7 +1,9 @@
-export const SOURCES = ['claude', 'codex', 'gemini', 'asciicast', 'text'] as const
+import { AGENT_FORMATS } from './ingest/formats.ts'
+
+export const SOURCES = [...AGENT_FORMATS.map(({ source }) => source).sort(), 'asciicast', 'text']
 
 /** The format that a session was read from. */
-export type Source = (typeof SOURCES)[number]
+export type Source = string
 
 /** A subagent's session is named `parent~agent`, and is forgotten with its parent. */
 export const SUBAGENT_SEPARATOR = '~'

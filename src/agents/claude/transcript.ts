@@ -1,4 +1,14 @@
-import { type Fields, type Format, fieldsOf, lines, listOf, stringOf, type Transcript, textOf } from '../format.ts'
+import {
+  type Fields,
+  type Format,
+  fieldsOf,
+  lines,
+  listOf,
+  stringOf,
+  type ToolCall,
+  type Transcript,
+  textOf,
+} from '../format.ts'
 
 /** Bookkeeping that nobody saw, or that another record repeats. */
 const UNSEEN = new Set([
@@ -20,18 +30,52 @@ function withOutput(result: string, record: Fields): string {
   return lines([result, ...more])
 }
 
+const CHANGING_TOOLS = new Set(['Edit', 'MultiEdit', 'NotebookEdit', 'Write'])
+
+function callOf(block: Fields): ToolCall {
+  const name = stringOf(block.name)
+  const input = fieldsOf(block.input)
+  const files = [stringOf(input.file_path ?? input.notebook_path)].filter(Boolean)
+  const call = { id: block.id, name, input: block.input, command: stringOf(input.command) }
+  return CHANGING_TOOLS.has(name) ? { ...call, changes: files } : { ...call, reads: files }
+}
+
+function readPlan({ name, input }: Fields, transcript: Transcript): void {
+  const { todos, taskId, subject, status } = fieldsOf(input)
+  if (name === 'TodoWrite' && Array.isArray(todos)) {
+    transcript.plan(
+      todos.map(fieldsOf).map((todo) => ({ text: stringOf(todo.content), done: todo.status === 'completed' })),
+    )
+  } else if (name === 'TaskUpdate') {
+    const done = status === undefined ? undefined : status === 'completed' || status === 'deleted'
+    transcript.updatePlan({ id: String(taskId), text: stringOf(subject) || undefined, done })
+  }
+}
+
+function readResult(block: Fields, record: Fields, transcript: Transcript): void {
+  const text = withOutput(textOf(block.content), record)
+  transcript.toolResult(record.uuid, { callId: block.tool_use_id, text, failed: block.is_error === true })
+  // TaskCreate learns its task's id only from its result.
+  const { id, subject } = fieldsOf(fieldsOf(record.toolUseResult).task)
+  if (id && subject) transcript.updatePlan({ id: String(id), text: stringOf(subject) })
+}
+
+function readText(text: string, record: Fields, transcript: Transcript): void {
+  if (record.isCompactSummary) transcript.say('summary', record.uuid, text)
+  else if (record.isMeta) transcript.toolResult(record.uuid, { text })
+  else transcript.say(record.type === 'user' ? 'user' : 'assistant', record.uuid, text)
+}
+
 function readMessage(record: Fields, transcript: Transcript): void {
-  const { uuid } = record
-  const typed = record.type === 'user' && !record.isMeta && !record.isCompactSummary
   for (const item of listOf(fieldsOf(record.message).content ?? record.message ?? [])) {
     const block = typeof item === 'string' ? { text: item } : fieldsOf(item)
     const type = stringOf(block.type)
     if (type.endsWith('tool_use')) {
-      transcript.toolCall(uuid, { id: block.id, name: stringOf(block.name), input: block.input })
-    } else if (type.endsWith('tool_result')) {
-      transcript.toolResult(uuid, block.tool_use_id, withOutput(textOf(block.content), record))
-    } else if (type === 'thinking') transcript.say(uuid, stringOf(block.thinking))
-    else if (typeof block.text === 'string') transcript[typed ? 'prompt' : 'say'](uuid, block.text)
+      transcript.toolCall(record.uuid, callOf(block))
+      readPlan(block, transcript)
+    } else if (type.endsWith('tool_result')) readResult(block, record, transcript)
+    else if (type === 'thinking') transcript.say('thinking', record.uuid, stringOf(block.thinking))
+    else if (typeof block.text === 'string') readText(block.text, record, transcript)
     else if (!UNSEEN_BLOCKS.has(type)) transcript.skip()
   }
 }
@@ -39,9 +83,11 @@ function readMessage(record: Fields, transcript: Transcript): void {
 /** Most attachments are context for the model alone. */
 function readAttachment({ uuid, attachment }: Fields, transcript: Transcript): void {
   const { type, prompt, stderr, blockingError, content } = fieldsOf(attachment)
-  if (type === 'queued_command') transcript.prompt(uuid, textOf(prompt))
-  else if (type === 'hook_system_message') transcript.say(uuid, textOf(content))
-  else if (stringOf(type).endsWith('_error')) transcript.say(uuid, textOf([stderr, blockingError]))
+  if (type === 'queued_command') transcript.say('user', uuid, textOf(prompt))
+  else if (type === 'hook_system_message') transcript.toolResult(uuid, { text: textOf(content) })
+  else if (stringOf(type).endsWith('_error')) {
+    transcript.toolResult(uuid, { text: textOf([stderr, blockingError]), failed: true })
+  }
 }
 
 export const claude: Format = {
@@ -59,16 +105,20 @@ export const claude: Format = {
   read(value, transcript) {
     const record = fieldsOf(value)
     const type = stringOf(record.type)
-    transcript.date(record.timestamp)
+    transcript.at(record.timestamp)
+    transcript.describe({ cwd: record.cwd, branch: record.gitBranch, agentId: record.sessionId })
     if (type === 'user' || type === 'assistant') readMessage(record, transcript)
     else if (type === 'attachment') readAttachment(record, transcript)
     else if (type === 'system') {
-      transcript.say(record.uuid, lines([textOf(record.content), stringOf(fieldsOf(record.error).message)]))
+      const text = lines([textOf(record.content), stringOf(fieldsOf(record.error).message)])
+      transcript.toolResult(record.uuid, { text, failed: record.level === 'error' })
     } else if (type === 'summary' || type === 'ai-title' || type === 'custom-title') {
       const title = stringOf(record.summary ?? record.aiTitle ?? record.customTitle)
-      transcript.name(type === 'summary' ? 'summary' : type === 'ai-title' ? 'title' : 'chosen', title)
-      transcript.say(type, title)
-    } else if (type === 'pr-link') transcript.say(type, stringOf(record.prUrl))
+      transcript.title(type === 'summary' ? 'summary' : type === 'ai-title' ? 'generated' : 'chosen', title)
+      transcript.say('summary', type, title)
+    } else if (type === 'pr-link') transcript.toolResult(type, { text: stringOf(record.prUrl) })
     else if (!UNSEEN.has(type)) transcript.skip()
   },
+
+  resume: (id) => ['claude', '--resume', id],
 }

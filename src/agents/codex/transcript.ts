@@ -4,8 +4,10 @@ import {
   fieldsOf,
   isFields,
   lines,
+  listOf,
   parseJson,
   stringOf,
+  type ToolCall,
   type Transcript,
   textOf,
 } from '../format.ts'
@@ -27,19 +29,48 @@ function outputOf(output: unknown): string {
   return textOf(Array.isArray(blocks) && blocks.every((block) => fieldsOf(block).type) ? blocks : output)
 }
 
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+const EXIT_CODE = /(?:"exit_code": ?|^Exit code: |^Process exited with code )(\d+)/m
+
+/** A command is a line, or the words that hand a line to a shell. */
+function commandOf({ cmd, command = cmd }: Fields): string {
+  const words = listOf(command).map(stringOf)
+  return /^-\w*c$/.test(words[1] ?? '') ? (words[2] ?? '') : words.join(' ')
+}
+
+function callOf(item: Fields): ToolCall {
+  const input = unwrapped(item.arguments ?? item.input ?? item.action ?? item.revised_prompt)
+  const namespace = stringOf(item.namespace).replace(/__$/, '')
+  const name = [namespace, stringOf(item.name) || stringOf(item.type)].filter(Boolean).join('__')
+  const command = commandOf(fieldsOf(input))
+  const patch = stringOf(input) || stringOf(fieldsOf(input).input) || command
+  const changes = Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => path.trim())
+  return { id: item.call_id, name, input, command, changes }
+}
+
+function readCall(id: unknown, item: Fields, transcript: Transcript): void {
+  const call = callOf(item)
+  transcript.toolCall(id, call)
+  const { plan } = fieldsOf(call.input)
+  if (call.name !== 'update_plan' || !Array.isArray(plan)) return
+  transcript.plan(
+    plan.map(fieldsOf).map(({ step, status }) => ({ text: stringOf(step), done: status === 'completed' })),
+  )
+}
+
 function readItem(item: Fields, transcript: Transcript): void {
   const type = stringOf(item.type)
   const id = item.id ?? item.call_id
   if (type === 'message' || type === 'agent_message') {
     const text = textOf(item.content)
     if (item.role === 'developer' || item.role === 'system' || INJECTED.test(text)) return
-    transcript[item.role === 'user' ? 'prompt' : 'say'](id, text)
-  } else if (type === 'reasoning') transcript.say(id, lines([textOf(item.summary), textOf(item.content)]))
-  else if (type.endsWith('_call_output')) transcript.toolResult(id, item.call_id, outputOf(item.output))
-  else if (type.endsWith('_call')) {
-    const input = unwrapped(item.arguments ?? item.input ?? item.action ?? item.revised_prompt)
-    const name = [stringOf(item.namespace).replace(/__$/, ''), stringOf(item.name) || type].filter(Boolean).join('__')
-    transcript.toolCall(id, { id: item.call_id, name, input })
+    transcript.say(item.role === 'user' ? 'user' : 'assistant', id, text)
+  } else if (type === 'reasoning') transcript.say('thinking', id, lines([textOf(item.summary), textOf(item.content)]))
+  else if (type.endsWith('_call_output')) {
+    const exitCode = Number(EXIT_CODE.exec(textOf(item.output))?.[1] ?? 0)
+    transcript.toolResult(id, { callId: item.call_id, text: outputOf(item.output), failed: exitCode !== 0 })
+  } else if (type.endsWith('_call')) {
+    readCall(id, item, transcript)
   } else if (!UNSEEN_ITEMS.has(type)) transcript.skip()
 }
 
@@ -54,15 +85,21 @@ export const codex: Format = {
   read(value, transcript) {
     const record = fieldsOf(value)
     const payload = fieldsOf(record.payload)
-    transcript.date(payload.timestamp ?? record.timestamp)
-    if (record.type === 'response_item') readItem(payload, transcript)
-    else if (record.type === 'compacted') transcript.say(undefined, stringOf(payload.message))
+    transcript.at(payload.timestamp ?? record.timestamp)
+    if (record.type === 'session_meta') {
+      transcript.describe({ cwd: payload.cwd, branch: fieldsOf(payload.git).branch, agentId: payload.id })
+    } else if (record.type === 'response_item') readItem(payload, transcript)
+    else if (record.type === 'compacted') transcript.say('summary', undefined, stringOf(payload.message))
     else if (record.type === 'event_msg') {
       // The other events repeat the response items.
-      if (/error$|^warning$/.test(stringOf(payload.type))) transcript.say(undefined, stringOf(payload.message))
-      transcript.name('chosen', payload.thread_name)
+      if (/error$|^warning$/.test(stringOf(payload.type))) {
+        transcript.toolResult(undefined, { text: stringOf(payload.message), failed: payload.type !== 'warning' })
+      }
+      transcript.title('chosen', payload.thread_name)
     } else if (!ENVELOPES.has(stringOf(record.type)) && !('record_type' in record || 'instructions' in record)) {
       readItem(record, transcript)
     }
   },
+
+  resume: (id) => ['codex', 'resume', id],
 }

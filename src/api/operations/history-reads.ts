@@ -1,38 +1,8 @@
 import * as z from 'zod/mini'
 import { LIMITS } from '../../history/limits.ts'
 import { described } from '../operation.ts'
-import { engine, filters, historyOperation, sessionId, sessionSummary, shortText, whole } from './history-fields.ts'
-import { hitsText, logText, sessionsText } from './history-views.ts'
-
-export const searchSessions = historyOperation({
-  name: 'searchSessions',
-  description:
-    'Search what past and running sessions said and printed, such as an error seen before. One hit a session.',
-  scope: 'read',
-  route: { method: 'GET', path: '/api/history/search' },
-  tool: { name: 'session_search_output' },
-  command: { name: 'session search', argument: { field: 'q', label: 'QUERY' } },
-  input: z.object({
-    q: described('Words and "quoted phrases"; all must occur', shortText(LIMITS.queryChars)),
-    limit: z._default(described('Most hits', whole(1, LIMITS.hits)), 20),
-    any: z._default(described('One term is enough', z.boolean()), false),
-    ...filters,
-  }),
-  output: z.object({
-    engine,
-    hits: z.array(
-      z.object({
-        ...sessionSummary,
-        match_snippet: z.string(),
-        highlights: z.array(z.tuple([z.number(), z.number()])),
-        offset: z.number(),
-      }),
-    ),
-  }),
-  handler: (input, history) => ({ engine: null, hits: history.search(input) }),
-  text: hitsText,
-  unreachable: (cause) => ({ engine: cause, hits: [] }),
-})
+import { engine, filters, historyOperation, sessionId, sessionSummary, whole } from './history-fields.ts'
+import { logText, sessionsText } from './history-views.ts'
 
 export const sessionLog = historyOperation({
   name: 'sessionLog',

@@ -1,39 +1,20 @@
-import type { Hit, ListedSession, LogWindow, SessionSummary } from '../../history/types.ts'
+import type { ListedSession, LogWindow, SessionSummary } from '../../history/types.ts'
 import { ago, size } from '../../text/phrases.ts'
 import { inert, oneLine, type Style } from '../../text/terminal.ts'
 
-interface View {
+export interface View {
   style: Style
   now: number
 }
 
-type Answer<Body> = Body & { engine: string | null }
+export type Answer<Body> = Body & { engine: string | null }
 
-const unreadable = (cause: string): string => `History could not be read: ${oneLine(cause)}`
+export const unreadable = (cause: string): string => `History could not be read: ${oneLine(cause)}`
 
-function heading(session: SessionSummary, details: string[], { style, now }: View): string {
+export function heading(session: SessionSummary, details: string[], { style, now }: View): string {
   const facts = [ago(session.created_at, now), session.source, session.project, ...details].filter(Boolean)
   const live = session.live ? ` ${style.paint('green', '[live]')}` : ''
   return `${style.paint('bold', oneLine(session.session_name))}${live}  ${style.paint('dim', oneLine(facts.join(' · ')))}`
-}
-
-function highlighted({ match_snippet: snippet, highlights }: Hit, style: Style): string {
-  let text = ''
-  let from = 0
-  for (const [start, end] of highlights) {
-    text += oneLine(snippet.slice(from, start)) + style.paint('yellow', oneLine(snippet.slice(start, end)))
-    from = end
-  }
-  return text + oneLine(snippet.slice(from))
-}
-
-export function hitsText({ engine, hits }: Answer<{ hits: Hit[] }>, view: View): string {
-  if (engine) return unreadable(engine)
-  const blocks = hits.map((hit) => {
-    const open = view.style.paint('dim', `ondeck session log ${oneLine(hit.session_id)} --offset ${hit.offset}`)
-    return `${heading(hit, [], view)}\n  ${highlighted(hit, view.style)}\n  ${open}`
-  })
-  return blocks.join('\n\n') || 'No session matches.'
 }
 
 export function sessionsText(

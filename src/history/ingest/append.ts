@@ -1,5 +1,5 @@
 import { concatBytes } from '@noble/hashes/utils.js'
-import { NAME_RANKS } from '../../agents/format.ts'
+import { TITLE_RANKS } from '../../agents/format.ts'
 import { OndeckError } from '../../errors.ts'
 import { redactUnfinished } from '../../redaction/unfinished.ts'
 import { size } from '../../text/phrases.ts'
@@ -79,7 +79,7 @@ export function append(database: Database, request: AppendRequest): Appended {
       : { reader: { ...NEW_READER, source }, before: START, end: START, record: '', character: [] }
     const bytes = newBytes(database, bookmark, sent, request.offset ?? bookmark.end.offset)
 
-    const reader = createReader(name ? { ...bookmark.reader, nameRank: NAME_RANKS.chosen + 1 } : bookmark.reader)
+    const reader = createReader(name ? { ...bookmark.reader, nameRank: TITLE_RANKS.chosen + 1 } : bookmark.reader)
     const unread = concatBytes(encode(bookmark.record), Uint8Array.from(bookmark.character), bytes)
     const { text, facts, used } = reader.read(unread, request.ended)
     const next: Bookmark = { ...bookmark, reader: reader.state(), ...hold(unread.subarray(used)) }

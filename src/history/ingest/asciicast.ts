@@ -15,7 +15,7 @@ export const asciicast: Format = {
       return
     }
     const { timestamp, title, command } = fieldsOf(record)
-    if (typeof timestamp === 'number') transcript.date(timestamp * 1000)
-    transcript.name('title', title ?? command)
+    if (typeof timestamp === 'number') transcript.at(timestamp * 1000)
+    transcript.title('generated', title ?? command)
   },
 }

@@ -1,13 +1,11 @@
-import { claude } from '../../agents/claude/transcript.ts'
-import { codex } from '../../agents/codex/transcript.ts'
 import { type Format, isFields, parseJson } from '../../agents/format.ts'
-import { gemini } from '../../agents/gemini/transcript.ts'
 import { decode, wholeLength } from '../../text/utf8.ts'
 import type { Facts, Source } from '../types.ts'
 import { asciicast } from './asciicast.ts'
+import { AGENT_FORMATS } from './formats.ts'
 import { createTranscript, NEW_TRANSCRIPT, type TranscriptState } from './transcript.ts'
 
-const FORMATS: Format[] = [asciicast, codex, gemini, claude]
+const FORMATS: Format[] = [asciicast, ...AGENT_FORMATS]
 /** A log whose first lines are JSON of no known format is plain text. */
 const PROBED_LINES = 5
 const NEWLINE = 0x0a

@@ -1,7 +1,8 @@
-import { lines, NAME_RANKS, stringOf, type Transcript, valuesOf } from '../../agents/format.ts'
+import { lines, stringOf, TITLE_RANKS, type Transcript, valuesOf } from '../../agents/format.ts'
 import { redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
 import type { Facts } from '../types.ts'
+import { isOwnCall, withoutOwnOutput } from './own-output.ts'
 
 /** What must be remembered of the records so far. It holds none of their text. */
 export interface TranscriptState {
@@ -13,23 +14,6 @@ export interface TranscriptState {
 }
 
 export const NEW_TRANSCRIPT: TranscriptState = { seen: '', nameRank: 0, dated: false, skipped: 0 }
-
-const OWN_TOOL = /^(?:mcp__?)?(?:plugin_ondeck_)?ondeck__?/
-const BRIEF_START = /<ondeck-brief>\r?\n/g
-const BRIEF_END = '\n</ondeck-brief>'
-
-function withoutBriefs(text: string): string {
-  let kept = ''
-  let from = 0
-  for (const { index } of text.matchAll(BRIEF_START)) {
-    if (index < from) continue
-    const end = text.indexOf(BRIEF_END, index)
-    if (end < 0) break
-    kept += text.slice(from, index)
-    from = end + BRIEF_END.length
-  }
-  return kept + text.slice(from)
-}
 
 /** 52 bits from two multiplicative hashes. A digest would cost more than reading the record did. */
 function fingerprint(id: string, text: string): string {
@@ -65,7 +49,7 @@ export function createTranscript(saved: TranscriptState): TranscriptWriter {
   }
 
   function say(id: unknown, said: string, sign = ''): void {
-    const text = withoutBriefs(said).trimEnd()
+    const text = withoutOwnOutput(said).trimEnd()
     if (!text) return
     if (typeof id === 'string') {
       const key = fingerprint(id, text)
@@ -75,8 +59,8 @@ export function createTranscript(saved: TranscriptState): TranscriptWriter {
     parts.push(sign, text, '\n\n')
   }
 
-  function name(kind: keyof typeof NAME_RANKS, text: unknown): void {
-    const rank = NAME_RANKS[kind]
+  function name(kind: keyof typeof TITLE_RANKS, text: unknown): void {
+    const rank = TITLE_RANKS[kind]
     if (rank < nameRank || (kind === 'prompt' && nameRank) || !stringOf(text).trim()) return
     nameRank = rank
     facts.name = redactName(stringOf(text))
@@ -85,22 +69,25 @@ export function createTranscript(saved: TranscriptState): TranscriptWriter {
   const ownCall = (callId: unknown): string => fingerprint('ondeck', stringOf(callId))
 
   return {
-    say,
-    name,
-    prompt(id, text) {
+    title: name,
+    say(speaker, id, text) {
       // What starts with a tag is a slash command or a reminder.
-      if (!/^\s*</.test(text)) name('prompt', withoutBriefs(text))
-      say(id, text, '> ')
+      if (speaker === 'user' && !/^\s*</.test(text)) name('prompt', withoutOwnOutput(text))
+      say(id, text, speaker === 'user' ? '> ' : '')
     },
+    plan() {},
+    updatePlan() {},
+    describe() {},
+    exclude() {},
     toolCall(id, call) {
-      if (OWN_TOOL.test(call.name) && call.id) remember(ownCall(call.id))
+      if (isOwnCall(call) && call.id) remember(ownCall(call.id))
       say(id, lines([call.name, valuesOf(call.input)]), '* ')
     },
-    toolResult(id, callId, text) {
+    toolResult(id, { callId, text }) {
       if (!seen.has(ownCall(callId))) say(id, text)
     },
     print: (text) => void parts.push(text),
-    date(time) {
+    at(time) {
       if (dated || (typeof time !== 'string' && typeof time !== 'number')) return
       const start = new Date(time).getTime()
       dated = start > 0
