@@ -41,7 +41,10 @@ export const revision = z.object({
   changes: z.array(change),
 })
 
-const span = z.union([string, z.object({ text: string, bold: flag, italic: flag, code: flag, strike: flag, href: maybe })])
+const span = z.union([
+  string,
+  z.object({ text: string, bold: flag, italic: flag, code: flag, strike: flag, href: maybe }),
+])
 
 export const item = z.object({
   id: string,
@@ -75,7 +78,11 @@ export const item = z.object({
   deadline: z.optional(z.object({ date: string, state: z.enum(['later', 'near', 'past']) })),
   /** What revisions did to it. `text` is the note or the reason, and is empty where none was given. */
   notes: z.array(
-    z.object({ op: z.enum(['note', 'move', 'strike', 'restore', 'keep', 'snooze', 'add']), text: string, author: string }),
+    z.object({
+      op: z.enum(['note', 'move', 'strike', 'restore', 'keep', 'snooze', 'add']),
+      text: string,
+      author: string,
+    }),
   ),
 })
 

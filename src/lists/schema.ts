@@ -1,3 +1,4 @@
+import { ACCESS_FORMAT_2 } from '../access/schema.ts'
 import { DELTA_TABLES } from '../github/schema.ts'
 
 /** The store's format, one entry a version. A released entry is never edited: add the next one. */
@@ -59,4 +60,5 @@ export const STORE_MIGRATIONS: readonly string[] = [
   CREATE TABLE pairings (hash TEXT PRIMARY KEY, name TEXT NOT NULL, expires_at TEXT NOT NULL);
   CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   ${DELTA_TABLES}`,
+  `${ACCESS_FORMAT_2}`,
 ]

@@ -108,5 +108,10 @@ export function goodBriefIn(found: unknown, query: BriefQuery, now: number, vouc
   return vouching.trusted && brief.freshness.delta.state === 'warm' ? brief : undefined
 }
 
-/** A brief for a token that may not read history. */
-export const withoutHistory = (brief: Brief): Brief => ({ ...brief, since: { ...brief.since, sessions: [] } })
+/** A brief for a token that may not read history: no sessions, and no list that is a session's to-dos. */
+export function withoutSessions(brief: Brief): Brief {
+  const since = { ...brief.since, sessions: [] }
+  if (brief.freshness.handoff?.stand_in !== 'todos') return { ...brief, since }
+  const freshness = { ...brief.freshness, handoff: null }
+  return { ...brief, freshness, since, items: [], left_out: [], dropped: [], revisions: [] }
+}
