@@ -26,15 +26,15 @@ export const INDEX_TABLES = `
   );
   -- Wide merges rewrite the index half as often as the default does, and the hash holds a whole batch.
   -- The retention sweep decides when removed passages are merged away.
+  -- A Durable Object counts each page as a row written, so pages are large.
   INSERT INTO terms (terms, rank) VALUES
-    ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000), ('deletemerge', 0);`
+    ('automerge', 16), ('usermerge', 16), ('crisismerge', 32), ('hashsize', 8000000), ('deletemerge', 0),
+    ('pgsz', 16000);`
 
 const INSERT = `INSERT INTO terms (rowid, ${COLUMNS.join(', ')}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(COLUMNS.length)})`
 
-/** Pages of the index that one call of `compactIndex` rewrites. */
+/** Pages of the index that one step of erasing rewrites. */
 const MERGE_PAGES = 500
-/** A level of the index is rewritten once this much of it has been removed. */
-const REMOVED_PERCENT = 10
 
 export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): void {
   const texts = TEXT_COLUMNS.map((column) => {
@@ -57,18 +57,12 @@ export function eraseRemoved(sql: Sql): void {
   sql.run("INSERT INTO terms (terms) VALUES ('optimize')")
 }
 
-/** Rewrites some of the index where removed passages have piled up. Gives whether there was anything to do. */
-export function compactIndex(sql: Sql): boolean {
+/** One bounded step of {@link eraseRemoved}. Gives whether there was anything to do. */
+export function eraseSomeRemoved(sql: Sql): boolean {
   const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
-  const command = (name: string, value: number): void =>
-    sql.run(`INSERT INTO terms (terms, rank) VALUES ('${name}', ${value})`)
-  // Left on, this would have each batch of a sweep rewrite what the next one removes.
-  command('deletemerge', REMOVED_PERCENT)
   const before = changes()
-  command('merge', MERGE_PAGES)
-  const merged = changes() - before > 1
-  command('deletemerge', 0)
-  return merged
+  sql.run(`INSERT INTO terms (terms, rank) VALUES ('merge', -${MERGE_PAGES})`)
+  return changes() - before > 1
 }
 
 /** The ids of the passages that match an FTS5 expression, in order. */
