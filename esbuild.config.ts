@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { build, transform } from 'esbuild'
 
@@ -10,7 +10,7 @@ const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/host/engine-program.ts
 /** Each pack takes these modules and all that they import, but for what an earlier pack has. */
 const PACKS: Record<string, string[]> = {
   paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts', 'src/client/backend/remote.ts'],
-  engines: ['src/host/engines.ts', 'src/host/child-engine.ts'],
+  engines: ['src/host/engines.ts', 'src/host/thread-engine.ts'],
   operations: ['src/cli/operation-commands.ts', 'src/api/engine.ts', 'src/host/local-engine.ts'],
   history: ['src/api/operations/history.ts', 'src/host/history-engine.ts'],
   store: ['src/client/paint/sync.ts', 'src/host/store-engine.ts'],
@@ -89,3 +89,5 @@ mkdirSync('dist', { recursive: true })
 for (const name of readdirSync('dist')) if (name.endsWith('.cjs') && !files.has(name)) rmSync(`dist/${name}`)
 for (const [name, text] of files) writeFileSync(`dist/${name}`, text)
 chmodSync('dist/ondeck.cjs', 0o755)
+// Its loader looks for it beside itself.
+copyFileSync('node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm', 'dist/zstd.wasm')

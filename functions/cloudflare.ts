@@ -4,7 +4,14 @@ import { createStorage, type Storage } from 'unstorage'
 import kvBinding from 'unstorage/drivers/cloudflare-kv-binding'
 import { OWNER } from '../src/access/scopes.ts'
 import { runCron } from '../src/api/cron.ts'
-import { connect, createEngine, type Engine, type Engines, type Job, type Outcome } from '../src/api/engine.ts'
+import {
+  connect,
+  createEngine,
+  type Engine,
+  type EngineReply,
+  type EngineRequest,
+  type Engines,
+} from '../src/api/engine.ts'
 import { createApp } from '../src/api/http/app.ts'
 import { historyOperations } from '../src/api/operations/history.ts'
 import { storeOperations } from '../src/api/operations/store-operations.ts'
@@ -50,8 +57,8 @@ export class StoreObject extends DurableObject<Env> {
     }),
   )
 
-  run(job: Job): Promise<Outcome> {
-    return this.#engine(job)
+  run(request: EngineRequest): Promise<EngineReply> {
+    return this.#engine(request)
   }
 }
 
@@ -65,14 +72,14 @@ export class HistoryObject extends DurableObject<Env> {
     }),
   )
 
-  run(job: Job): Promise<Outcome> {
-    return this.#engine(job)
+  run(request: EngineRequest): Promise<EngineReply> {
+    return this.#engine(request)
   }
 }
 
 const enginesOf = (env: Env): Engines => ({
-  store: (job) => env.STORE.getByName('store').run(job),
-  history: (job) => env.HISTORY.getByName('history').run(job),
+  store: (request) => env.STORE.getByName('store').run(request),
+  history: (request) => env.HISTORY.getByName('history').run(request),
 })
 
 const apps = new WeakMap<Env, ReturnType<typeof createApp>>()

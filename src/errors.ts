@@ -6,9 +6,9 @@ const STATUS = {
   conflict: 409,
   gone: 410,
   too_large: 413,
-  quota: 429,
   internal: 500,
   unavailable: 503,
+  quota: 503,
   storage_full: 507,
 } as const
 
@@ -52,18 +52,27 @@ export class OndeckError extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
-/** Names the storage faults that a user can mend; anything else that is not ours is internal. */
+/** What the system's error codes mean for a user. */
+const DISK_FAULTS: Record<string, [ErrorCode, string]> = {
+  ENOSPC: ['storage_full', 'the disk is full. Nothing was removed. Free some space'],
+  EDQUOT: ['storage_full', 'your disk quota is used up. Nothing was removed. Free some space'],
+  EFBIG: ['storage_full', 'it would pass the limit on the size of a file'],
+  EROFS: ['unavailable', 'the disk is read-only, or a sandbox forbids writing there'],
+  EACCES: ['unavailable', 'permission was denied. Check its owner and its mode'],
+  EPERM: ['unavailable', 'permission was denied, perhaps by a sandbox'],
+  ENOTDIR: ['unavailable', 'a part of its path is a file, and not a folder'],
+  EEXIST: ['unavailable', 'a file is in the way of a folder'],
+}
+
+/** The failure of a system call on `path`, if its code is one that a user can mend. */
+export function diskFault(code: unknown, path: string, verb = 'written'): OndeckError | undefined {
+  const fault = typeof code === 'string' && Object.hasOwn(DISK_FAULTS, code) ? DISK_FAULTS[code] : undefined
+  return fault && new OndeckError(fault[0], `${path} cannot be ${verb}: ${fault[1]} (${code}).`)
+}
+
+/** Anything that is neither ours nor a failed system call on a file is internal. */
 export function toOndeckError(error: unknown): OndeckError {
   if (error instanceof OndeckError) return error
-  const message = messageOf(error)
-  if (/SQLITE_FULL|disk is full|ENOSPC|EDQUOT|exceeded allowed rows/i.test(message)) {
-    return new OndeckError('storage_full', `The store is full (${message}). Nothing was removed. Free some space.`)
-  }
-  if (/readonly database|unable to open database|disk I\/O|EROFS|EACCES|ENOTDIR|EEXIST|EFBIG/i.test(message)) {
-    return new OndeckError('unavailable', `The store cannot be written (${message}). Check its disk and permissions.`)
-  }
-  if (/not a database|disk image is malformed|database is locked/i.test(message)) {
-    return new OndeckError('unavailable', `The store cannot be opened (${message}). It was left as it is.`)
-  }
-  return new OndeckError('internal', message)
+  const { code, path = 'A file' } = (error ?? {}) as { code?: unknown; path?: string }
+  return diskFault(code, path, 'used') ?? new OndeckError('internal', messageOf(error))
 }

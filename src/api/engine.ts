@@ -3,21 +3,21 @@ import type { Caller } from '../access/scopes.ts'
 import { type ErrorBody, OndeckError, toOndeckError } from '../errors.ts'
 import { type Call, type EngineName, type Operation, validate } from './operation.ts'
 
-export interface Job {
+export interface EngineRequest {
   operation: string
   input: unknown
   caller: Caller
 }
 
-/** An error's class and code survive neither a Durable Object call nor a pipe, so it travels as data. */
-export type Outcome = { output: unknown } | { error: ErrorBody }
+/** An error's class and code survive neither a Durable Object call nor a message between threads, so it travels as data. */
+export type EngineReply = { output: unknown } | { error: ErrorBody }
 
 /** Runs the operations of one database. It refuses what the caller's token does not allow. */
-export type Engine = (job: Job) => Promise<Outcome>
+export type Engine = (request: EngineRequest) => Promise<EngineReply>
 
 export type Engines = Record<EngineName, Engine>
 
-/** `open` is called for the first job, and again after it has failed. */
+/** `open` is called for the first request, and again after it has failed. */
 export function createEngine<Services>(
   operations: readonly Operation<Services>[],
   open: () => Services | Promise<Services>,
@@ -31,13 +31,13 @@ export function createEngine<Services>(
     return opening
   }
 
-  return async (job) => {
+  return async (request) => {
     try {
-      const operation = operations.find(({ name }) => name === job.operation)
-      if (!operation) throw new OndeckError('not_found', `There is no operation "${job.operation}".`)
-      const input = validate(operation.input, job.input)
-      authorize(job.caller, operation, input)
-      return { output: await operation.handler(input, await services(), job.caller) }
+      const operation = operations.find(({ name }) => name === request.operation)
+      if (!operation) throw new OndeckError('not_found', `There is no operation "${request.operation}".`)
+      const input = validate(operation.input, request.input)
+      authorize(request.caller, operation, input)
+      return { output: await operation.handler(input, await services(), request.caller) }
     } catch (error) {
       return { error: toOndeckError(error).toJSON() }
     }
@@ -59,9 +59,9 @@ export const connect =
   (engines: Engines, caller: Caller): Call =>
   async (operation, input) => {
     try {
-      const outcome = await engines[operation.engine]({ operation: operation.name, input, caller })
-      if ('error' in outcome) throw OndeckError.fromJSON(outcome.error)
-      return outcome.output as never
+      const reply = await engines[operation.engine]({ operation: operation.name, input, caller })
+      if ('error' in reply) throw OndeckError.fromJSON(reply.error)
+      return reply.output as never
     } catch (error) {
       return orUnreachable(operation, error)
     }

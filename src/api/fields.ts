@@ -40,6 +40,7 @@ export function fromStrings(
   for (const name in values) {
     const [text, type] = [values[name] ?? '', fields[name]?.type]
     if (type === 'boolean') input[name] = BOOLEANS[text.toLowerCase()] ?? text
+    else if (type === 'array') input[name] = text.split(',').map((entry) => entry.trim())
     else input[name] = (type === 'integer' || type === 'number') && /^-?[\d.]+$/.test(text) ? Number(text) : text
   }
   return input

@@ -35,6 +35,8 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
     idempotent?: boolean
     /** Fields that a model has no use for. */
     omit?: string[]
+    /** What the model reads, where that differs from the operation's `text`. */
+    text?(output: Output, view: { style: Style; now: number }): string
   }
   /** A command whose flags are the input's fields (`tail_bytes` is `--tail-bytes`, a boolean also has `--no-…`). */
   command?: {

@@ -1,42 +1,23 @@
-import type { Engine, Engines } from '../api/engine.ts'
+import type { Engines } from '../api/engine.ts'
 import type { EngineName } from '../api/operation.ts'
-import { OndeckError } from '../errors.ts'
-import { pinnedNode } from './installation.ts'
-import type { EngineOptions } from './local-engine.ts'
-
-export interface OpenEngine {
-  engine: Engine
-  close?(): Promise<void>
-}
-
-/** The program to run an engine with, where this one should not. */
-function otherNode(): string | undefined {
-  if ('Deno' in globalThis || Number.parseInt(process.versions.node, 10) >= 24) return undefined
-  const pinned = pinnedNode()
-  if (pinned || process.getBuiltinModule('node:sqlite')) return pinned
-  throw new OndeckError(
-    'unavailable',
-    `Node ${process.versions.node} has no SQLite, and ondeck's own Node is not installed. Use Node 24, or install ondeck with its optional dependencies.`,
-  )
-}
+import type { EngineOptions, OpenEngine } from './local-engine.ts'
 
 export interface OpenEngines {
   engines: Engines
-  /** Opens an engine now; if `apart`, so that it works while this thread does. The first call reports a failure. */
+  /** Opens an engine now; if `apart`, in a thread of its own. The first call reports a failure. */
   prepare(name: EngineName, apart?: boolean): Promise<void>
   close(): Promise<void>
 }
 
 /**
- * The two engines on the files under `home`, each opened when it is first called. One runs in a process of its own
- * where this Node has no SQLite. A server's history is always apart, so that indexing never delays a brief.
+ * The two engines on the files under `home`, each opened when it is first called.
+ * A server's history has a thread of its own, so that indexing never delays a brief.
  */
 export function openEngines(options: EngineOptions): OpenEngines {
   const opened = new Map<EngineName, Promise<OpenEngine>>()
 
   async function start(name: EngineName, apart: boolean): Promise<OpenEngine> {
-    const node = otherNode()
-    if (node || apart) return (await import('./child-engine.ts')).childEngine(name, options, node)
+    if (apart) return (await import('./thread-engine.ts')).threadEngine(name, options)
     return { engine: await (await import('./local-engine.ts')).localEngine(name, options) }
   }
 
@@ -48,8 +29,8 @@ export function openEngines(options: EngineOptions): OpenEngines {
 
   return {
     engines: {
-      store: async (job) => (await open('store')).engine(job),
-      history: async (job) => (await open('history')).engine(job),
+      store: async (request) => (await open('store')).engine(request),
+      history: async (request) => (await open('history')).engine(request),
     },
     prepare: async (name, apart) => void (await Promise.allSettled([open(name, apart)])),
     async close() {

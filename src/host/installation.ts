@@ -10,12 +10,3 @@ export function packageFile(...parts: string[]): string {
   const root = [...foldersUp()].find((folder) => existsSync(join(folder, 'package.json')))
   return join(root ?? '', ...parts)
 }
-
-/** The Node that is installed with ondeck, for systems whose own has no `node:sqlite`. */
-export function pinnedNode(): string | undefined {
-  const { platform, arch } = process
-  const name =
-    { win32: `node-win-${arch}`, darwin: `node-bin-darwin-${arch}` }[platform as string] ?? `node-${platform}-${arch}`
-  const program = join('node_modules', name, 'bin', platform === 'win32' ? 'node.exe' : 'node')
-  return [...foldersUp()].map((folder) => join(folder, program)).find(existsSync)
-}

@@ -11,7 +11,12 @@ export interface EngineOptions {
   kv?: Storage
 }
 
-/** An engine in this process. It loads only its own half of the program. */
+export interface OpenEngine {
+  engine: Engine
+  close?(): Promise<void>
+}
+
+/** An engine in this thread. It loads only its own half of the program. */
 export async function localEngine(name: EngineName, { home, serving, kv }: EngineOptions): Promise<Engine> {
   if (name === 'history') {
     const [{ historyOperations }, { openHistory }] = await Promise.all([

@@ -1,61 +1,95 @@
-import { closeSync, openSync } from 'node:fs'
-import { dirname } from 'node:path'
-import { DatabaseSync, type StatementSync } from 'node:sqlite'
+import { sqliteFault } from '../storage/faults.ts'
 import type { Sql, SqlValue } from '../storage/sql.ts'
-import { makePrivateFolder } from '../system/files.ts'
+import { type Connection, connectSqlite, type Row } from './sqlite-drivers.ts'
+import { explained, type OpenFile, openFile } from './sqlite-file.ts'
 
-const BUSY_MS = 30_000
+/** A database that could only be read is opened anew after this long: the disk may have room again. */
+const REOPEN_MS = 2000
 
-/** SQLite does not wait for the lock that a change of journal mode needs, so processes that start together retry. */
-function enterWal(database: DatabaseSync): void {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      database.exec('PRAGMA journal_mode = WAL')
-      return
-    } catch (error) {
-      if (attempt === 200 || !/locked/.test(String(error))) throw error
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
-    }
-  }
+export interface SqliteFile extends Required<Sql> {
+  close(): void
 }
 
 /** Opens a database that only the user can read and that many processes can share; `:memory:` for none. */
-export function openSqlite(path: string): Sql & { close(): void } {
-  if (path !== ':memory:') {
-    makePrivateFolder(dirname(path))
-    // SQLite gives its journal the mode of the database file.
-    closeSync(openSync(path, 'a', 0o600))
-  }
-  const database = new DatabaseSync(path)
-  database.exec(`PRAGMA busy_timeout = ${BUSY_MS}`)
-  enterWal(database)
-  database.exec('PRAGMA synchronous = FULL')
+export function openSqlite(path: string): SqliteFile {
+  const statements = new Map<string, ReturnType<Connection['prepare']>>()
+  let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path)
+  let openedAt = Date.now()
+  let inTransaction = false
+  let makeTables = (): void => {}
 
-  const statements = new Map<string, StatementSync>()
-  function prepared(query: string): StatementSync {
-    const statement = statements.get(query) ?? database.prepare(query)
-    statements.set(query, statement)
-    return statement
+  function reopen(): void {
+    const previous = file
+    openedAt = Date.now()
+    file = openFile(path)
+    statements.clear()
+    previous.connection.close()
+    makeTables()
+  }
+
+  function using<Result>(work: (connection: Connection) => Result): Result {
+    if (file.readOnly && !inTransaction && Date.now() - openedAt > REOPEN_MS) reopen()
+    try {
+      return work(file.connection)
+    } catch (error) {
+      throw file.readOnly && sqliteFault(error) === 'unwritable' ? file.readOnly : explained(error, path)
+    }
+  }
+
+  const script = (text: string): void => using((connection) => connection.exec(text))
+
+  const rows = (query: string, values: SqlValue[]): Row[] =>
+    using((connection) => {
+      let statement = statements.get(query)
+      if (!statement) {
+        statement = connection.prepare(query)
+        statements.set(query, statement)
+      }
+      return statement(values)
+    })
+
+  function rollBack(): void {
+    try {
+      file.connection.exec('ROLLBACK')
+    } catch {
+      // A full disk has rolled back already.
+    }
   }
 
   return {
-    all: <Row>(query: string, ...values: SqlValue[]) => prepared(query).all(...values) as Row[],
-    get: <Row>(query: string, ...values: SqlValue[]) => prepared(query).get(...values) as Row | undefined,
-    run: (query, ...values) => void prepared(query).run(...values),
-    script: (script) => database.exec(script),
+    all: <Found>(query: string, ...values: SqlValue[]) => rows(query, values) as Found[],
+    get: <Found>(query: string, ...values: SqlValue[]) => rows(query, values)[0] as Found | undefined,
+    run: (query, ...values) => void rows(query, values),
+    script,
     transaction(work) {
-      if (database.isTransaction) return work()
-      database.exec('BEGIN IMMEDIATE')
+      if (inTransaction) return work()
+      using((connection) => connection.exec(file.readOnly ? 'BEGIN' : 'BEGIN IMMEDIATE'))
+      inTransaction = true
       try {
         const result = work()
-        database.exec('COMMIT')
+        script('COMMIT')
         return result
       } catch (error) {
-        // A full disk has already rolled back.
-        if (database.isTransaction) database.exec('ROLLBACK')
+        rollBack()
         throw error
+      } finally {
+        inTransaction = false
       }
     },
-    close: () => database.close(),
+    withTables(make) {
+      makeTables = () => {
+        if (!file.absent) return make()
+        file.connection.exec('PRAGMA query_only = OFF')
+        try {
+          make()
+        } finally {
+          file.connection.exec('PRAGMA query_only = ON')
+        }
+      }
+      makeTables()
+    },
+    // The write-ahead log holds pages as they were.
+    erase: () => script('PRAGMA wal_checkpoint(TRUNCATE)'),
+    close: () => file.connection.close(),
   }
 }

@@ -6,8 +6,7 @@ function versionOf(sql: Sql): number {
   return sql.get<{ version: number | null }>('SELECT max(version) AS version FROM migrations')?.version ?? 0
 }
 
-/** Brings a database to format version `migrations.length`. One from a newer ondeck is refused untouched. */
-export function migrate(sql: Sql, migrations: readonly string[]): void {
+function applyMissing(sql: Sql, migrations: readonly string[]): void {
   const found = versionOf(sql)
   if (found > migrations.length) {
     throw new OndeckError(
@@ -25,4 +24,10 @@ export function migrate(sql: Sql, migrations: readonly string[]): void {
       sql.run('INSERT INTO migrations VALUES (?)', from + index + 1)
     })
   })
+}
+
+/** Brings a database to format version `migrations.length`. One from a newer ondeck is refused untouched. */
+export function migrate(sql: Sql, migrations: readonly string[]): void {
+  if (sql.withTables) sql.withTables(() => applyMissing(sql, migrations))
+  else applyMissing(sql, migrations)
 }

@@ -1,7 +1,7 @@
 import type { Storage } from 'unstorage'
 import { iso } from '../text/phrases.ts'
-import { readMark, writeMark } from './marks.ts'
 import type { Sql } from './sql.ts'
+import { readState, writeState } from './state.ts'
 
 /** What a metered KV allows. */
 export interface Quota {
@@ -50,17 +50,17 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
         return { value, sent: value && kv.setItem(key, value) }
       })
       await sent
-      if (quota && value?.version !== undefined) writeMark(sql, `kv:${key}`, `${today()} ${value.version}`)
-      if (readMark(sql, 'kv_error')) writeMark(sql, 'kv_error', null)
+      if (quota && value?.version !== undefined) writeState(sql, `kv:${key}`, `${today()} ${value.version}`)
+      if (readState(sql, 'kv_error')) writeState(sql, 'kv_error', null)
     } catch (error) {
-      await Promise.allSettled([kv.removeItem(key), (async () => writeMark(sql, 'kv_error', String(error)))()])
+      await Promise.allSettled([kv.removeItem(key), (async () => writeState(sql, 'kv_error', String(error)))()])
     }
   }
 
   const today = (): string => iso(now()).slice(0, 10)
   function spent(): number {
-    const mark = readMark<{ day: string; writes: number }>(sql, 'kv_writes')
-    return mark?.day === today() ? mark.writes : 0
+    const count = readState<{ day: string; writes: number }>(sql, 'kv_writes')
+    return count?.day === today() ? count.writes : 0
   }
   const exhausted = (): boolean => quota !== undefined && spent() >= quota.snapshotsADay
 
@@ -80,10 +80,10 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
       state.waiting = true
       defer(new Promise((resolve) => setTimeout(resolve, wait)).then(start))
     },
-    holds: (key, version) => readMark(sql, `kv:${key}`) === `${today()} ${version}`,
+    holds: (key, version) => readState(sql, `kv:${key}`) === `${today()} ${version}`,
     spend() {
       if (exhausted()) return false
-      if (quota) writeMark(sql, 'kv_writes', { day: today(), writes: spent() + 1 })
+      if (quota) writeState(sql, 'kv_writes', { day: today(), writes: spent() + 1 })
       return true
     },
     exhausted,

@@ -76,10 +76,10 @@ export function createTestApp({
     }),
   )
   const engines: Engines = {
-    async store(job) {
+    async store(request) {
       if (store.down) throw new Error('the Durable Object is overloaded')
-      store.jobs.push(job.operation)
-      return storeEngine(job)
+      store.jobs.push(request.operation)
+      return storeEngine(request)
     },
     history: createEngine(historyOperations, () =>
       createHistory({ sql: openSqlite(':memory:'), now, retentionDays: 30, zlib }),

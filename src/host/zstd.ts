@@ -1,0 +1,31 @@
+import * as zlib from 'node:zlib'
+import { usesNode20Libraries } from './sqlite-drivers.ts'
+
+/** The part of `node:zlib` that Node 20 lacks, and its checksum. */
+export interface Zstd {
+  zstdCompressSync(data: Uint8Array, options: { params: Record<number, number>; pledgedSrcSize?: number }): Uint8Array
+  /** Give `maxOutputLength` for a frame that may not state its size, as one from a stream does not. */
+  zstdDecompressSync(data: Uint8Array, options?: { maxOutputLength: number }): Uint8Array
+  crc32(data: Uint8Array, start?: number): number
+}
+
+/** Zstandard's number for the parameter "compression level". */
+const LEVEL = 100
+
+async function inWebAssembly(): Promise<Zstd> {
+  const { init, compress, decompress } = (await import('@bokuweb/zstd-wasm')).default
+  await init()
+  return {
+    zstdCompressSync: (data, { params }) => compress(data, params[LEVEL]),
+    zstdDecompressSync: (data, options) => decompress(data, options && { defaultHeapSize: options.maxOutputLength }),
+    crc32: zlib.crc32,
+  }
+}
+
+let loading: Promise<Zstd> | undefined
+
+/** Node's own Zstandard, or a WebAssembly build of it where Node has none. */
+export function loadZstd(): Promise<Zstd> {
+  loading ??= usesNode20Libraries() ? inWebAssembly() : Promise.resolve(zlib)
+  return loading
+}
