@@ -1,6 +1,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { build, transform } from 'esbuild'
+import { thirdPartyNotices } from './build/notices.ts'
 
 // A command must load only what it runs, and load it from few files. So esbuild splits the CLI at its dynamic imports;
 // each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file.
@@ -84,6 +85,7 @@ const files = new Map<string, string>([
     ([pack, pieces]) => [`${pack}.cjs`, `'use strict'\nmodule.exports = {${pieces}}\n`] as const,
   ),
   ...Object.entries(PROGRAMS).map(([name, source]) => [`${name}.cjs`, program(source)] as const),
+  ['THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(metafile)],
 ])
 mkdirSync('dist', { recursive: true })
 for (const name of readdirSync('dist')) if (name.endsWith('.cjs') && !files.has(name)) rmSync(`dist/${name}`)
