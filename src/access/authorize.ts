@@ -2,7 +2,7 @@ import { OndeckError } from '../errors.ts'
 import { allows, type Caller, type Scope } from './scopes.ts'
 
 /** The part of an operation's declaration that says who may call it. */
-export interface Guarded {
+interface Rules {
   scope: Scope
   engine: string
   checksProjects?: true
@@ -13,7 +13,7 @@ export function maySee({ projects }: Caller, project: string | null | undefined)
   return !projects || projects.includes(project?.toLowerCase() ?? '')
 }
 
-export const mayReadHistory = (caller: Caller): boolean => caller.history !== false
+export const mayReadHistory = (caller: Pick<Caller, 'history'>): boolean => caller.history !== false
 
 export function requireProject(caller: Caller, project: string | null | undefined): void {
   if (maySee(caller, project)) return
@@ -27,12 +27,12 @@ export function requireHistory(caller: Caller): void {
 }
 
 /** Whether some input exists with which the caller may call this operation. */
-export function mayCall(caller: Caller, operation: Guarded): boolean {
+export function mayCall(caller: Pick<Caller, 'scope' | 'history'>, operation: Rules): boolean {
   return allows(caller.scope, operation.scope) && (operation.engine !== 'history' || mayReadHistory(caller))
 }
 
 /** The half of `authorize` that needs no input. */
-export function authorizeOperation(caller: Caller, operation: Guarded): void {
+export function authorizeOperation(caller: Caller, operation: Rules): void {
   if (!allows(caller.scope, operation.scope)) {
     throw new OndeckError(
       'forbidden',
@@ -43,7 +43,7 @@ export function authorizeOperation(caller: Caller, operation: Guarded): void {
 }
 
 /** Throws unless the caller may make this call. Every engine asks, and so does the edge before it answers from KV. */
-export function authorize(caller: Caller, operation: Guarded, input: { project?: unknown }): void {
+export function authorize(caller: Caller, operation: Rules, input: { project?: unknown }): void {
   authorizeOperation(caller, operation)
   const project = typeof input.project === 'string' ? input.project : undefined
   if (project || !operation.checksProjects) requireProject(caller, project)

@@ -1,6 +1,8 @@
-import { authorize } from '../access/authorize.ts'
+import { authorize, mayReadHistory } from '../access/authorize.ts'
 import type { Caller } from '../access/scopes.ts'
+import type { Brief } from '../brief/types.ts'
 import { type ErrorBody, OndeckError, toOndeckError } from '../errors.ts'
+import { withoutSessions } from '../lists/snapshot.ts'
 import { type Call, type EngineName, type Operation, validate } from './operation.ts'
 
 export interface EngineRequest {
@@ -16,6 +18,8 @@ export type EngineReply = { output: unknown } | { error: ErrorBody }
 export type Engine = (request: EngineRequest) => Promise<EngineReply>
 
 export type Engines = Record<EngineName, Engine>
+
+const isBrief = (output: unknown): output is Brief => (output as Partial<Brief> | undefined)?.freshness !== undefined
 
 /** `open` is called for the first request, and again after it has failed. */
 export function createEngine<Services>(
@@ -37,7 +41,8 @@ export function createEngine<Services>(
       if (!operation) throw new OndeckError('not_found', `There is no operation "${request.operation}".`)
       const input = validate(operation.input, request.input)
       authorize(request.caller, operation, input)
-      return { output: await operation.handler(input, await services(), request.caller) }
+      const output = await operation.handler(input, await services(), request.caller)
+      return { output: isBrief(output) && !mayReadHistory(request.caller) ? withoutSessions(output) : output }
     } catch (error) {
       return { error: toOndeckError(error).toJSON() }
     }

@@ -14,6 +14,8 @@ export interface Quota {
 /** Workers KV's free plan: one write a second for each key; 1,000 a day, of which the cron's manifest takes 288. */
 export const FREE_PLAN: Quota = { gapMs: 1100, snapshotsADay: 600 }
 
+export const PAID_PLAN: Quota = { ...FREE_PLAN, snapshotsADay: Number.POSITIVE_INFINITY }
+
 export interface PublisherOptions {
   sql: Sql
   kv: Storage

@@ -17,7 +17,7 @@ import { addWebhookRoute } from './webhook.ts'
 const isForPrograms = ({ req: { path } }: Context): boolean =>
   path.startsWith('/api/') || path === '/mcp' || path.startsWith('/webhooks/')
 
-function refusal(error: OndeckError): Response {
+export function refusal(error: OndeckError): Response {
   const headers = error.status === 401 ? { ...JSON_HEADERS, 'www-authenticate': 'Bearer' } : JSON_HEADERS
   return new Response(JSON.stringify({ error }), { status: error.status, headers })
 }
@@ -25,7 +25,7 @@ function refusal(error: OndeckError): Response {
 /** The function: the same app on Cloudflare, Deno and Node. */
 export function createApp(host: Host): App {
   const asOwner = connect(host.engines, OWNER)
-  const edge = createEdge(host.kv, host.engines, host.now)
+  const edge = createEdge(host)
   const auth = createAuth(host.adminToken, edge, host.engines)
   const pages: Pages = { host, auth, edge, site: createSite(host) }
   const app: App = new Hono()

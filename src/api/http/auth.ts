@@ -1,13 +1,13 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono'
 import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
 import { type Caller, OWNER } from '../../access/scopes.ts'
-import { callerOf, type HashedToken } from '../../access/tokens.ts'
+import { callerOf, type HashedToken, type TokenKey } from '../../access/tokens.ts'
 import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
 import { connect, type Engines } from '../engine.ts'
 import type { Call } from '../operation.ts'
-import { hashedTokens } from '../operations/access.ts'
+import { findToken } from '../operations/access.ts'
 import type { Edge } from './edge.ts'
 
 const COOKIE = 'ondeck'
@@ -49,7 +49,7 @@ function sameHash(a: string, b: string): boolean {
   return difference === 0
 }
 
-const isRead = (c: Context): boolean => c.req.method === 'GET' || c.req.method === 'HEAD'
+export const isRead = ({ method }: { method: string }): boolean => method === 'GET' || method === 'HEAD'
 
 function unknownCaller(c: Context): OndeckError {
   const cause = c.req.header('authorization')
@@ -68,9 +68,10 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
   }
 
   /** With `trustKv`, the store is asked only about a token that KV does not know. */
-  async function find(matches: (token: HashedToken) => boolean, trustKv: boolean): Promise<Caller | undefined> {
+  async function find(key: TokenKey, trustKv: boolean): Promise<Caller | undefined> {
+    const matches = ({ id, hash }: HashedToken): boolean => ('id' in key ? id === key.id : sameHash(hash, key.hash))
     const known = trustKv ? (await edge.manifest())?.tokens.find(matches) : undefined
-    const token = known ?? (await asOwner(hashedTokens, {})).find(matches)
+    const token = known ?? (await asOwner(findToken, { key })).token
     return token && callerOf(token)
   }
 
@@ -79,7 +80,7 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
 
   async function pairing(c: Context, trustKv = false): Promise<Caller | undefined> {
     const id = await signedIn(c)
-    return id ? find((token) => token.id === id, trustKv) : undefined
+    return id ? find({ id }, trustKv) : undefined
   }
 
   async function identify(c: Context, trustKv: boolean): Promise<Caller | undefined> {
@@ -87,9 +88,9 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
     const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
     if (bearer) {
       const hash = digest(bearer)
-      return sameHash(hash, adminHash) ? OWNER : find((token) => sameHash(hash, token.hash), trustKv)
+      return sameHash(hash, adminHash) ? OWNER : find({ hash }, trustKv)
     }
-    if (isRead(c)) return pairing(c, trustKv)
+    if (isRead(c.req)) return pairing(c, trustKv)
     // A browser names the origin of every write. Without one, a cookie proves nothing about who made the request.
     if (c.req.header('origin') === undefined) return undefined
     requireOwnOrigin(c)
@@ -118,7 +119,7 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
     ready,
     signedIn,
     pairing,
-    guard: admit(isRead),
+    guard: admit((c) => isRead(c.req)),
     confirm: admit(() => false),
     async signIn(c, tokenId) {
       // Behind a proxy that ends TLS, only the form's own origin tells that the browser is on HTTPS.

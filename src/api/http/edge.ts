@@ -1,10 +1,18 @@
 import type { Storage } from 'unstorage'
-import { authorize } from '../../access/authorize.ts'
+import { authorize, mayReadHistory } from '../../access/authorize.ts'
 import type { Caller } from '../../access/scopes.ts'
-import { asFallback, asOf, WARM_MS } from '../../brief/freshness.ts'
+import { asFallback, WARM_MS } from '../../brief/freshness.ts'
 import type { Brief } from '../../brief/types.ts'
 import { toOndeckError } from '../../errors.ts'
-import type { Manifest, Which } from '../../lists/snapshots.ts'
+import {
+  type BriefQuery,
+  briefIn,
+  goodBriefIn,
+  maySnapshotAnswer,
+  type Vouching,
+  withoutSessions,
+} from '../../lists/snapshot.ts'
+import type { Manifest } from '../../lists/snapshots.ts'
 import { MANIFEST_KEY, snapshotKey } from '../../storage/keys.ts'
 import { connect, type Engines } from '../engine.ts'
 import { readBrief } from '../operations/list.ts'
@@ -15,25 +23,47 @@ import { readBrief } from '../operations/list.ts'
  */
 const MEMORY_MS = 100
 
-export interface BriefQuery extends Which {
-  project?: string
-  min_version?: number
-  fresh?: boolean
-}
+/** A query as the operation `brief` takes it. */
+type Query = BriefQuery & { branch?: string; checkout?: string }
 
 /** Reads from KV, and from the store when KV is missing, unreadable or behind. */
 export interface Edge {
   /** Undefined when there is none recent enough to trust, unless `evenOld`. */
   manifest(evenOld?: boolean): Promise<Manifest | undefined>
-  brief(query: BriefQuery, caller: Caller): Promise<Brief>
+  /** The brief if KV's snapshot is good enough. One object serves equal queries for as long as that is remembered. */
+  briefFromKv(query: Query, caller: Caller): Promise<Brief | undefined>
+  brief(query: Query, caller: Caller): Promise<Brief>
   /** Notes a write that went through this function, and the versions that it made. */
   wrote(changed: { project?: string; version?: number }[]): void
 }
 
-export function createEdge(kv: Storage, engines: Engines, now: () => number): Edge {
+interface KeptSnapshot {
+  value: unknown
+  vouching: Vouching
+  /** What was made of it already, by query. */
+  briefs: Map<string, Brief | undefined>
+}
+
+export interface EdgeOptions {
+  kv: Storage
+  engines: Engines
+  now(): number
+  /** A longer snapshot is left to the store, where parsing it would take more time than this host allows. */
+  longestSnapshot?: number
+}
+
+const visibleTo = (caller: Caller, brief: Brief | undefined): Brief | undefined =>
+  brief && !mayReadHistory(caller) ? withoutSessions(brief) : brief
+
+export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): Edge {
   const memory = new Map<string, { until: number; value: unknown; renewing?: boolean }>()
-  const floors = new Map<string, number>()
+  /** The newest version known of each project. A snapshot before it is behind. */
+  const versions = new Map<string, number>()
   let writes = 0
+
+  function sawVersion(project: string, version = 0): void {
+    if (version > (versions.get(project) ?? 0)) versions.set(project, version)
+  }
 
   async function remembered<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
     const kept = memory.get(key)
@@ -53,44 +83,52 @@ export function createEdge(kv: Storage, engines: Engines, now: () => number): Ed
     return evenOld || found?.recent ? found?.value : undefined
   }
 
-  const snapshot = (project: string): Promise<Brief | undefined> =>
+  async function readSnapshot(project: string): Promise<unknown> {
+    if (!longestSnapshot) return kv.getItem(snapshotKey(project))
+    const text = await kv.getItemRaw<string>(snapshotKey(project))
+    return text && text.length <= longestSnapshot ? JSON.parse(text) : undefined
+  }
+
+  const snapshotOf = (project: string): Promise<KeptSnapshot | undefined> =>
     remembered(snapshotKey(project), async () => {
-      const [brief, vouching] = await Promise.all([kv.getItem<Brief>(snapshotKey(project)), manifest()])
-      if (brief?.project !== project || !brief.freshness) return undefined
-      const { version, checked } = vouching?.projects.find((entry) => entry.project === project) ?? {}
-      floors.set(project, Math.max(floors.get(project) ?? 0, version ?? 0))
-      const { delta } = brief.freshness
-      if (version === brief.version && checked && checked > (delta.at ?? '')) delta.at = checked
-      return asOf(brief, now())
+      const [value, recent] = await Promise.all([readSnapshot(project), manifest()])
+      if (!value) return undefined
+      const entry = recent?.projects.find((listed) => listed.project === project)
+      sawVersion(project, entry?.version)
+      const version = versions.get(project)
+      const checked = version === entry?.version ? entry?.checked : null
+      return { value, vouching: { trusted: Boolean(recent && !recent.paused), version, checked }, briefs: new Map() }
     })
+
+  async function briefFromKv(query: Query, caller: Caller): Promise<Brief | undefined> {
+    authorize(caller, readBrief, query)
+    const kept = query.project && maySnapshotAnswer(query) && (await snapshotOf(query.project.toLowerCase()))
+    if (!kept) return undefined
+    const key = JSON.stringify(query)
+    if (!kept.briefs.has(key)) kept.briefs.set(key, goodBriefIn(kept.value, query, now(), kept.vouching))
+    return visibleTo(caller, kept.briefs.get(key))
+  }
 
   return {
     manifest,
+    briefFromKv,
     async brief(query, caller) {
-      authorize(caller, readBrief, query)
-      const project = query.handoff || query.unreconciled ? undefined : query.project?.toLowerCase()
-      if (project && !query.fresh) {
-        const kept = await snapshot(project)
-        const vouching = await manifest()
-        const floor = Math.max(query.min_version ?? 0, floors.get(project) ?? 0)
-        if (kept && vouching && !vouching.paused && kept.version >= floor && kept.freshness.delta.state === 'warm')
-          return kept
-      }
+      const good = await briefFromKv(query, caller)
+      if (good) return good
       try {
         return await connect(engines, caller)(readBrief, query)
       } catch (error) {
         const failure = toOndeckError(error)
-        const kept = project && failure.status >= 500 && (await snapshot(project))
-        if (!kept) throw failure
-        return asFallback(kept, `The store did not answer (${failure.message}). This is its last snapshot.`)
+        const kept = query.project && failure.status >= 500 && (await snapshotOf(query.project.toLowerCase()))
+        const last = kept && visibleTo(caller, briefIn(kept.value, query, now(), kept.vouching))
+        if (!last) throw failure
+        return asFallback(last, `The store did not answer (${failure.message}). This is its last snapshot.`)
       }
     },
     wrote(changed) {
       writes++
       memory.clear()
-      for (const { project, version } of changed) {
-        if (project && version) floors.set(project, Math.max(floors.get(project) ?? 0, version))
-      }
+      for (const { project, version } of changed) if (project) sawVersion(project, version)
     },
   }
 }

@@ -13,7 +13,7 @@ export function addMcpRoute(app: App): void {
     const headers = new Headers(c.req.raw.headers)
     headers.delete('content-encoding')
     const body = method === 'POST' ? await readBodyText(c.req.raw) : undefined
-    const handler = createMcpHandler(() => createMcpServer({ call, scope: caller.scope }))
+    const handler = createMcpHandler(() => createMcpServer({ ...caller, call, userAgent: c.req.header('user-agent') }))
     return handler.fetch(new Request(url, { method, headers, body }))
   })
 }

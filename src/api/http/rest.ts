@@ -1,7 +1,7 @@
+// biome-ignore lint/correctness/noNodejsModules: Workers have it too, and Hono's base64 builds its text a byte at a time.
+import { Buffer } from 'node:buffer'
 import type { Context } from 'hono'
-import { encodeBase64 } from 'hono/utils/encode'
 import { authorizeOperation } from '../../access/authorize.ts'
-import type { Caller } from '../../access/scopes.ts'
 import type { Brief } from '../../brief/types.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { fieldsOf, fromStrings } from '../fields.ts'
@@ -24,23 +24,23 @@ async function inputOf(c: Context, operation: Operation, route: Route): Promise<
   if (route.method !== 'POST') return Object.assign(query, c.req.param())
   const body =
     route.rawBody && !c.req.header('content-type')?.startsWith('application/json')
-      ? { [route.rawBody]: encodeBase64((await readBody(c.req.raw)).buffer) }
+      ? { [route.rawBody]: Buffer.from((await readBody(c.req.raw)).buffer).toString('base64') }
       : parseJsonObject((await readBodyText(c.req.raw)) || '{}', "The request's body")
   const key = 'idempotency_key' in fieldsOf(operation) && c.req.header('idempotency-key')
   return { ...query, ...body, ...(key && { idempotency_key: key }), ...c.req.param() }
 }
 
+const serialised = new WeakMap<Brief, Uint8Array<ArrayBuffer>>()
+
+/** The edge hands out one object for as long as it remembers a snapshot, so that is serialised once. */
+export function briefResponse(brief: Brief): Response {
+  const body = serialised.get(brief) ?? new TextEncoder().encode(JSON.stringify(brief))
+  serialised.set(brief, body)
+  return new Response(body, { headers: JSON_HEADERS })
+}
+
 /** Gives each operation of the registry its route. */
 export function addRestRoutes(app: App, auth: Auth, edge: Edge): void {
-  // The edge hands out one object for as long as it remembers a snapshot, so that is serialised once.
-  const serialised = new WeakMap<Brief, Uint8Array<ArrayBuffer>>()
-  async function briefBody(input: unknown, caller: Caller): Promise<Uint8Array<ArrayBuffer>> {
-    const brief = await edge.brief(validate(readBrief.input, input), caller)
-    const body = serialised.get(brief) ?? new TextEncoder().encode(JSON.stringify(brief))
-    serialised.set(brief, body)
-    return body
-  }
-
   for (const operation of registry) {
     const { route } = operation
     if (!route) continue
@@ -51,9 +51,8 @@ export function addRestRoutes(app: App, auth: Auth, edge: Edge): void {
       // Before the body is read, so that a refusal costs nothing.
       authorizeOperation(caller, operation)
       const input = await inputOf(c, operation, route)
-      const body =
-        operation === readBrief ? await briefBody(input, caller) : JSON.stringify(await call(operation, input))
-      return new Response(body, { headers: JSON_HEADERS })
+      if (operation === readBrief) return briefResponse(await edge.brief(validate(readBrief.input, input), caller))
+      return new Response(JSON.stringify(await call(operation, input)), { headers: JSON_HEADERS })
     })
   }
 }

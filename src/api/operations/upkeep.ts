@@ -42,19 +42,22 @@ export const receiveWebhook = storeOperation({
 
 export const readStatus = storeOperation({
   name: 'status',
-  description: "The caller's scope, and when the cron and a webhook last ran.",
+  description: "What the caller's token allows, and when the cron and a webhook last ran.",
   scope: 'read',
+  checksProjects: true,
   route: { method: 'GET', path: '/api/status' },
   input: nothing,
   output: z.object({
     name: z.string(),
     scope: z.enum(SCOPES),
+    projects: z.optional(z.array(z.string())),
+    history: z.optional(z.boolean()),
     cron_at: z.nullable(z.string()),
     webhook_at: z.nullable(z.string()),
     github_token: z.boolean(),
     kv_error: z.nullable(z.string()),
   }),
-  handler: async (_input, { upkeep }, { name, scope }) => ({ name, scope, ...(await upkeep.status()) }),
+  handler: async (_input, { upkeep }, caller) => ({ ...caller, ...(await upkeep.status()) }),
 })
 
 const records = z.array(
