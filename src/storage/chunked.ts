@@ -32,6 +32,9 @@ export function chunked(driver: Driver): Driver {
       }
       for (let index = parts; index < before; index++) await driver.removeItem?.(`${key}:${index}`, {})
     },
-    removeItem: (key) => driver.removeItem?.(`${key}:0`, {}),
+    async removeItem(key) {
+      const parts = (await partOf(key, 0))?.parts ?? 0
+      for (let index = 0; index < parts; index++) await driver.removeItem?.(`${key}:${index}`, {})
+    },
   }
 }

@@ -1,7 +1,8 @@
 import type { Storage } from 'unstorage'
-import { iso } from '../text/phrases.ts'
+import { messageOf, toOndeckError } from '../errors.ts'
+import { DAY, iso, MINUTE } from '../text/phrases.ts'
 import type { Sql } from './sql.ts'
-import { readState, writeState } from './state.ts'
+import { readState, removeState, writeState } from './state.ts'
 
 /** What a metered KV allows. */
 export interface Quota {
@@ -11,10 +12,21 @@ export interface Quota {
   snapshotsADay: number
 }
 
-/** Workers KV's free plan: one write a second for each key; 1,000 a day, of which the cron's manifest takes 288. */
+/** Workers KV's free plan: one write a second for each key; 1,000 a day, of which a quiet cron takes 144. */
 export const FREE_PLAN: Quota = { gapMs: 1100, snapshotsADay: 600 }
 
 export const PAID_PLAN: Quota = { ...FREE_PLAN, snapshotsADay: Number.POSITIVE_INFINITY }
+
+/** A value that only says "still so" is rewritten at every second tick of five minutes. */
+const ROUTINE_GAP_MS = 7.5 * MINUTE
+/** A value that has not changed is written again after this long, in case KV lost it. */
+const REWRITE_MS = 7 * DAY
+
+/** The last write of a key to a metered KV. */
+interface Written {
+  at: number
+  version?: number
+}
 
 export interface PublisherOptions {
   sql: Sql
@@ -34,8 +46,12 @@ export interface Publisher {
    * It never rejects: the store has the truth, and readers fall through to it.
    */
   publish(key: string, build: Build, gapMs?: number): Promise<void>
-  /** Whether this version was written today. So a value that KV lost is back within a day. */
+  /** Takes a value out of KV. */
+  remove(key: string): Promise<void>
+  /** Whether a metered KV was given this version lately. */
   holds(key: string, version: number): boolean
+  /** Whether it is time to rewrite a value in which only the time has changed. */
+  due(key: string): boolean
   /** Takes one snapshot write from today's quota. False when there is none left. */
   spend(): boolean
   exhausted(): boolean
@@ -43,6 +59,16 @@ export interface Publisher {
 
 export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions): Publisher {
   const keys = new Map<string, { writtenAt: number; writing: Promise<void>; waiting: boolean }>()
+
+  async function remove(key: string): Promise<void> {
+    await kv.removeItem(key)
+    removeState(sql, `kv:${key}`)
+  }
+
+  function writtenWithin(key: string, ms: number): Written | undefined {
+    const written = readState<Written>(sql, `kv:${key}`)
+    return written && Math.abs(now() - written.at) < ms ? written : undefined
+  }
 
   async function write(key: string, build: Build): Promise<void> {
     try {
@@ -52,10 +78,11 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
         return { value, sent: value && kv.setItem(key, value) }
       })
       await sent
-      if (quota && value?.version !== undefined) writeState(sql, `kv:${key}`, `${today()} ${value.version}`)
+      if (quota && value) writeState(sql, `kv:${key}`, { at: now(), version: value.version } satisfies Written)
       if (readState(sql, 'kv_error')) writeState(sql, 'kv_error', null)
     } catch (error) {
-      await Promise.allSettled([kv.removeItem(key), (async () => writeState(sql, 'kv_error', String(error)))()])
+      const note = async (): Promise<void> => writeState(sql, 'kv_error', messageOf(toOndeckError(error)))
+      await Promise.allSettled([remove(key), note()])
     }
   }
 
@@ -82,7 +109,9 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
       state.waiting = true
       defer(new Promise((resolve) => setTimeout(resolve, wait)).then(start))
     },
-    holds: (key, version) => readState(sql, `kv:${key}`) === `${today()} ${version}`,
+    remove,
+    holds: (key, version) => writtenWithin(key, REWRITE_MS)?.version === version,
+    due: (key) => !writtenWithin(key, ROUTINE_GAP_MS),
     spend() {
       if (exhausted()) return false
       if (quota) writeState(sql, 'kv_writes', { day: today(), writes: spent() + 1 })
