@@ -8,6 +8,7 @@ import { outlineOf } from './markdown/outline.ts'
 import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
 import { namesOf } from './references/names.ts'
+import type { ItemReferences } from './references/types.ts'
 import type { Entry } from './sections/entries.ts'
 import { correct, restOf } from './sections/rest.ts'
 import { select, selectSection } from './sections/select.ts'
@@ -71,7 +72,7 @@ export function hasList(source: Source): boolean {
  *
  * @example readItem('Merge #12', { repository: 'acme/web' }).refs // ['acme/web#12']
  */
-export function readItem(markdown: string, options: ReadOptions): Pick<ParsedItem, 'lines' | 'refs'> {
+export function readItem(markdown: string, options: ReadOptions): Pick<ParsedItem, 'lines'> & ItemReferences {
   const spend = createBudget()
   const text = admit({ source: 'The item', markdown }, spend).trim()
   const env = {}

@@ -1,3 +1,5 @@
+import type { ItemReferences } from './references/types.ts'
+
 /** A run of text with one look. A bare string has none. */
 export type Span =
   | string
@@ -22,7 +24,7 @@ export interface Line {
   spans: Span[]
 }
 
-export interface ParsedItem {
+export interface ParsedItem extends ItemReferences {
   /** Unique in its hand-off, and the same in any hand-off that carries the same text. */
   id: string
   /** Equal for two items whose text differs only in numbering, check marks, bullets or spacing. */
@@ -42,8 +44,6 @@ export interface ParsedItem {
   /** Its Markdown, sub-bullets included, without its own bullet, number or check box. */
   text: string
   lines: Line[]
-  /** Lower-case `owner/repo#12`, each once. One that cannot be resolved stays as written (`#12`), with no slash. */
-  refs: string[]
 }
 
 /** Where a section is. */
@@ -105,4 +105,6 @@ export interface ReadOptions {
   corrections?: Correction[]
   /** Where GitHub's pages are: `https://github.com`, unless the project is on GitHub Enterprise. */
   webUrl?: string
+  /** The project is on another host than that GitHub, so only links to it are resolved. */
+  onOtherHost?: boolean
 }

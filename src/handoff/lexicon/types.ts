@@ -1,0 +1,64 @@
+/** What a phrase can say. */
+export type Meaning =
+  // In a heading:
+  /** Names next work, wherever it stands: "next steps". */
+  | 'next'
+  /** Names next work only by itself: "Queue" does, and "Message queue design" does not. */
+  | 'nextAlone'
+  /** May stand beside such a word: "Current queue". */
+  | 'qualifier'
+  | 'nextSession'
+  /** Often heads work, but not always: "roadmap". */
+  | 'plan'
+  | 'trouble'
+  | 'finished'
+  /** Takes back a finished-work word: "not done", "once merged". */
+  | 'notYet'
+  /** An earlier session or an archive. */
+  | 'past'
+  | 'background'
+  /** Heads lines that sound like work and are not: "What not to do", "Troubleshooting". */
+  | 'notWork'
+  /** With a number, names one piece of work: "Step 2". */
+  | 'step'
+  // In an item:
+  /** A verb that gives an order, at the start of a clause. */
+  | 'order'
+  /** The same at the end of a clause, in languages that put it there. */
+  | 'orderLast'
+  /** A verb that reports what was done, at the start of a clause. */
+  | 'report'
+  /** Says that something is unfinished: "still", "needs". */
+  | 'open'
+  /** A status of unfinished work, at the start of a table's cell. */
+  | 'openStatus'
+  /** A status of finished work, as a whole cell or clause. */
+  | 'doneStatus'
+  /** The whole of a clause that says that there is no work: "none". */
+  | 'nothing'
+  /** Starts a rule: "never". */
+  | 'prohibition'
+  /** The whole label of a remark: "Note:". */
+  | 'note'
+  /** The whole label of one of a task's details: "Effort:". */
+  | 'detail'
+  // In a table's head:
+  | 'statusColumn'
+  // In a date:
+  | 'session'
+  | 'dueBefore'
+  | 'dueAfter'
+  /** May stand between "due" and its date. */
+  | 'dueFiller'
+
+/**
+ * One language's words. Each list has commas between its phrases, and case and accents do not matter.
+ * `*` stands for any ending, `_` for up to two other words, and `^` and `$` for the start and end of the text.
+ */
+export interface Lexicon {
+  /** The language puts no spaces between words, or joins endings to them, so a phrase counts anywhere. */
+  unspaced?: true
+  /** How the names of the twelve months start, with a slash between two spellings. */
+  months?: string
+  phrases: Partial<Record<Meaning, string>>
+}
