@@ -56,26 +56,29 @@ export function openSqlite(path: string): SqliteFile {
     }
   }
 
+  function within<Result>(kind: 'IMMEDIATE' | 'DEFERRED', work: () => Result): Result {
+    if (inTransaction) return work()
+    using((connection) => connection.exec(file.readOnly ? 'BEGIN' : `BEGIN ${kind}`))
+    inTransaction = true
+    try {
+      const result = work()
+      script('COMMIT')
+      return result
+    } catch (error) {
+      rollBack()
+      throw error
+    } finally {
+      inTransaction = false
+    }
+  }
+
   return {
     all: <Found>(query: string, ...values: SqlValue[]) => rows(query, values) as Found[],
     get: <Found>(query: string, ...values: SqlValue[]) => rows(query, values)[0] as Found | undefined,
     run: (query, ...values) => void rows(query, values),
     script,
-    transaction(work) {
-      if (inTransaction) return work()
-      using((connection) => connection.exec(file.readOnly ? 'BEGIN' : 'BEGIN IMMEDIATE'))
-      inTransaction = true
-      try {
-        const result = work()
-        script('COMMIT')
-        return result
-      } catch (error) {
-        rollBack()
-        throw error
-      } finally {
-        inTransaction = false
-      }
-    },
+    transaction: (work) => within('IMMEDIATE', work),
+    snapshot: (work) => within('DEFERRED', work),
     withTables(make) {
       makeTables = () => {
         if (!file.absent) return make()

@@ -46,6 +46,7 @@ export function durableSql(storage: DurableStorage, count?: (rowsRead: number, r
     get: <Row>(query: string, ...values: SqlValue[]) => all<Row>(query, ...values)[0],
     run: all,
     script: all,
+    snapshot: (work) => work(),
     transaction: (work) => storage.transactionSync(work),
   }
 }

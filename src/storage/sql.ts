@@ -12,6 +12,8 @@ export interface Sql {
   script(statements: string): void
   /** Holds the write lock, and rolls back when `work` throws. A nested call joins the outer one. */
   transaction<Result>(work: () => Result): Result
+  /** Lets several reads see one state of the database, without the write lock. A nested call joins the outer one. */
+  snapshot<Result>(work: () => Result): Result
   /** Runs the migrations: now, and again if the adapter comes to open another database in this one's place. */
   withTables?(migrate: () => void): void
   /** Makes sure that no file still holds rows that were deleted. Call it outside a transaction. */
