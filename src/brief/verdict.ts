@@ -1,6 +1,7 @@
 /** The striking rule: what the state of an item's references means for the item. */
 import type { Subject } from '../github/types.ts'
-import type { ItemReferences } from '../handoff/references/types.ts'
+import { stemsOf } from '../handoff/references/stems.ts'
+import type { ItemReferences, Role, Use } from '../handoff/references/types.ts'
 import { isAfter, referenceOf } from './references.ts'
 import type { Reference } from './types.ts'
 import { shortName, stateWords } from './wording.ts'
@@ -30,7 +31,42 @@ export interface Circumstances {
   renewed?: string | null
 }
 
+/** A reference, with what it is to its item. */
+interface Weighed {
+  reference: Reference
+  role: Role
+  /** What GitHub has under its number, even where that is in doubt. */
+  subject: Subject | undefined
+}
+
+/** This many words in common show that an item and a title speak of one thing. */
+const SHARED_STEMS = 2
+
+function sharesTitle({ stems = [] }: Use, { title }: Subject): boolean {
+  const titleStems = new Set(stemsOf(title))
+  return stems.filter((stem) => titleStems.has(stem)).length >= SHARED_STEMS
+}
+
+/** A doubtful number, and a "PR 5" that is an issue, stay unknown unless the title agrees with the item. */
+function weigh(ref: string, use: Use, circumstances: Circumstances): Weighed {
+  const name = use.candidate ?? ref
+  const subject = circumstances.subjects[name]
+  const isDoubtful = use.candidate !== undefined || (use.kind !== undefined && use.kind !== subject?.kind)
+  const isSettled = subject !== undefined && (!isDoubtful || sharesTitle(use, subject))
+  const reference = isSettled ? referenceOf(name, subject, circumstances) : referenceOf(ref, undefined, circumstances)
+  return { reference, role: use.role, subject }
+}
+
 const isClosed = ({ state }: Reference): boolean => state === 'closed' || state === 'merged'
+
+/** A precondition that was given up is not met. */
+const isMet = ({ reference, subject }: Weighed): boolean =>
+  reference.state === 'merged' || (reference.state === 'closed' && subject?.kind !== 'pull' && !subject?.reason)
+
+function isCovered({ covered, titleStems = [] }: ItemReferences, work: Weighed[]): boolean {
+  const titled = new Set(titleStems.length > 0 ? work.flatMap(({ subject }) => stemsOf(subject?.title ?? '')) : [])
+  return covered === true && titleStems.every((stem) => titled.has(stem))
+}
 
 /**
  * Decides whether an item is finished, ready, or to be checked.
@@ -38,17 +74,37 @@ const isClosed = ({ state }: Reference): boolean => state === 'closed' || state 
  * @example verdictOf(item, { project, subjects: delta.refs, carried, handoff }).cue // 'ready'
  */
 export function verdictOf(item: ItemReferences, circumstances: Circumstances): Verdict {
-  const { project, subjects, carried, renewed } = circumstances
-  const refs = item.refs.map((ref) => referenceOf(ref, subjects[ref], circumstances))
-  const preconditions = refs.filter(({ ref }) => item.uses?.[ref]?.role === 'precondition')
-  const waiting_on = preconditions.filter(({ state }) => state === 'open').map(({ ref }) => ref)
-  const causes = refs.filter(({ closed_at }) => isAfter(closed_at, renewed ?? carried))
-  if (causes.length === 0 || refs.some(({ state }) => state === 'open')) return { refs, cue: null, waiting_on }
+  const { project, carried, renewed } = circumstances
+  const all = item.refs.map((ref) => weigh(ref, item.uses?.[ref] ?? { role: 'context' }, circumstances))
+  const work = all.filter(({ role }) => role === 'work')
+  const preconditions = all.filter(({ role }) => role === 'precondition')
+  const isNews = ({ reference }: Weighed): boolean => isAfter(reference.closed_at, renewed ?? carried)
+  const isOpen = ({ subject }: Weighed): boolean => subject?.state === 'open'
 
-  const told = (cause: Reference): string => `${shortName(cause.ref, project)} ${stateWords(cause)}`
-  if (item.covered && refs.every(isClosed)) {
-    const reason = causes.map((cause) => `${told(cause)}: ${JSON.stringify(cause.title)}`).join('; ')
-    return { refs, reason, cue: null, waiting_on }
+  const verdict: Verdict = {
+    refs: all.map(({ reference }) => reference),
+    cue: null,
+    waiting_on: preconditions.flatMap(({ reference }) => (reference.state === 'open' ? reference.ref : [])),
   }
-  return { refs, cue: 'check', cue_reason: `${causes.map(told).join(', ')}; anything left?`, waiting_on }
+  const told = ({ reference }: Weighed): string => `${shortName(reference.ref, project)} ${stateWords(reference)}`
+  const check = (causes: Weighed[], question = 'anything left?'): Verdict => ({
+    ...verdict,
+    cue: 'check',
+    cue_reason: `${causes.map(told).join(', ')}; ${question}`,
+  })
+
+  const givenUp = preconditions.filter((weighed) => isClosed(weighed.reference) && !isMet(weighed))
+  const closed = all.filter(isNews)
+  const isWorkOver = work.some(isNews) && !work.some(isOpen)
+  if (isWorkOver && givenUp.length === 0 && verdict.refs.every(isClosed) && isCovered(item, work)) {
+    const reasons = closed.map((cause) => `${told(cause)}: ${JSON.stringify(cause.reference.title)}`)
+    return { ...verdict, reason: reasons.join('; ') }
+  }
+  if (isWorkOver) return check(closed)
+  if (givenUp.some(isNews)) return check(givenUp, 'is this still wanted?')
+  if (preconditions.length > 0 && preconditions.every(isMet)) {
+    return { ...verdict, cue: 'ready', cue_reason: preconditions.map(told).join(', ') }
+  }
+  const isUnderWay = work.some(isOpen) || preconditions.some(isOpen)
+  return closed.length > 0 && !isUnderWay ? check(closed) : verdict
 }

@@ -2,7 +2,13 @@ import { enforce } from '../limits.ts'
 import { LABEL, type Section } from '../markdown/outline.ts'
 import { runsOf } from '../markdown/spans.ts'
 import { kindOf, wordsOf } from '../sections/headings.ts'
-import { mentionsIn } from './mentions.ts'
+import { QUALIFIERS } from '../lexicon/references.ts'
+import { namesSeries } from './bare-numbers.ts'
+import { setsOtherWork } from './clause-shapes.ts'
+import { sentencesOf } from './clauses.ts'
+import { preconditionsIn } from './conditions.ts'
+import { linkReferences } from './links.ts'
+import type { Found } from './mentions.ts'
 import { mayBeSlug, type Names } from './names.ts'
 
 /** What the headings above an item give it. All of it can be read again from `name`, which a draft repeats. */
@@ -10,18 +16,27 @@ export interface Group {
   name: string
   /** Where its bare numbers belong; null if that is in doubt. */
   repository: string | null
-  refs: string[]
+  /** The references that each of its items carries. */
+  found: Found[]
+  /** Those of them that its items wait for. */
+  preconditions: string[]
+  /** It asks for something else than closing what is listed under it. */
+  setsOtherWork: boolean
+  /** It says that the numbers under it are issues or pull requests. */
+  namesThreads: boolean
+  /** It says that they are a series of their own. */
+  namesSeries: boolean
 }
 
 const STEP = ' › '
-const QUALIFIER =
-  /^(?:\w+(?:ed|ing|al|ly|able|ity)|[a-z]?[\d.-]+|high|medium|low|urgent|now|next|later|soon|today|tomorrow|new|old|open|active|current|backlog|todo|draft|wip|minor|major|short|summary|github|mine|ours|all|user|owner|human|agent|\w+-(?:term|blocking|over|up))$/i
-/** Closing what such a heading names starts its work, and does not end it. */
-const NOT_ITS_WORK = /\b(?:after|once|when|until|since|post|depends|hand ?off|session|nach|apres|despues|depois)\b/
+/** "Prioritized", "P1", "long-term": words that rank by their form. */
+const RANKING_FORM = /^(?:\w+(?:ed|ing|al|ly|able|ity)|[a-z]?[\d.-]+|\w+-(?:term|blocking|over|up))$/i
+/** Such a heading tells what a session was about, and its references are not those of the items under it. */
+const NAMES_SESSION = /\b(?:hand ?off|session)\b/
 
 /** A heading as plain text that keeps what its links and code spans meant. */
-function plainTitle({ title }: Section, names: Names): string {
-  const parts = runsOf(title).map(({ text, code, href = '' }) => {
+function plainText(markdown: string, names: Names): string {
+  const parts = runsOf(markdown).map(({ text, code, href = '' }) => {
     const { repository, number } = names.read(href) ?? {}
     if (!repository) return code && text.includes('#') ? `\`${text}\`` : text
     if (!number) return text.toLowerCase() === repository ? text : `${text} (${repository})`
@@ -52,29 +67,57 @@ function repositoryIn(heading: string, names: Names): string | null | undefined 
   }
   if (called && !/^(?:this|our|the|same|main)$/i.test(called)) return null
   if (/\bupstream\b/i.test(text)) return null
-  if (!aside || aside.includes('/') || QUALIFIER.test(aside)) return undefined
+  if (!aside || aside.includes('/') || QUALIFIERS.has(aside.toLowerCase()) || RANKING_FORM.test(aside)) return undefined
   if (/\b(?:issues|prs|pull requests)\b/.test(wordsOf(text))) return names.sibling(aside)
   return /^[a-z]/.test(aside) ? null : undefined
 }
 
+/** Adds to a group what a heading, or a sentence that leads into its items, says. */
+function withStep(group: Group, step: string, names: Names, carriesAll: boolean): Group {
+  const runs = step.split(/`([^`]*)`/).map((text, at) => (at % 2 ? { text, code: true as const } : { text }))
+  const line = linkReferences(runs, { names, repository: group.repository })
+  const sentences = sentencesOf(line.pieces())
+  const awaited = new Set(sentences.flatMap(preconditionsIn))
+  const found = [...group.found, ...line.found.filter(({ ref }) => carriesAll || awaited.has(ref))]
+  enforce('references', found.length)
+  return {
+    ...group,
+    found,
+    preconditions: [...group.preconditions, ...awaited],
+    setsOtherWork: group.setsOtherWork || sentences.flat().some(({ words, joint }) => joint !== 'aside' && setsOtherWork(words)),
+    namesThreads: group.namesThreads || /\b(?:issues?|prs?|pull requests?|github)\b/i.test(step),
+    namesSeries: group.namesSeries || namesSeries(step),
+  }
+}
+
 export function readGroup(name: string, names: Names): Group {
-  const group: Group = { name, repository: names.own, refs: [] }
+  let group: Group = {
+    name,
+    repository: names.own,
+    found: [],
+    preconditions: [],
+    setsOtherWork: false,
+    namesThreads: false,
+    namesSeries: false,
+  }
   for (const step of name.split(STEP)) {
     const repository = repositoryIn(step, names)
     if (repository !== undefined) group.repository = repository
-    if (kindOf(step) === 'next' || NOT_ITS_WORK.test(wordsOf(step))) continue
-    const mentions = mentionsIn(step.replace(/`[^`]*`/g, '`'), { names, repository: group.repository })
-    for (const { refs } of mentions) enforce('references', group.refs.push(...refs))
+    group = withStep(group, step, names, kindOf(step) !== 'next' && !NAMES_SESSION.test(wordsOf(step)))
   }
   return group
 }
+
+/** The group of the items after a paragraph such as "Once #41 lands:". */
+export const withLeadIn = (group: Group, leadIn: string, names: Names): Group =>
+  withStep(group, plainText(leadIn, names), names, false)
 
 /** Gives the group for the headings above an item: the innermost, and those outside it that say more of it. */
 export function createGrouper(names: Names): (path: Section[]) => Group {
   const headings = new Map<Section, Group>()
   const groups = new Map<Section | undefined, Group>()
   const alone = (section: Section): Group => {
-    if (!headings.has(section)) headings.set(section, readGroup(plainTitle(section, names), names))
+    if (!headings.has(section)) headings.set(section, readGroup(plainText(section.title, names), names))
     return headings.get(section) as Group
   }
 
@@ -84,11 +127,11 @@ export function createGrouper(names: Names): (path: Section[]) => Group {
       const list = path.findIndex(({ kind }) => kind === 'next')
       const steps = path.filter((section, at) => {
         if (section === innermost) return true
-        const { repository, refs } = alone(section)
+        const { repository, found, setsOtherWork, namesSeries } = alone(section)
         // Above the list, a heading tells what the session was about, and only a plain repository carries down.
         if (list < 0 || at < list)
-          return repository !== null && repository !== names.own && refs.length === 0 && section.level < LABEL
-        return repository !== names.own || refs.length > 0
+          return repository !== null && repository !== names.own && found.length === 0 && section.level < LABEL
+        return repository !== names.own || found.length > 0 || setsOtherWork || namesSeries
       })
       groups.set(innermost, readGroup(steps.map((section) => alone(section).name).join(STEP), names))
     }

@@ -5,48 +5,62 @@ import { compact, textOf } from '../markdown/spans.ts'
 import { isDone } from '../sections/done.ts'
 import type { Entry } from '../sections/entries.ts'
 import type { Line, ParsedItem, ReadOptions } from '../types.ts'
-import { speaksOfOther } from './elsewhere.ts'
-import { createGrouper, type Group, readGroup } from './groups.ts'
+import { enumeratedIn, HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
+import { sentencesOf } from './clauses.ts'
+import { createGrouper, type Group, readGroup, withLeadIn } from './groups.ts'
+import { linkReferences } from './links.ts'
 import type { Scope } from './mentions.ts'
 import { definitionsFor, mayBeSlug, type Names, namesOf } from './names.ts'
-import { pointersIn } from './ordinals.ts'
-import { linkReferences } from './references.ts'
+import { namesOtherRepository } from './other-repositories.ts'
+import { referencesOf } from './roles.ts'
+import type { ItemReferences } from './types.ts'
+
+const LONGEST_LEAD_IN = 400
 
 interface Context {
   names: Names
   group: Group
-  /** The first line of another item of the group, by its number. */
-  titles(number: string): string | undefined
+  /** Whether another item of the list has this number. */
+  isListNumber?(number: number): boolean
   spend: Spend
 }
 
 /** In "api: merge #12" the number may be either repository's. */
 function repositoryOf(text: string, { names, group }: Context): string | null {
-  if (speaksOfOther(text, names, group.repository)) return null
+  if (namesOtherRepository(text, names, group.repository)) return null
   const lead = /^\W{0,6}(?:in |on )?([\w./-]{1,140})(?: repo)?(?:[:\]]|, | [—–] )/i.exec(text)?.[1] ?? ''
   const named = mayBeSlug(lead) && !lead.includes('.') ? lead.toLowerCase() : names.get(lead)?.repository
   return named === undefined || named === group.repository ? group.repository : null
 }
 
 /** An item's lines with their references linked, and those references with its group's. */
-export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines' | 'refs'> {
-  const { names, group, titles, spend } = context
+export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines'> & ItemReferences {
+  const { names, group, isListNumber, spend } = context
   const text = drafts.map(({ runs }) => textOf(runs)).join('\n')
-  const scope: Scope = { names, repository: repositoryOf(text, context), pointers: pointersIn(text, titles) }
+  const enumerated = enumeratedIn(text)
+  const scope: Scope = {
+    names,
+    repository: repositoryOf(text, context),
+    isOwnNumber: (number) => group.namesSeries || enumerated.has(number) || Boolean(isListNumber?.(Number(number))),
+  }
+
   const refs = new Set<string>()
-  const carry = (ref: string): void => {
+  const carry = ({ ref }: { ref: string }): void => {
     if (!refs.has(ref)) spend('references', 1)
     refs.add(ref)
   }
-
-  const lines = drafts.map(({ runs, ...line }): Line => {
+  const linked = drafts.map(({ runs, ...layout }) => {
     for (const { href = '' } of runs) spend('expanded', href.length)
-    const linked = linkReferences(runs, scope)
-    linked.refs.forEach(carry)
-    return { ...line, spans: linked.runs.map(compact) }
+    const line = linkReferences(runs, scope)
+    line.found.forEach(carry)
+    return { ...line, layout }
   })
-  group.refs.forEach(carry)
-  return { lines, refs: [...refs] }
+  group.found.forEach(carry)
+
+  const lines = linked.map(({ layout, runs }): Line => ({ ...layout, spans: runs.map(compact) }))
+  if (refs.size === 0) return { lines, refs: [] }
+  const read = linked.map(({ layout, found, pieces }) => ({ ...layout, found, sentences: sentencesOf(pieces()) }))
+  return { lines, ...referencesOf(read, group) }
 }
 
 /** An item's text, made to give the same references without the links elsewhere that taught it its short names. */
@@ -67,34 +81,44 @@ function standalone(text: string, drafts: Draft[], refs: string[], context: Cont
   return `${text}\n\n${definitions}`
 }
 
+/** Each entry's group. A paragraph that ends in a colon adds its words to the items that follow it. */
+function groupsOf(entries: Entry[], names: Names): Group[] {
+  const groupOf = createGrouper(names)
+  let leadIn: { under: Group; group: Group } | undefined
+  return entries.map(({ path, prose, text }) => {
+    const group = groupOf(path)
+    if (leadIn?.under === group && !prose) return leadIn.group
+    const leadsIn = prose && /[:：][*_]*$/.test(text.slice(-5))
+    leadIn = leadsIn ? { under: group, group: withLeadIn(group, text.slice(-LONGEST_LEAD_IN), names) } : undefined
+    return group
+  })
+}
+
 export function parseEntries(entries: Entry[], names: Names, options: ReadOptions, spend: Spend): Candidate[] {
   spend('items', entries.length)
-  const groupOf = createGrouper(names)
-  const firstLines = new Map<Group, Map<string | undefined, string>>()
-  const drafted = entries.map((entry) => {
-    const group = groupOf(entry.path)
-    spend('expanded', group.name.length + entry.text.length)
-    const drafts = linesOf(entry.text)
-    const numbered = firstLines.get(group) ?? new Map<string | undefined, string>()
-    firstLines.set(group, numbered.set(entry.number?.slice(0, -1), textOf(drafts[0]?.runs ?? []).slice(0, 80)))
-    return { ...entry, group, drafts, numbered }
-  })
+  const groups = groupsOf(entries, names)
+  const numberOf = ({ number }: Entry): number => Number.parseInt(number ?? '0', 10)
+  const highest = entries.reduce((most, entry) => Math.max(most, numberOf(entry) || 0), 0)
 
-  return drafted.map(({ number, checked, prose, text, group, drafts, numbered }) => {
-    const titles = (other: string): string | undefined =>
-      other === number?.slice(0, -1) ? undefined : numbered.get(other)
-    const context = { names, group, titles, spend }
-    const { lines, refs } = linkItem(drafts, context)
+  return entries.map((entry, at) => {
+    const { number, checked, prose, text } = entry
+    const group = groups[at] as Group
+    spend('expanded', group.name.length + text.length)
+    const drafts = linesOf(text)
+    // Finished items leave gaps in the numbering, and a later item may still point to one.
+    const isListNumber = (other: number): boolean =>
+      other <= Math.min(highest, HIGHEST_OWN_NUMBER) && other !== numberOf(entry)
+    const context = { names, group, isListNumber, spend }
+    const linked = linkItem(drafts, context)
     return {
-      ...identify(drafts, refs),
+      ...identify(drafts, linked.refs),
       group: group.name,
       number,
       checked,
       done: isDone(checked, drafts),
       prose,
-      text: standalone(text, drafts, refs, context, options),
-      lines,
-      refs,
+      text: standalone(text, drafts, linked.refs, context, options),
+      ...linked,
     }
   })
 }

@@ -1,24 +1,46 @@
+import { FILE_EXTENSIONS, NAMED_SERIES } from '../lexicon/references.ts'
 import { enforce } from '../limits.ts'
-import { followsOtherName, mayBeForeign } from './elsewhere.ts'
-import { mayBeSlug, type Names } from './names.ts'
-import { isAmount, isOrdinal, mayBeIssue } from './ordinals.ts'
-import { sequelsOf } from './sequels.ts'
+import {
+  followsClosingVerb,
+  isAmount,
+  isSomethingElse,
+  leadsToReference,
+  namesTracker,
+  type Surroundings,
+} from './bare-numbers.ts'
+import { continuationsOf } from './continuations.ts'
+import { isSeriesName, mayBeSlug, type Names } from './names.ts'
+import { followsOtherName } from './other-repositories.ts'
+import type { Use } from './types.ts'
+
+/** One reference as it was written. */
+export interface Found extends Pick<Use, 'kind' | 'candidate'> {
+  ref: string
+  /** It was only a `#` and a number. */
+  bare?: boolean
+}
 
 /** A stretch of a line that names one reference or, as a range, several. */
 export interface Mention {
   start: number
   end: number
-  /** Null if it cannot be told; undefined if the number turned out to be no reference. */
-  repository: string | null | undefined
-  refs: string[]
+  found: Found[]
 }
 
 export interface Scope {
   names: Names
   /** Where bare numbers belong; null if that is in doubt. */
   repository: string | null
-  /** Numbers that, in parentheses, point into the hand-off itself. */
-  pointers?: Set<string>
+  /** Whether a bare number may count something of the hand-off's own, such as an item of its list. */
+  isOwnNumber?(number: string): boolean
+}
+
+/** Where a number belongs. */
+interface Place {
+  /** Null if it cannot be told; undefined if the number turned out to be no reference. */
+  repository: string | null | undefined
+  /** For a number that may be no reference: the repository that it is in if it is one. */
+  likely?: string | null
 }
 
 /** Stands for code and links in a line that is searched. */
@@ -26,38 +48,49 @@ export const HIDDEN = '\ufffc'
 
 const LONGEST_RANGE = 20
 const WORD = 'PRs?|pull[ -]requests?|pulls?|issues?|discussions?'
-const MENTION = new RegExp(
-  `(?:(?<![\\w.-])(?:(?<word>(?:${WORD}) (?:(?:numbers?|n[or]s?\\.?|n[°º]|№) ?)?#|(?:${WORD})#|(?:${WORD}) (?:numbers?|n[or]s?\\.?|n[°º]|№) ?|gh #|(?:PRs?|pull requests?|issues?) |PR-?|GH[-#])|(?<name>(?:[\\w-]{1,39}/)?[\\w.-]{1,100})#)|(?<![\\w&#])#|(?<=\\d-?)#)` +
-    '(?<number>[1-9]\\d{0,8})(?:(?:[-–]| through | ?(?:[-–]|\\.{2,3}) ?(?=#))#?(?<last>[1-9]\\d{0,8}))?(?!\\w|\\.\\d)',
-  'gi',
-)
+const NUMBER_WORD = String.raw`(?:numbers?|n[or]s?\.?|n[°º]|№) ?`
+/** The ways to call a number an issue or a pull request: "PR #", "issue no. ", "GH-". */
+const CALLED = [
+  `(?:${WORD}) (?:${NUMBER_WORD})?#`,
+  `(?:${WORD})#`,
+  `(?:${WORD}) ${NUMBER_WORD}`,
+  'gh #',
+  '(?:PRs?|pull requests?|issues?) ',
+  'PR-?',
+  'GH[-#]',
+].join('|')
+const NAMED = String.raw`(?<name>(?:[\w-]{1,39}/)?[\w.-]{1,100})#`
+const SIGN = String.raw`(?<![\w.-])(?:(?<word>${CALLED})|${NAMED})|(?<![\w&#])#|(?<=\d-?)#`
+const RANGE = String.raw`(?:[-–]| through | ?(?:[-–]|\.{2,3}) ?(?=#))#?(?<last>[1-9]\d{0,8})`
+const MENTION = new RegExp(String.raw`(?:${SIGN})(?<number>[1-9]\d{0,8})(?:${RANGE})?(?!\w|\.\d)`, 'gi')
 const JOINT = /^ ?(?:[/,&+、→]|->|,? ?(?:and|or|und|et|y|e)|) ?$/
-const FILE = /\.(?:md|txt|html?|tsx?|jsx|py|rs|go|rb|java|json|ya?ml|toml|css|sh|pdf|cpp|[ch])$/i
 const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
 const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
 const REST_OF_RUN = /^(?:(?:[/,]|,? and|,? or| &) ?#?\d+)+/
-/** "awesome-claude-code #1726" is more likely another project's than not. */
-const PROJECT_NAME = /^[a-z\d]+(?:(?:-[a-z\d]+){2,}|\.[a-z]{2,})$/
 
-type Place = Pick<Mention, 'repository'>
+const isFile = (name: string): boolean => FILE_EXTENSIONS.has(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '')
+
+function kindOf(word = ''): Use['kind'] {
+  if (/^(?:pr|pull)/i.test(word)) return 'pull'
+  return /^issue/i.test(word) ? 'issue' : undefined
+}
 
 /** The repository in `name#12`. */
-function named(name: string, before: string, { names }: Scope): Place {
-  if (name.includes('/')) {
-    return { repository: FILE.test(name) || /[a-z]\/$/i.test(before) ? undefined : name.toLowerCase() }
-  }
+function named(name: string, before: string, { names, repository }: Scope): Place {
+  const lower = name.toLowerCase()
+  if (name.includes('/')) return { repository: isFile(name) || /[a-z]\/$/i.test(before) ? undefined : lower }
   const known = names.get(name)
   if (known) return { repository: known.repository }
-  if (FILE.test(name) || /^(?:[a-z]|[\d.-]+|pkcs)$/i.test(name) || isOrdinal('', name, ''))
-    return { repository: undefined }
-  return { repository: /^upstream$/i.test(name) ? null : names.sibling(name) }
+  if (isFile(name) || /^(?:[a-z]|[\d.-]+)$/.test(lower) || NAMED_SERIES.has(lower)) return { repository: undefined }
+  if (isSeriesName(lower)) return { repository: null, likely: repository }
+  return { repository: lower === 'upstream' ? null : names.sibling(name) }
 }
 
 /** What a word beside a bare number says of its repository: "web PR #41", "#41 in acme/web", "upstream #41". */
 function placed(beside: RegExpExecArray | null, firm: boolean, { names, repository }: Scope): Place | undefined {
   const [, word = '', calledRepository] = beside ?? []
   const lower = word.toLowerCase()
-  if (mayBeSlug(word) && !FILE.test(word)) {
+  if (mayBeSlug(word) && !isFile(word)) {
     const name = lower.split('/')[1] ?? ''
     const known = lower === names.get(name)?.repository || lower === names.sibling(name)
     return { repository: known || calledRepository ? lower : null }
@@ -75,81 +108,97 @@ function placed(beside: RegExpExecArray | null, firm: boolean, { names, reposito
   return foreign ? { repository: null } : undefined
 }
 
-/** The repository of a number that is not joined to a name. */
-function bare(number: string, word: string | undefined, before: string, after: string, scope: Scope): Place {
+/** Where a number belongs that is not joined to a name. */
+function unnamed(number: string, word: string | undefined, around: Surroundings, scope: Scope): Place {
+  const { before, after } = around
   if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
-  const leading = WORD_BEFORE.exec(before)
-  const place = placed(leading, Boolean(word), scope)
-  if (place) return place
-  if (!word) {
-    const pointer = before.endsWith('(') && after.startsWith(')') && scope.pointers?.has(number)
-    if (mayBeIssue(number, before)) return { repository: null }
-    if (pointer || isOrdinal(number, before, after)) return { repository: undefined }
-    if (PROJECT_NAME.test(leading?.[1] ?? '') && !FILE.test(leading?.[1] ?? '')) return { repository: null }
-  }
-  if (mayBeForeign(word, before, after)) return { repository: null }
+  const leading = placed(WORD_BEFORE.exec(before), Boolean(word), scope)
+  if (leading) return leading
+  if (!word && isSomethingElse(number, around)) return { repository: undefined }
+  if (namesTracker(around, kindOf(word) === 'pull')) return { repository: null }
+
   // In "#4 and #5 in acme/api", the place after the run holds for all of it.
   const following = placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
-  return following ?? { repository: followsOtherName(before, scope.names, scope.repository) ? null : scope.repository }
+  if (following) return following
+  if (followsOtherName(before, scope.names, scope.repository)) return { repository: null }
+  const isOwnNumber = scope.isOwnNumber?.(number) && !followsClosingVerb(before)
+  const isDoubtful = !word && (isOwnNumber || !leadsToReference(number, before))
+  return isDoubtful ? { repository: null, likely: scope.repository } : { repository: scope.repository }
 }
 
-function refsOf(repository: Mention['repository'], name: string, first: number, last: number): string[] {
+/** A mention's place, and what it passes on to the numbers that go on from it. */
+interface Written extends Place {
+  name: string
+  word: string | undefined
+}
+
+function foundIn({ repository, likely, name, word }: Written, first: number, last: number, names: Names): Found[] {
   if (repository === undefined) return []
-  const prefix = repository ?? name.toLowerCase()
-  if (last <= first) return [`${prefix}#${first}`]
+  const shortName = name.split('/').at(-1)?.toLowerCase()
   // A range too long to look up stays unresolved, so that its two ends alone can never strike the item.
-  if (last - first > LONGEST_RANGE) return [`${name.split('/').at(-1)?.toLowerCase()}#${first}-${last}`]
-  return Array.from({ length: last - first + 1 }, (_, step) => `${prefix}#${first + step}`)
+  if (last - first > LONGEST_RANGE) return [{ ref: `${shortName}#${first}-${last}` }]
+  const prefix = names.onOtherHost ? shortName : (repository ?? shortName)
+  return Array.from({ length: Math.max(1, last - first + 1) }, (_, step) => ({
+    ref: `${prefix}#${first + step}`,
+    kind: kindOf(word),
+    candidate: likely && !names.onOtherHost ? `${likely}#${first + step}` : undefined,
+    bare: !word && !name,
+  }))
 }
 
 /**
  * Finds the references that a line spells out.
  *
- * @param links The line's links to issues, by where they end: a run of numbers can start with one.
+ * @param links The repositories of the line's links to issues, by where each ends: a run of numbers can start with one.
  */
 export function mentionsIn(line: string, scope: Scope, links = new Map<number, string>()): Mention[] {
-  const mentions: Mention[] = []
+  const mentions: (Mention & Written)[] = []
   let total = 0
-  const add = (mention: Mention): void => {
-    total += mention.refs.length
+  const add = (start: number, end: number, written: Written, first: number, last: number): void => {
+    const found = foundIn(written, first, last, scope.names)
+    total += found.length
     enforce('references', total)
-    mentions.push(mention)
+    mentions.push({ ...written, start, end, found })
   }
-  const addSequels = (from: number, repository: Mention['repository'], name: string, plural: boolean): void => {
-    if (repository === undefined) return
-    for (const { start, end, first, last, sure } of sequelsOf(line, from, plural)) {
-      const place = placed(PLACE_AFTER.exec(line.slice(end, end + 60)), false, scope) ?? { repository }
-      const found = sure ? place.repository : null
-      add({ start, end, repository: found, refs: refsOf(found, name, first, last) })
+  const addContinuations = (from: number, written: Written): void => {
+    if (written.repository === undefined) return
+    for (const { start, end, first, last, sure } of continuationsOf(line, from, /s\b/i.test(written.word ?? ''))) {
+      const place = placed(PLACE_AFTER.exec(line.slice(end, end + 60)), false, scope) ?? written
+      const doubtful = { repository: null, likely: place.repository ?? place.likely }
+      add(start, end, { ...written, ...(sure ? place : doubtful) }, first, last)
     }
+  }
+
+  const readMatch = (match: RegExpExecArray): Written => {
+    const { word, name = '', number = '' } = match.groups ?? {}
+    const start = match.index
+    const end = start + match[0].length
+    const around = { before: line.slice(Math.max(0, start - 60), start), after: line.slice(end, end + 60) }
+    if (name) return { ...named(name, around.before, scope), name, word }
+
+    const previous = mentions.at(-1)
+    const joined = previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start))
+    if (joined && !word) {
+      const { repository, likely } = placed(PLACE_AFTER.exec(around.after), false, scope) ?? previous
+      return { repository, likely, name, word: previous.word }
+    }
+    const linkEnd = start - around.before.length + around.before.lastIndexOf(HIDDEN) + 1
+    if (!word && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start))) {
+      return { repository: links.get(linkEnd), name, word }
+    }
+    // In "api PR #12 and issue #13", the name may hold for both.
+    const mayCarry = joined && previous.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
+    return { ...unnamed(number, word, around, mayCarry ? { ...scope, repository: null } : scope), name, word }
   }
 
   for (const match of line.matchAll(MENTION)) {
-    const { word, name = '', number = '', last = number } = match.groups ?? {}
-    const start = match.index
-    const end = start + match[0].length
-    const before = line.slice(Math.max(0, start - 60), start)
-    const after = line.slice(end, end + 60)
-    const previous = mentions.at(-1)
-    if (previous && start < previous.end) continue
-
-    const linkEnd = start - before.length + before.lastIndexOf(HIDDEN) + 1
-    const inRun = !word && !name
-    const joined = previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start))
-    let place: Place
-    if (name) place = named(name, before, scope)
-    else if (inRun && joined) place = previous
-    else if (inRun && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start)))
-      place = { repository: links.get(linkEnd) }
-    else {
-      // In "api PR #12 and issue #13", the name may hold for both.
-      const carried = joined && previous.repository !== undefined && previous.repository !== scope.repository
-      place = bare(number, word, before, after, carried ? { ...scope, repository: null } : scope)
-    }
-    const { repository } = (inRun && place === previous && placed(PLACE_AFTER.exec(after), false, scope)) || place
-    add({ start, end, repository, refs: refsOf(repository, name, Number(number), Number(last)) })
-    addSequels(end, repository, name, /s\b/i.test(word ?? ''))
+    if (match.index < (mentions.at(-1)?.end ?? 0)) continue
+    const { number, last = number } = match.groups ?? {}
+    const end = match.index + match[0].length
+    const written = readMatch(match)
+    add(match.index, end, written, Number(number), Number(last))
+    addContinuations(end, written)
   }
-  for (const [end, repository] of links) addSequels(end, repository, '', false)
-  return mentions.filter(({ refs }) => refs.length > 0).sort((a, b) => a.start - b.start)
+  for (const [end, repository] of links) addContinuations(end, { repository, name: '', word: undefined })
+  return mentions.filter(({ found }) => found.length > 0).sort((a, b) => a.start - b.start)
 }

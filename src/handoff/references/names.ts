@@ -1,6 +1,7 @@
+import { BRANCHES_AND_FOLDERS, COUNTED_THINGS, NAMED_SERIES, NOT_SHORT_NAMES } from '../lexicon/references.ts'
 import type { ReadOptions } from '../types.ts'
 import { type Addresses, addressesOf, BARE_URL } from './addresses.ts'
-import { isOrdinal } from './ordinals.ts'
+import { holds } from './bare-numbers.ts'
 
 /** What a short name stands for. */
 export interface Name {
@@ -14,6 +15,8 @@ export interface Name {
 export interface Names extends Addresses {
   /** The project's repository, in lower case. */
   own: string | null
+  /** The project is on another host, so that a repository's name alone does not mean GitHub's. */
+  onOtherHost: boolean
   get(name: string): Name | undefined
   /** The repository of that name that the project's owner would have. */
   sibling(name: string): string | null
@@ -25,8 +28,9 @@ const NAMED = /^[*`]*([\w.-]+?)(#|[ -](?:PR|issue) ?#?| #)(\d+)/i
 const DEFINED = /\[([\w.-]{1,100})([#?])\]: (\S{1,400})/g
 const SLUG = /(?<![\w./#-])([\w-]{1,39}\/[\w.-]{1,100})#\d/g
 const JOINED = /(?<![\w./#-])([a-z][\w-]{1,99})#\d/gi
-const COMMON =
-  /^(?:prs?|issues?|pull|gh|the|see|in|of|fix(?:es)?|closes?|merged?|review|land|draft|open|bug|epic|ticket|discussions?|upstream|pkcs)$/
+
+/** Whether the word in `step#2` names a series, and so no repository. */
+export const isSeriesName = (name: string): boolean => holds(COUNTED_THINGS, name) || holds(NAMED_SERIES, name)
 
 /** Learns short names from the links of a hand-off's sources. */
 export function namesOf(texts: string[], options: ReadOptions): Names {
@@ -51,12 +55,12 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     for (const [, label, target, href, anchor] of text.matchAll(LINK)) {
       const { repository, number } = addresses.read(target ?? href ?? '') ?? {}
       const [, name, joint, written] = NAMED.exec((label ?? anchor ?? '').toLowerCase()) ?? []
-      if (!repository || !name || written !== number || COMMON.test(name)) continue
+      if (!repository || !name || written !== number || NOT_SHORT_NAMES.has(name)) continue
       learn(taught, name, repository, joint === '#' || repository.split(/[/._-]/).includes(name))
     }
-    for (const [, name = '', mark, target = ''] of text.matchAll(DEFINED)) {
+    for (const [, name = '', sign, target = ''] of text.matchAll(DEFINED)) {
       const repository = addresses.read(target)?.repository
-      if (repository) learn(taught, name.toLowerCase(), repository, mark === '#')
+      if (repository) learn(taught, name.toLowerCase(), repository, sign === '#')
     }
   }
 
@@ -65,7 +69,7 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
   // Once the hand-off has written "api#7", its "api #8" can no longer be taken for the project's own.
   for (const [, written = ''] of texts.flatMap((text) => [...text.matchAll(JOINED)])) {
     const name = written.toLowerCase()
-    if (names.has(name) || COMMON.test(name) || isOrdinal('', name, '')) continue
+    if (names.has(name) || NOT_SHORT_NAMES.has(name) || isSeriesName(name)) continue
     names.set(name, { repository: sibling(name), sure: false })
   }
   if (own) names.set(own.split('/')[1] ?? '', { repository: own, sure: true })
@@ -76,6 +80,7 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
   return {
     ...addresses,
     own,
+    onOtherHost: options.onOtherHost ?? false,
     get: (name) => names.get(name.toLowerCase()),
     sibling,
   }
@@ -91,9 +96,6 @@ export function definitionsFor(text: string, names: Names, wanted: Names): strin
   })
 }
 
-const BRANCH_OR_FOLDER =
-  /^(?:feat|feature|fix|bugfix|hotfix|chore|docs|perf|refactor|release|tests?|ci|origin|claude|codex|src|lib|apps|packages|scripts|and)\//i
-
 /** Whether `a/b` may be a repository, and is not plainly a branch, a folder or "CI/CD". */
 export const mayBeSlug = (text: string): boolean =>
-  /^[a-z][\w-]{1,38}\/[\w.-]{2,100}$/i.test(text) && !BRANCH_OR_FOLDER.test(text) && /\/.*[a-z]/.test(text)
+  /^[a-z][\w-]{1,38}\/[\w.-]{2,100}$/i.test(text) && !BRANCHES_AND_FOLDERS.has(text.toLowerCase().split('/')[0] ?? '') && /\/.*[a-z]/.test(text)

@@ -10,6 +10,12 @@ export type Role = 'work' | 'precondition' | 'context'
 /** How an item uses one of its references. */
 export interface Use {
   role: Role
+  /** What the item calls it. If GitHub has another kind of thread under that number, it is in doubt. */
+  kind?: 'pull' | 'issue'
+  /** For a doubtful number: the reference that it would be. */
+  candidate?: string
+  /** The stems of the words around it. A title that shares them settles a doubt. */
+  stems?: string[]
 }
 
 export interface ItemReferences {
@@ -19,4 +25,10 @@ export interface ItemReferences {
   uses?: Record<string, Use>
   /** Every clause and sub-point is covered by a reference that is the work. Only such an item can be struck. */
   covered?: true
+  /** It is covered only if the titles of those references hold all these stems. */
+  titleStems?: string[]
 }
+
+/** The references that an item's doubtful numbers would be. They are looked up, because a title can settle them. */
+export const candidatesOf = ({ uses = {} }: ItemReferences): string[] =>
+  Object.values(uses).flatMap(({ candidate }) => candidate ?? [])

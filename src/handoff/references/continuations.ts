@@ -1,7 +1,8 @@
-import { isAmount } from './ordinals.ts'
+import { FOLLOWS_REFERENCE } from '../lexicon/references.ts'
+import { isAmount } from './bare-numbers.ts'
 
 /** A number that goes on from a reference without a sign of its own: the 43 of "#41 and 43". */
-export interface Sequel {
+export interface Continuation {
   start: number
   end: number
   first: number
@@ -10,12 +11,14 @@ export interface Sequel {
   sure: boolean
 }
 
-const SEQUEL =
-  /(?<joint>\/|(?: \([^()\d]{1,60}\))?(?:,? (?:and then|and|or|then|plus|und|et|y|e|[&+/]) |[,、] ?))(?<noun>(?:bug|ticket|pull|discussion|number|no\.) )?(?<digits>(?<first>[1-9]\d{0,8})(?:[-–](?<last>[1-9]\d{0,8}))?)(?![\w%]|\.\d|\/\d*[a-z])/iy
-const ENDS = /^(?:$|\s*[,.;:!?)\]—–&+、。，]|\/\d| [-(/]| (?:and|or|then|plus|und|et|y|e)\b)/i
-/** No count is followed by one of these. */
-const GOES_ON =
-  /^ (?:after|before|once|when|if|in|into|on|to|for|with|from|by|as|too|both|together|first|next|today|tomorrow|now|are|is|was|has|have|needs?|lands?|merges?)\b/i
+const CONJUNCTION = 'and then|and|or|then|plus|und|et|y|e'
+const ASIDE = String.raw` \([^()\d]{1,60}\)`
+const JOINT = `/|(?:${ASIDE})?(?:,? (?:${CONJUNCTION}|[&+/]) |[,、] ?)`
+const NOUN = String.raw`(?:bug|ticket|pull|discussion|number|no\.) `
+const DIGITS = String.raw`(?<first>[1-9]\d{0,8})(?:[-–](?<last>[1-9]\d{0,8}))?`
+const NO_MORE_DIGITS = String.raw`(?![\w%]|\.\d|/\d*[a-z])`
+const CONTINUATION = new RegExp(`(?<joint>${JOINT})(?<noun>${NOUN})?(?<digits>${DIGITS})${NO_MORE_DIGITS}`, 'iy')
+const ENDS = new RegExp(String.raw`^(?:$|\s*[,.;:!?)\]—–&+、。，]|/\d| [-(/]| (?:${CONJUNCTION})\b)`, 'i')
 const PLURAL = /^(?: [a-z-]+)? [a-z-]+[^\Wsu]s\b/i
 
 /**
@@ -23,17 +26,17 @@ const PLURAL = /^(?: [a-z-]+)? [a-z-]+[^\Wsu]s\b/i
  *
  * @param plural The reference announced several, as "PRs 7" does.
  */
-export function* sequelsOf(line: string, from: number, plural: boolean): Generator<Sequel> {
+export function* continuationsOf(line: string, from: number, plural: boolean): Generator<Continuation> {
   for (let end = from; ; ) {
-    SEQUEL.lastIndex = end
-    const { joint = '', noun, digits = '', first, last = first } = SEQUEL.exec(line)?.groups ?? {}
+    CONTINUATION.lastIndex = end
+    const { joint = '', noun, digits = '', first, last = first } = CONTINUATION.exec(line)?.groups ?? {}
     if (!first) return
-    end = SEQUEL.lastIndex
+    end = CONTINUATION.lastIndex
     const after = line.slice(end, end + 60)
     if (isAmount(after) || isAmount(line.slice(end - digits.length + first.length, end + 20))) return
     // "3/5 done" is a fraction.
     if (joint !== '/' && first.length === 1 && /^\/\d/.test(after)) return
-    const goesOn = GOES_ON.test(after)
+    const goesOn = FOLLOWS_REFERENCE.has(/^ (\w+)/.exec(after)?.[1]?.toLowerCase() ?? '')
     const closed = joint === '/' || ENDS.test(after) || (goesOn && (plural || !/, ?$/.test(joint)))
     const counts = !closed && !goesOn && !noun && (PLURAL.test(after) || (!plural && first.length === 1))
     if (counts && !(plural && first.length > 1)) return

@@ -1,0 +1,91 @@
+/** Whether a bare `#12` is a reference, doubtful, or certainly something else, by the words on each side of it. */
+import * as lexicon from '../lexicon/references.ts'
+import { CLOSING_VERBS } from '../lexicon/roles.ts'
+import { isEnglishWord, isVerb } from './vocabulary.ts'
+
+/** The text on each side of a number. */
+export interface Surroundings {
+  before: string
+  after: string
+}
+
+/** A list's own numbering starts at 1, and seldom goes past this. */
+export const HIGHEST_OWN_NUMBER = 20
+
+/** Whether a list has a word or its singular. */
+export const holds = (list: ReadonlySet<string>, word: string): boolean =>
+  list.has(word) || list.has(word.replace(/ies$/, 'y').replace(/s$/, ''))
+
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? []
+
+/** The word that stands right before a number, if no punctuation does. */
+const wordBefore = (before: string): string => /(?<![\w'’-])([a-z][\w'’-]*)[ *]*$/i.exec(before)?.[1]?.toLowerCase() ?? ''
+
+const wordAfter = (after: string): string => /^ ([a-z]+)\b/i.exec(after)?.[1]?.toLowerCase() ?? ''
+
+/** Whether the number in "issue 3 refunds" or "PR 2 of 5" is an amount. */
+export const isAmount = (after: string): boolean =>
+  /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d)/i.test(after) || holds(lexicon.UNITS, wordAfter(after))
+
+function isColour(digits: string, { before, after }: Surroundings): boolean {
+  const namesColour = (word: string): boolean => holds(lexicon.COLOUR_WORDS, word) || /colou?rs?$/.test(word)
+  if (digits.length === 6 || digits.length === 8) {
+    return wordsIn(`${before} ${after}`).some(namesColour) || /^(\d\d)\1\1/.test(digits)
+  }
+  if (digits.length !== 3 && digits.length !== 4) return false
+  const phrase = /[\w :=(→#-]*$/.exec(before)?.[0].replace(/#\w+/g, '') ?? ''
+  return namesColour(wordsIn(phrase).findLast((word) => !lexicon.COLOUR_LINKS.has(word)) ?? '')
+}
+
+/** A colour, a rank ("the #1 priority") or a number of a series that is never GitHub's ("ADR #12"). */
+export function isSomethingElse(digits: string, around: Surroundings): boolean {
+  const isRank = digits.length === 1 && lexicon.RANKED_THINGS.has(wordAfter(around.after))
+  return isRank || holds(lexicon.NAMED_SERIES, wordBefore(around.before)) || isColour(digits, around)
+}
+
+/** Whether the word before a number is one that references follow. Any other may name a series: "forum reply #216". */
+export function leadsToReference(digits: string, before: string): boolean {
+  if ([...lexicon.COUNTING_CHARACTERS].some((character) => before.trimEnd().endsWith(character))) return false
+  if (/\b(?:ticket|card|story|incident|alert|error)s?(?: id)?: $/i.test(before)) return false
+  const word = wordBefore(before)
+  if (!word || /\bfeature request $/i.test(before)) return true
+  if (holds(lexicon.COUNTED_THINGS, word)) {
+    // At the start of a clause, "Test #412" is an order, and its number is too high for a count.
+    const opensClause = /(?:^|[^\w ]|\b(?:and|then|to|or))\W*\w+\W*$/i.test(before)
+    return opensClause && digits.length > 1 && (isVerb(word) || lexicon.LEADS_TO_REFERENCE.has(word))
+  }
+  return lexicon.LEADS_TO_REFERENCE.has(word) || isEnglishWord(word) || /(?:ed|ing)$/.test(word)
+}
+
+/** "Merge #2" is a pull request even in a list that has a second item. */
+export const followsClosingVerb = (before: string): boolean => CLOSING_VERBS.has(wordBefore(before))
+
+/**
+ * Whether another tracker is named beside a number: "Jira issue 42", "#42 in Linear".
+ *
+ * @param isPull It was called a pull request, which only a forge has.
+ */
+export function namesTracker({ before, after }: Surroundings, isPull: boolean): boolean {
+  const isTracker = (word = ''): boolean => lexicon.FORGES.has(word) || (!isPull && lexicon.TRACKERS.has(word))
+  const leading = /[\w ]*(?:['’]s)?:?[\w ]*$/.exec(before)?.[0].replace(/['’]s\b/, '') ?? ''
+  const [last = '', earlier] = wordsIn(leading).reverse()
+  const place = /^ (?:(?:in|on|at|from) (?:the |our )?|\()([a-z]+)/i.exec(after)?.[1]?.toLowerCase()
+  return isTracker(holds(lexicon.TRACKER_ENTRIES, last) ? earlier : last) || isTracker(place)
+}
+
+/** Whether a text says that the numbers in it, or under it, are a series of their own: "Audit findings". */
+export function namesSeries(text: string): boolean {
+  if (/\b(?:github|prs?|pull requests?)\b/i.test(text)) return false
+  const namesFile = /\b[A-Z]+_[A-Z_]+\b|\w\.md\b/.test(text) && !/must_|next_|blocked_|in_progress/i.test(text)
+  const isSeries = (word: string): boolean =>
+    holds(lexicon.SERIES_HEADINGS, word) || lexicon.TRACKERS.has(word) || lexicon.FORGES.has(word)
+  return namesFile || wordsIn(text).some(isSeries)
+}
+
+/** The numbers of "all 14 issues: rename (#2), scale (#4), video (#6)", which count the item's own points. */
+export function enumeratedIn(text: string): Set<string> {
+  const numbers = Array.from(text.matchAll(/\(#(\d{1,2})\)/g), ([, number = '']) => number)
+  const size = Number(/\b(\d\d?)[ -](?:issues|findings|items|points?|problems)\b/i.exec(text)?.[1] ?? 0)
+  const counts = /\b(?:audit|findings)\b/i.test(text) || numbers.every((number) => Number(number) <= size)
+  return new Set(numbers.length >= 3 && counts ? numbers : [])
+}

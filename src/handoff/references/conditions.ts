@@ -1,0 +1,50 @@
+/** Finds the references that an item waits for. */
+import * as lexicon from '../lexicon/roles.ts'
+import { type Clause, REFERENCE, type Sentence } from './clauses.ts'
+import { phraseAt } from './vocabulary.ts'
+
+/** How many words may stand between a phrase that waits and its reference. */
+const OPENERS = [
+  { phrases: lexicon.WAITS_DIRECTLY, reach: 0 },
+  { phrases: lexicon.WAITS, reach: 4 },
+  { phrases: lexicon.CONDITIONS, reach: 12 },
+]
+const FARTHEST = 15
+
+/** Whether the reference at `place` among the words is waited for. */
+function isAwaited(words: string[], place: number): boolean {
+  if (phraseAt(words, place + 1, lexicon.COMES_FIRST) > 0) return true
+  for (let at = Math.max(0, place - FARTHEST); at < place; at++) {
+    if (lexicon.ASKING_VERBS.has(words[at - 1] ?? '') && /^(?:if|when)$/.test(words[at] ?? '')) continue
+    for (const { phrases, reach } of OPENERS) {
+      const length = phraseAt(words, at, phrases)
+      if (length > 0 && place - at - length <= reach) return true
+    }
+  }
+  return false
+}
+
+/** "Blocked by: #41" and "once the export (#41) lands" go on from the clause before. */
+const goesOn = ({ joint, words }: Clause): boolean => (joint === 'colon' || joint === 'aside') && words[0] === REFERENCE
+
+export function preconditionsIn(sentence: Sentence): string[] {
+  return sentence.flatMap((clause, at) => {
+    const earlier = goesOn(clause) ? (sentence[at - 1]?.words.slice(-FARTHEST) ?? []) : []
+    // In "after CI: #41" the condition is over before the reference starts.
+    const isOver = clause.joint === 'colon' && !opensCondition(earlier, true)
+    const words = isOver ? clause.words : [...earlier, ...clause.words]
+    const first = words.length - clause.words.length
+    const places = clause.words.flatMap((word, place) => (word === REFERENCE ? first + place : []))
+    return clause.runs.filter((_, run) => isAwaited(words, places[run] as number)).flat()
+  })
+}
+
+/**
+ * Whether words start with a phrase that sets a condition.
+ *
+ * @param alone Nothing may follow the phrase.
+ */
+export function opensCondition(words: string[], alone = false): boolean {
+  const length = Math.max(...OPENERS.map(({ phrases }) => phraseAt(words, 0, phrases)))
+  return length > 0 && (!alone || length === words.length)
+}

@@ -1,0 +1,141 @@
+/** Finds the references of a line, and makes each a link. */
+import type { Run } from '../markdown/spans.ts'
+import { BARE_URL } from './addresses.ts'
+import type { Piece } from './clauses.ts'
+import { type Found, HIDDEN, type Mention, mentionsIn, type Scope } from './mentions.ts'
+
+interface Link {
+  start: number
+  end: number
+  href: string
+}
+
+/** Cuts runs where the links start and end. Both are in the order of the line. */
+function withLinks(runs: Run[], links: Link[]): Run[] {
+  const cut: Run[] = []
+  let next = 0
+  let offset = 0
+  for (const run of runs) {
+    const end = offset + run.text.length
+    if (end === offset) cut.push(run)
+    for (let at = offset; at < end; ) {
+      const link = links[next]
+      const inside = link !== undefined && link.start <= at
+      const stop = Math.min(end, (inside ? link.end : link?.start) ?? end)
+      cut.push({ ...run, text: run.text.slice(at - offset, stop - offset), ...(inside && { href: link.href }) })
+      if (inside && stop === link.end) next++
+      at = stop
+    }
+    offset = end
+  }
+  return cut
+}
+
+const searchable = (runs: Run[]): string =>
+  runs.map(({ text, code, href }) => (code || href ? HIDDEN.repeat(text.length) : text)).join('')
+
+const CODE_REFERENCE = /^(?:(?:PR|issue) #?|GH-|[\w-]+\/[\w.-]+#|#)[1-9]\d*$/i
+const CODE_COLOUR = /^#(?:(\d)\1\1|\d{6}|\d{8})$/
+
+/** A reference still counts when it is all of a code span. */
+const isCodeReference = ({ text, code, href }: Run): boolean =>
+  Boolean(code) && !href && CODE_REFERENCE.test(text) && !CODE_COLOUR.test(text)
+
+/** A repository's name still places the number beside it when it is set as code, or linked to the repository. */
+function unhidden(run: Run, { names }: Scope): Run {
+  const isName = names.get(run.text.split('/').at(-1) ?? '') && /^[\w.-]+(?:\/[\w.-]+)?$/.test(run.text)
+  const isPlain = isCodeReference(run) || (isName && !(run.href && names.read(run.href)?.number))
+  return isPlain ? { text: run.text } : run
+}
+
+const bareLinks = (runs: Run[]): Link[] =>
+  Array.from(searchable(runs).matchAll(BARE_URL), ({ 0: url, index }) => ({
+    start: index,
+    end: index + url.length,
+    href: /^https?:/i.test(url) ? url : `https://${url}`,
+  }))
+
+const FOREIGN = /^https?:\/\/([^/]+)\/.{1,200}?\/(?:issues|pull|merge_requests)\/(\d{1,9})/
+
+const refsOf = ({ found }: Mention): string[] => found.map(({ ref }) => ref)
+
+function refsOfLink(text: string, href: string, { names }: Scope): string[] {
+  const { repository, number } = names.read(href) ?? {}
+  if (!repository || !number) {
+    // One on another host cannot be checked, and the item is not finished without it.
+    const [, host, foreign] = FOREIGN.exec(href) ?? []
+    return host ? [`${host}#${foreign}`] : []
+  }
+  // A link has one target, and "[api#7/#8](…/7)" names two.
+  const written = text === href ? [] : mentionsIn(text, { names, repository }).flatMap(refsOf)
+  const isRun = written[0]?.split('#')[1]?.split('-')[0] === number
+  const prefix = written[0]?.split('#')[0]
+  const moved = (ref: string): string =>
+    ref.startsWith(`${prefix}#`) && /#\d+$/.test(ref) ? `${repository}#${ref.split('#')[1]}` : ref
+  return [`${repository}#${number}`, ...(isRun ? written.map(moved) : [])]
+}
+
+/** A link's words with its reference: in the place of its number, or else after them in parentheses. */
+function piecesOfLink(text: string, refs: string[]): Piece[] {
+  const number = refs[0]?.split('#')[1]
+  const words = text.split(' ')
+  const place = words.findIndex((word) => word.match(/\d+/g)?.some((digits) => digits === number))
+  if (place < 0) return [{ text: `${text} (` }, { refs }, { text: ')' }]
+  const punctuation = /[:,]$/.exec(words[place] ?? '')?.[0] ?? ''
+  const after = `${punctuation} ${words.slice(place + 1).join(' ')}`
+  return [{ text: words.slice(0, place).join(' ') }, { refs }, { text: after }]
+}
+
+/** The line as the clauses need it. `runs` are cut at the ends of each mention. */
+function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
+  const pieces: Piece[] = []
+  let offset = 0
+  let next = 0
+  for (const { text, code, href } of runs) {
+    const mention = mentions[next]
+    const last = pieces.at(-1)
+    const linked = href ? refsOfLink(text, href, scope) : []
+    if (mention && mention.start <= offset) {
+      if (mention.start === offset) pieces.push({ refs: refsOf(mention), called: mention.found[0]?.kind !== undefined })
+      if (mention.end <= offset + text.length) next++
+    } else if (linked.length > 0) pieces.push(...piecesOfLink(text, linked))
+    else if (code || href === text) pieces.push({ code: text })
+    else if (last && 'text' in last) last.text += text
+    else pieces.push({ text })
+    offset += text.length
+  }
+  return pieces
+}
+
+export interface LinkedLine {
+  runs: Run[]
+  /** In the order of the line. */
+  found: Found[]
+  /** Made only for an item that has references. */
+  pieces(): Piece[]
+}
+
+/** A link's target wins over its text. */
+export function linkReferences(written: Run[], scope: Scope): LinkedLine {
+  const runs = withLinks(written, bareLinks(written))
+  const linked: Mention[] = []
+  const ends = new Map<number, string>()
+  let offset = 0
+  for (const { text, href } of runs) {
+    const refs = href ? refsOfLink(text, href, scope) : []
+    linked.push({ start: offset, end: offset + text.length, found: refs.map((ref) => ({ ref })) })
+    offset += text.length
+    if (refs[0]?.includes('/')) ends.set(offset, refs[0].split('#')[0] as string)
+  }
+
+  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, scope))), scope, ends)
+  const links = mentions.flatMap(({ start, end, found: [first] }) =>
+    first?.ref.includes('/') ? [{ start, end, href: scope.names.write(first.ref) }] : [],
+  )
+  const cuts = mentions.map(({ start, end }) => ({ start, end, href: '' }))
+  return {
+    runs: withLinks(runs, links),
+    found: [...linked, ...mentions].sort((a, b) => a.start - b.start).flatMap(({ found }) => found),
+    pieces: () => piecesOf(withLinks(runs, cuts), mentions, scope),
+  }
+}

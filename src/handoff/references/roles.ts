@@ -1,0 +1,100 @@
+/** Gives each reference of an item its role, and says whether the item holds anything else. */
+import { IMPLIED_VERBS, THREAD_WORDS } from '../lexicon/roles.ts'
+import { HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
+import { type Clause, CODE, REFERENCE, type Sentence } from './clauses.ts'
+import { preconditionsIn } from './conditions.ts'
+import { readSentences } from './coverage.ts'
+import type { Group } from './groups.ts'
+import type { Found } from './mentions.ts'
+import { stemsOf } from './stems.ts'
+import type { ItemReferences, Role, Use } from './types.ts'
+import { isFinishingVerb, isForeignWord, isSmallWord } from './vocabulary.ts'
+
+/** One line of an item, as far as its references go. */
+export interface ReadLine {
+  marker?: string
+  pre?: true
+  sentences: Sentence[]
+  found: Found[]
+}
+
+/** No title holds more. */
+const MOST_STEMS = 16
+
+const saysNothing = (word: string): boolean =>
+  word === REFERENCE ||
+  word === CODE ||
+  (isSmallWord(word) && !/^(?:not|no|after|before|without)$/.test(word)) ||
+  isFinishingVerb(word) ||
+  IMPLIED_VERBS.has(word) ||
+  THREAD_WORDS.has(word)
+
+/** The stems of what some clauses are about. */
+function stemsIn(clauses: Clause[]): string[] {
+  const said = clauses.flatMap(({ words, code }) => [...words.filter((word) => !saysNothing(word)), ...code])
+  return [...new Set(stemsOf(said.join(' ')))]
+}
+
+/** By reference, the stems of the first sentence that it stands in. */
+function stemsByReference(sentences: Sentence[]): Map<string, string[]> {
+  const stems = new Map<string, string[]>()
+  for (const sentence of sentences.toReversed()) {
+    const refs = sentence.flatMap(({ runs }) => runs.flat())
+    const own = refs.length > 0 ? stemsIn(sentence).slice(0, MOST_STEMS) : []
+    for (const ref of refs) stems.set(ref, own)
+  }
+  return stems
+}
+
+/** A low, bare number that leads its item may be the list's own numbering. */
+function mayBeNumbering([first]: ReadLine[], group: Group): boolean {
+  const [lead] = first?.found ?? []
+  const leads = first?.sentences[0]?.[0]?.words[0] === REFERENCE
+  return leads && !group.namesThreads && lead?.bare === true && Number(lead.ref.split('#')[1]) <= HIGHEST_OWN_NUMBER
+}
+
+/** The references that are an item's work, and whether they are all of it. */
+function coverageOf(lines: ReadLine[], group: Group): { work: Set<string> } & Omit<ItemReferences, 'refs'> {
+  // A ticked sub-point is finished, whatever it says.
+  const open = lines.filter(({ marker }) => marker !== '[x]')
+  const sentences = open.flatMap((line) => line.sentences)
+  const readings = readSentences(sentences)
+  const work = new Set(readings.flatMap((reading) => reading.work))
+
+  const hasOwnStep = open.some(({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => work.has(ref))))
+  const isForeign = sentences.some((sentence) => sentence.some(({ words }) => words.some(isForeignWord)))
+  // Under "To verify", a reference with no verb of its own is there to be verified.
+  const ordersFinishing = sentences[0]?.some(({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE))
+  const hasOtherWork = readings.some(({ other }) => other) || (group.setsOtherWork && !ordersFinishing)
+  if (work.size === 0 || hasOwnStep || isForeign || hasOtherWork) return { work }
+
+  const titles = readings.flatMap((reading) => reading.titles)
+  if (titles.some((clause) => stemsIn([clause]).length === 0)) return { work }
+  const numbered = mayBeNumbering(lines, group) ? (sentences[0]?.filter(({ joint }) => joint !== 'aside') ?? []) : []
+  const titleStems = stemsIn([...titles, ...numbered.slice(0, 2)])
+  if (titleStems.length > MOST_STEMS) return { work }
+  return { work, covered: true, ...(titleStems.length > 0 && { titleStems }) }
+}
+
+/** An item's references, its group's among them, with the use that it makes of each. */
+export function referencesOf(lines: ReadLine[], group: Group): ItemReferences {
+  const found = [...lines.flatMap((line) => line.found), ...group.found]
+  const sentences = lines.flatMap((line) => line.sentences)
+  const { work, ...coverage } = coverageOf(lines, group)
+  const awaited = new Set([...sentences.flatMap(preconditionsIn), ...group.preconditions])
+  const stems = stemsByReference(sentences)
+  const roleOf = (ref: string): Role => {
+    if (work.has(ref)) return 'work'
+    return awaited.has(ref) ? 'precondition' : 'context'
+  }
+
+  const uses: Record<string, Use> = {}
+  for (const { ref, kind, candidate } of found) {
+    const use = uses[ref] ?? { role: roleOf(ref) }
+    if (kind) use.kind ??= kind
+    if (candidate) use.candidate ??= candidate
+    if ((kind || candidate) && stems.get(ref)?.length) use.stems = stems.get(ref)
+    uses[ref] = use
+  }
+  return { refs: Object.keys(uses), uses, ...coverage }
+}

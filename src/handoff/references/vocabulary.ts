@@ -1,0 +1,41 @@
+/** Questions about single words, answered from the lexicon of roles. All take lower case. */
+import * as lexicon from '../lexicon/roles.ts'
+
+/** A verb whose work is over once its object has closed. */
+export const isFinishingVerb = (word: string): boolean =>
+  lexicon.CLOSING_VERBS.has(word) || lexicon.SOLVING_VERBS.has(word)
+
+const LATER_WORK = new RegExp(`^(?:${lexicon.LATER_WORK.join('|')})`)
+
+export const isLaterWork = (word: string): boolean =>
+  lexicon.LATER_WORDS.has(word) || (LATER_WORK.test(word) && !lexicon.NOT_LATER_WORK.has(word))
+
+export const isVerb = (word: string): boolean =>
+  isFinishingVerb(word) || lexicon.BUILDING_VERBS.has(word) || lexicon.OTHER_ORDERS.has(word) || isLaterWork(word)
+
+export const isSmallWord = (word: string): boolean =>
+  lexicon.ARTICLES.has(word) || lexicon.PREPOSITIONS.has(word) || lexicon.CONJUNCTIONS.has(word)
+
+/** "3", "2-3", "100%", "p1", "30min" */
+export const isQuantity = (word: string): boolean => /^p?\d[\d.%–-]*(?:h|d|m|min)?$/.test(word)
+
+export const isStatusWord = (word: string): boolean => lexicon.STATUS_WORDS.has(word) || isQuantity(word)
+
+const OTHER_LISTS = [
+  lexicon.STATUS_WORDS,
+  lexicon.THREAD_WORDS,
+  lexicon.FAULT_WORDS,
+  lexicon.FINITE_VERBS,
+  lexicon.MET_WORDS,
+  lexicon.NEEDS,
+  new Set([...lexicon.RELATIONS, ...lexicon.WAITS, ...lexicon.WAITS_DIRECTLY].flat()),
+]
+
+export const isEnglishWord = (word: string): boolean =>
+  isSmallWord(word) || isVerb(word) || OTHER_LISTS.some((list) => list.has(word))
+
+export const isForeignWord = (word: string): boolean => lexicon.FOREIGN_WORDS.has(word) || /(?![a-z])\p{L}/u.test(word)
+
+/** The length of the phrase that starts at `at`, or 0 if none does. */
+export const phraseAt = (words: string[], at: number, phrases: string[][]): number =>
+  phrases.find((phrase) => phrase.every((word, step) => words[at + step] === word))?.length ?? 0
