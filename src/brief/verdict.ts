@@ -75,10 +75,11 @@ function isCovered({ covered, titleStems = [] }: ItemReferences, work: Weighed[]
  */
 export function verdictOf(item: ItemReferences, circumstances: Circumstances): Verdict {
   const { project, carried, renewed } = circumstances
+  const since = renewed ?? carried
   const all = item.refs.map((ref) => weigh(ref, item.uses?.[ref] ?? { role: 'context' }, circumstances))
   const work = all.filter(({ role }) => role === 'work')
   const preconditions = all.filter(({ role }) => role === 'precondition')
-  const isNews = ({ reference }: Weighed): boolean => isAfter(reference.closed_at, renewed ?? carried)
+  const isNews = ({ reference }: Weighed): boolean => isAfter(reference.closed_at, since)
   const isOpen = ({ subject }: Weighed): boolean => subject?.state === 'open'
 
   const verdict: Verdict = {
@@ -105,6 +106,11 @@ export function verdictOf(item: ItemReferences, circumstances: Circumstances): V
   if (preconditions.length > 0 && preconditions.every(isMet)) {
     return { ...verdict, cue: 'ready', cue_reason: preconditions.map(told).join(', ') }
   }
-  const isUnderWay = work.some(isOpen) || preconditions.some(isOpen)
-  return closed.length > 0 && !isUnderWay ? check(closed) : verdict
+  if (work.some(isOpen) || preconditions.some(isOpen)) return verdict
+  if (closed.length > 0) return check(closed)
+
+  const doubtful = all.flatMap(({ subject }) => (subject && isAfter(subject.closedAt, since) ? subject : []))
+  if (doubtful.length === 0) return verdict
+  const events = doubtful.map(({ ref, state, title }) => `${shortName(ref, project)} ${state}: ${JSON.stringify(title)}`)
+  return { ...verdict, cue: 'check', cue_reason: `${events.join(', ')}; is that the one meant?` }
 }

@@ -49,12 +49,12 @@ export const FORGES = words('gitlab bitbucket codeberg gitea forgejo devops')
 /** What a tracker calls its entries: "Jira bug #12". */
 export const TRACKER_ENTRIES = words('bug epic issue task item error')
 
-/** In a heading, these say that the numbers under it are a series of their own. */
-export const SERIES_HEADINGS = words('finding audit debt ticket risk recommendation comment feedback incident alert')
+/** In a heading, these say that the low numbers under it are a series of their own. */
+export const SERIES_HEADINGS = words('finding audit debt risk recommendation comment feedback incident alert')
 
 /** Words that stand where a repository's name could, and are none. */
 export const NOT_REPOSITORIES = words(`
-  this our my the a an same main own current whole entire local git github up root settings and or is in on to for with`)
+  this our my the a an same main own current whole entire local git github up root path url name settings and or is in on to for with`)
 
 /** Words that are joined to a number without naming a repository: "fixes#12". */
 export const NOT_SHORT_NAMES = words(`
@@ -66,12 +66,14 @@ export const BRANCHES_AND_FOLDERS = words(`
   feat feature fix bugfix hotfix chore docs perf refactor release test tests ci origin claude codex src lib apps
   packages scripts and`)
 
-export const FILE_EXTENSIONS = words('md txt htm html ts tsx jsx py rs go rb java json yml yaml toml css sh pdf cpp c h')
+export const FILE_EXTENSIONS = words(
+  'md txt htm html ts tsx jsx py rs go rb java json yml yaml toml css sh pdf cpp c h',
+)
 
 /** In parentheses after a heading, these rank its items and name no repository. */
 export const QUALIFIERS = words(`
   high medium low urgent now next later soon today tomorrow new old open active current backlog todo draft wip minor
-  major short summary github mine ours all user owner human agent`)
+  linear parallel major short summary github mine ours all user owner human agent`)
 
 /** No count is followed by one of these, so the 43 of "#41 and 43 before Friday" is a reference. */
 export const FOLLOWS_REFERENCE = words(`

@@ -34,7 +34,7 @@ export const IMPLIED_VERBS = words('add build create support introduce')
 export const OTHER_ORDERS = words(`
   adjust agree align answer apply approach archive arrange assess assign audit back benchmark book brief bring buy
   call cancel capture check choose clarify clear collect comment commit communicate compare configure confirm
-  coordinate copy cut decide delete demo determine discuss document download draft dry-run edit ensure escalate
+  coordinate copy cut decide delete determine discuss document download draft dry-run edit ensure escalate
   evaluate execute explain explore figure file fill find flag flip flush follow forward gather generate get give go
   grant hand identify import inspect install invalidate invite keep label launch learn leave let link list load
   lock log look mark measure meet mention message note obtain open order pay pin plan populate post prepare present
@@ -126,7 +126,9 @@ export const COMES_FIRST = phrases(`
 export const ASKING_VERBS = words('check see ask verify confirm decide test know out')
 
 /** What is said of a precondition that has been met. */
-export const MET_WORDS = words('merges merged lands landed closes closed ships shipped fixed resolved done has been both')
+export const MET_WORDS = words(
+  'merges merged lands landed closes closed ships shipped fixed resolved done has been both',
+)
 
 export const ARTICLES = words('the a an our my your their its this that these those all any every each it them us')
 

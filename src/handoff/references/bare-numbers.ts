@@ -19,7 +19,8 @@ export const holds = (list: ReadonlySet<string>, word: string): boolean =>
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? []
 
 /** The word that stands right before a number, if no punctuation does. */
-const wordBefore = (before: string): string => /(?<![\w'’-])([a-z][\w'’-]*)[ *]*$/i.exec(before)?.[1]?.toLowerCase() ?? ''
+const wordBefore = (before: string): string =>
+  /(?<![\w'’-])([a-z][\w'’-]*)[ *]*$/i.exec(before)?.[1]?.toLowerCase() ?? ''
 
 const wordAfter = (after: string): string => /^ ([a-z]+)\b/i.exec(after)?.[1]?.toLowerCase() ?? ''
 
@@ -43,6 +44,8 @@ export function isSomethingElse(digits: string, around: Surroundings): boolean {
   return isRank || holds(lexicon.NAMED_SERIES, wordBefore(around.before)) || isColour(digits, around)
 }
 
+const isInflected = (word: string): boolean => /(?:ed|ing)$/.test(word) || isVerb(word.replace(/s$/, ''))
+
 /** Whether the word before a number is one that references follow. Any other may name a series: "forum reply #216". */
 export function leadsToReference(digits: string, before: string): boolean {
   if ([...lexicon.COUNTING_CHARACTERS].some((character) => before.trimEnd().endsWith(character))) return false
@@ -54,11 +57,12 @@ export function leadsToReference(digits: string, before: string): boolean {
     const opensClause = /(?:^|[^\w ]|\b(?:and|then|to|or))\W*\w+\W*$/i.test(before)
     return opensClause && digits.length > 1 && (isVerb(word) || lexicon.LEADS_TO_REFERENCE.has(word))
   }
-  return lexicon.LEADS_TO_REFERENCE.has(word) || isEnglishWord(word) || /(?:ed|ing)$/.test(word)
+  return lexicon.LEADS_TO_REFERENCE.has(word) || isEnglishWord(word) || isInflected(word)
 }
 
-/** "Merge #2" is a pull request even in a list that has a second item. */
-export const followsClosingVerb = (before: string): boolean => CLOSING_VERBS.has(wordBefore(before))
+/** "Merge #2" and "three PRs (#2, …" are pull requests even in a list that has a second item. */
+export const followsSignOfThread = (before: string): boolean =>
+  CLOSING_VERBS.has(wordBefore(before)) || /\bPRs?(?::| \() ?$/.test(before)
 
 /**
  * Whether another tracker is named beside a number: "Jira issue 42", "#42 in Linear".
@@ -73,13 +77,14 @@ export function namesTracker({ before, after }: Surroundings, isPull: boolean): 
   return isTracker(holds(lexicon.TRACKER_ENTRIES, last) ? earlier : last) || isTracker(place)
 }
 
-/** Whether a text says that the numbers in it, or under it, are a series of their own: "Audit findings". */
-export function namesSeries(text: string): boolean {
-  if (/\b(?:github|prs?|pull requests?)\b/i.test(text)) return false
-  const namesFile = /\b[A-Z]+_[A-Z_]+\b|\w\.md\b/.test(text) && !/must_|next_|blocked_|in_progress/i.test(text)
-  const isSeries = (word: string): boolean =>
-    holds(lexicon.SERIES_HEADINGS, word) || lexicon.TRACKERS.has(word) || lexicon.FORGES.has(word)
-  return namesFile || wordsIn(text).some(isSeries)
+/** Up to which number a heading puts the numbers under it in doubt, because they may be a series of their own. */
+export function seriesLimitOf(heading: string): number {
+  if (/\b(?:github|prs?|pull requests?)\b/i.test(heading)) return 0
+  const namesFile = /\b[A-Z]+_[A-Z_]+\b|\w\.md\b/.test(heading) && !/must_|next_|blocked_|in_progress/i.test(heading)
+  const names = heading.match(/\b[A-Z][A-Za-z]+/g)?.map((name) => name.toLowerCase()) ?? []
+  const namesTracker = names.some((name) => lexicon.TRACKERS.has(name) || lexicon.FORGES.has(name))
+  if (namesFile || namesTracker || /\btickets?\b/i.test(heading)) return Number.POSITIVE_INFINITY
+  return wordsIn(heading).some((word) => holds(lexicon.SERIES_HEADINGS, word)) ? 99 : 0
 }
 
 /** The numbers of "all 14 issues: rename (#2), scale (#4), video (#6)", which count the item's own points. */

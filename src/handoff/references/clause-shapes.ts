@@ -1,16 +1,8 @@
 /** The shapes of clause that may stand in an item that is struck. Whatever has none of them is other work. */
 import * as lexicon from '../lexicon/roles.ts'
-import { CODE, REFERENCE } from './clauses.ts'
+import { CODE, REFERENCE, type Sentence } from './clauses.ts'
 import { opensCondition } from './conditions.ts'
-import {
-  isFinishingVerb,
-  isLaterWork,
-  isQuantity,
-  isSmallWord,
-  isStatusWord,
-  isVerb,
-  phraseAt,
-} from './vocabulary.ts'
+import { isFinishingVerb, isLaterWork, isQuantity, isSmallWord, isStatusWord, isVerb, phraseAt } from './vocabulary.ts'
 
 const LONGEST_NAME = 6
 const LONGEST_DESCRIPTION = 16
@@ -18,7 +10,7 @@ const LONGEST_DESCRIPTION = 16
 const hintsAtMore = (words: string[]): boolean => words.some((word) => isLaterWork(word) || lexicon.MORE_WORK.has(word))
 
 /** A known verb, or any word that an article follows: "repaint the theme". */
-function startsWithOrder([first = '', second = '']: string[]): boolean {
+export function startsWithOrder([first = '', second = '']: string[]): boolean {
   if (first === REFERENCE || first === CODE || isSmallWord(first)) return false
   return isVerb(first) || lexicon.ARTICLES.has(second)
 }
@@ -55,7 +47,9 @@ function isGate(words: string[]): boolean {
   const condition = words[0] === 'only' ? words.slice(1) : words
   if (!opensCondition(condition) || lexicon.NEEDS.has(condition[0] ?? '')) return false
   const rest = condition.slice(1).filter((word) => !lexicon.MET_WORDS.has(word))
-  return rest.length <= LONGEST_DESCRIPTION && !hintsAtMore(rest) && !rest.some((word) => lexicon.OTHER_ORDERS.has(word))
+  return (
+    rest.length <= LONGEST_DESCRIPTION && !hintsAtMore(rest) && !rest.some((word) => lexicon.OTHER_ORDERS.has(word))
+  )
 }
 
 /** What may follow the object of a finishing order: "into main today", "once CI is green". */
@@ -85,6 +79,7 @@ export function isOrderByName(words: string[]): boolean {
 
 /** "Merge the auth PR #12 into main", "Fix CI on #12" */
 export function isOrderOnReference(words: string[]): boolean {
+  if (/^(?:create|open|submit) (?:a )?(?:draft )?pr for #$/.test(words.join(' '))) return true
   const object = objectOf(words) ?? (/^(?:awaiting|needs)$/.test(words[0] ?? '') ? words.slice(1) : [])
   const place = object.indexOf(REFERENCE)
   if (place < 0 || !isManner(object.slice(place + 1))) return false
@@ -102,7 +97,9 @@ export function isStatus(words: string[]): boolean {
   if (needs < 0) return words.every(isStatusWord) && !(isVerb(words[0] ?? '') && words.length > 1)
   const needed = words.slice(needs + 1).filter((word) => word !== 'a')
   const isStep = (word: string): boolean => isFinishingVerb(word) || lexicon.PROCESS_WORDS.has(word)
-  return words.slice(0, needs).every(isStatusWord) && needed.length > 0 && needed.every(isStep) && !needed.includes('work')
+  return (
+    words.slice(0, needs).every(isStatusWord) && needed.length > 0 && needed.every(isStep) && !needed.includes('work')
+  )
 }
 
 /** Says how the thread stands or how it is to be finished, and asks for nothing else. */
@@ -141,13 +138,20 @@ export const isAddressee = (words: string[]): boolean => words.length <= 2 && is
 /** The "2c" of "Depends on 2a + 2c". */
 export const isCount = (words: string[]): boolean => words.every((word) => isQuantity(word) || /^\d+[a-z]$/.test(word))
 
+/** "Close once the reporter confirms": the item says that closing its subject is its last step. */
+export const isClosing = (words: string[]): boolean => words[0] === 'close' && isManner(words.slice(1))
+
+const isOtherOrder = (word = ''): boolean => isVerb(word) && !isFinishingVerb(word) && !isStatusWord(word)
+
 /** Whether a heading gives the threads under it other work than closing them: "To verify in production". */
-export function setsOtherWork(words: string[]): boolean {
-  const isOtherOrder = (word = ''): boolean => isVerb(word) && !isFinishingVerb(word) && !isStatusWord(word)
-  const ordered = words.some((word, at) => /^(?:to|needs?|needing)$/.test(words[at - 1] ?? '') && isOtherOrder(word))
-  const lacking = words.some(
-    (word, at) => /^(?:needs?|needing|missing)$/.test(word) && !isStatus(['needs', words[at + 1] ?? '']),
-  )
-  const afterMerge = words.some((word, at) => /^(?:after|once|post|when)$/.test(word) && /^merg/.test(words[at + 1] ?? ''))
-  return ordered || lacking || afterMerge || isOtherOrder(words[0]) || words.some(isLaterWork)
+export function setsOtherWork(heading: Sentence): boolean {
+  // A follow-up that is listed by its number is an issue of its own.
+  const words = heading.flatMap((clause) => clause.words).filter((word) => !/^follow(?:-?ups?)?$/.test(word))
+  const asksForWork = (word: string, at: number): boolean => {
+    const next = words[at + 1] ?? ''
+    if (word === 'to') return isOtherOrder(next)
+    if (/^(?:needs?|needing|missing|awaiting)$/.test(word)) return !isStatus(['needs', next])
+    return /^(?:after|once|post|when)$/.test(word) ? next.startsWith('merg') : isLaterWork(word)
+  }
+  return isOtherOrder(words[0]) || words.some(asksForWork)
 }

@@ -16,6 +16,8 @@ function isAwaited(words: string[], place: number): boolean {
   if (phraseAt(words, place + 1, lexicon.COMES_FIRST) > 0) return true
   for (let at = Math.max(0, place - FARTHEST); at < place; at++) {
     if (lexicon.ASKING_VERBS.has(words[at - 1] ?? '') && /^(?:if|when)$/.test(words[at] ?? '')) continue
+    // "Before or after #41" sets no order.
+    if (words[at - 1] === 'or' && words[at - 2] === 'before') continue
     for (const { phrases, reach } of OPENERS) {
       const length = phraseAt(words, at, phrases)
       if (length > 0 && place - at - length <= reach) return true

@@ -2,7 +2,7 @@
 import { BUILDING_VERBS, CLOSING_VERBS } from '../lexicon/roles.ts'
 import * as shapes from './clause-shapes.ts'
 import { type Clause, REFERENCE, type Sentence } from './clauses.ts'
-import { isEnglishWord, isFinishingVerb, isLaterWork } from './vocabulary.ts'
+import { isEnglishWord, isFinishingVerb } from './vocabulary.ts'
 
 /** What one sentence says of its item. */
 export interface Reading {
@@ -26,14 +26,19 @@ type Room = 'title' | 'name' | 'more-title' | 'remarks'
 
 const isOnlyReference = (clause: Clause | undefined): boolean => clause?.words.join() === REFERENCE
 
+const ENGLISH_ENDING = /..(?:ing|ed|tions?|ments?|ance|ness|ity)$/
+
 /** Whether a sentence has a word that shows its language to be the lexicon's. */
 const isEnglish = (sentence: Sentence): boolean =>
-  sentence.some(({ words }) => words.some((word) => isEnglishWord(word) || /..ing$/.test(word)))
+  sentence.some(({ words }) => words.some((word) => isEnglishWord(word) || ENGLISH_ENDING.test(word)))
 
-/** "Review the remaining points and close": what comes before the closing is a step towards it. */
-function leadsToClosing({ words }: Clause, next: Clause | undefined): boolean {
-  const closes = next?.joint === 'and' && /^(?:close|merge)(?: it)?$/.test(next.words.join(' '))
-  return closes && words[0] === 'review' && !words.some(isLaterWork)
+/** What the rest of an item says, as far as one sentence needs to know. */
+interface Setting {
+  /** The item has named its work before this sentence. */
+  named: boolean
+  english: boolean
+  /** The item ends by closing its subject, so what it says before is the way there. */
+  endsInClosing: boolean
 }
 
 /** Reads the clauses of one sentence in turn. */
@@ -41,15 +46,12 @@ class SentenceReader {
   readonly reading: Reading = { work: [], titles: [], other: false }
   #room: Room = 'remarks'
   readonly #sentence: Sentence
-  /** The item has named its work before this sentence. */
-  readonly #named: boolean
-  readonly #english: boolean
+  readonly #setting: Setting
 
-  constructor(sentence: Sentence, named: boolean, english: boolean) {
+  constructor(sentence: Sentence, setting: Setting) {
     this.#sentence = sentence
-    this.#named = named
-    this.#english = english
-    for (let at = 0; at < sentence.length && !this.reading.other; ) at += this.#read(at)
+    this.#setting = setting
+    for (let at = 0; at < sentence.length; ) at += this.#read(at)
   }
 
   /** Gives the number of clauses that it has read. */
@@ -61,10 +63,10 @@ class SentenceReader {
 
     if (hasWork && joint === 'aside') this.#readAside(clause)
     else if (shapes.isOrderOnReference(words)) this.#takeOrder(clause, clause)
-    else if (words[0] === REFERENCE && this.#room !== 'more-title') this.#takeSubject(clause)
+    else if (words[0] === REFERENCE && this.#room !== 'more-title' && !this.reading.other) this.#takeSubject(clause)
     else if (isOnlyReference(next) && this.#takeTrailing(clause, next as Clause)) return 2
     else if (shapes.isCondition(words) || this.#isOpening(clause, next)) return 1
-    else if (hasWork || this.#named) this.#readFurther(clause, next)
+    else if (hasWork || this.#setting.named) this.#readFurther(clause)
     else this.reading.other = true
     return 1
   }
@@ -96,7 +98,7 @@ class SentenceReader {
   #takeTrailing(clause: Clause, reference: Clause): boolean {
     const { words } = clause
     const startsOver = this.reading.work.length === 0 || shapes.objectOf(words) !== undefined
-    if (!startsOver || words.includes(REFERENCE) || shapes.isLabel(words)) return false
+    if (!startsOver || this.reading.other || words.includes(REFERENCE) || shapes.isLabel(words)) return false
     if (!['aside', 'colon', 'dash', 'comma'].includes(reference.joint)) return false
 
     // "Search is slow: issue #96" hands the matter over to the issue.
@@ -108,7 +110,7 @@ class SentenceReader {
   }
 
   #takeTitle(clause: Clause, fits: boolean): void {
-    if (!fits || !this.#english) this.reading.titles.push(clause)
+    if (!fits || !this.#setting.english) this.reading.titles.push(clause)
     this.#room = 'more-title'
   }
 
@@ -120,9 +122,14 @@ class SentenceReader {
     if (!explains && !describes && !shapes.isRemark(words)) this.reading.titles.push(clause)
   }
 
-  #readFurther(clause: Clause, next: Clause | undefined): void {
+  #leadsToClosing(words: string[]): boolean {
+    const isOtherOrder = shapes.startsWithOrder(words) && words[0] !== 'review'
+    return this.#setting.endsInClosing && !isOtherOrder
+  }
+
+  #readFurther(clause: Clause): void {
     const { words, joint } = clause
-    if (shapes.isRemark(words) || shapes.isCount(words) || leadsToClosing(clause, next)) return
+    if (shapes.isRemark(words) || shapes.isCount(words) || this.#leadsToClosing(words)) return
     if (joint === 'resumed' && shapes.isManner(words)) return
 
     const opensTitle = joint === 'colon' || joint === 'dash' || joint === 'resumed'
@@ -139,9 +146,11 @@ class SentenceReader {
 /** Reads an item's sentences, those of its sub-points included. */
 export function readSentences(sentences: Sentence[]): Reading[] {
   const english = sentences.some(isEnglish)
+  const last = sentences.at(-1)?.findLast(({ joint }) => joint !== 'aside')
+  const endsInClosing = sentences[0]?.[0]?.words[0] === REFERENCE && shapes.isClosing(last?.words ?? [])
   let named = false
   return sentences.map((sentence) => {
-    const { reading } = new SentenceReader(sentence, named, english)
+    const { reading } = new SentenceReader(sentence, { named, english, endsInClosing })
     named ||= reading.work.length > 0
     return reading
   })

@@ -1,9 +1,9 @@
+import { QUALIFIERS } from '../lexicon/references.ts'
 import { enforce } from '../limits.ts'
 import { LABEL, type Section } from '../markdown/outline.ts'
 import { runsOf } from '../markdown/spans.ts'
 import { kindOf, wordsOf } from '../sections/headings.ts'
-import { QUALIFIERS } from '../lexicon/references.ts'
-import { namesSeries } from './bare-numbers.ts'
+import { seriesLimitOf } from './bare-numbers.ts'
 import { setsOtherWork } from './clause-shapes.ts'
 import { sentencesOf } from './clauses.ts'
 import { preconditionsIn } from './conditions.ts'
@@ -24,8 +24,8 @@ export interface Group {
   setsOtherWork: boolean
   /** It says that the numbers under it are issues or pull requests. */
   namesThreads: boolean
-  /** It says that they are a series of their own. */
-  namesSeries: boolean
+  /** Bare numbers up to this one may be a series of its own. */
+  seriesLimit: number
 }
 
 const STEP = ' › '
@@ -84,9 +84,9 @@ function withStep(group: Group, step: string, names: Names, carriesAll: boolean)
     ...group,
     found,
     preconditions: [...group.preconditions, ...awaited],
-    setsOtherWork: group.setsOtherWork || sentences.flat().some(({ words, joint }) => joint !== 'aside' && setsOtherWork(words)),
+    setsOtherWork: group.setsOtherWork || sentences.some(setsOtherWork),
     namesThreads: group.namesThreads || /\b(?:issues?|prs?|pull requests?|github)\b/i.test(step),
-    namesSeries: group.namesSeries || namesSeries(step),
+    seriesLimit: Math.max(group.seriesLimit, seriesLimitOf(step)),
   }
 }
 
@@ -98,7 +98,7 @@ export function readGroup(name: string, names: Names): Group {
     preconditions: [],
     setsOtherWork: false,
     namesThreads: false,
-    namesSeries: false,
+    seriesLimit: 0,
   }
   for (const step of name.split(STEP)) {
     const repository = repositoryIn(step, names)
@@ -127,11 +127,11 @@ export function createGrouper(names: Names): (path: Section[]) => Group {
       const list = path.findIndex(({ kind }) => kind === 'next')
       const steps = path.filter((section, at) => {
         if (section === innermost) return true
-        const { repository, found, setsOtherWork, namesSeries } = alone(section)
+        const { repository, found, setsOtherWork, seriesLimit } = alone(section)
         // Above the list, a heading tells what the session was about, and only a plain repository carries down.
         if (list < 0 || at < list)
           return repository !== null && repository !== names.own && found.length === 0 && section.level < LABEL
-        return repository !== names.own || found.length > 0 || setsOtherWork || namesSeries
+        return repository !== names.own || found.length > 0 || setsOtherWork || seriesLimit > 0
       })
       groups.set(innermost, readGroup(steps.map((section) => alone(section).name).join(STEP), names))
     }

@@ -1,7 +1,7 @@
 import { FILE_EXTENSIONS, NAMED_SERIES } from '../lexicon/references.ts'
 import { enforce } from '../limits.ts'
 import {
-  followsClosingVerb,
+  followsSignOfThread,
   isAmount,
   isSomethingElse,
   leadsToReference,
@@ -121,7 +121,7 @@ function unnamed(number: string, word: string | undefined, around: Surroundings,
   const following = placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
   if (following) return following
   if (followsOtherName(before, scope.names, scope.repository)) return { repository: null }
-  const isOwnNumber = scope.isOwnNumber?.(number) && !followsClosingVerb(before)
+  const isOwnNumber = scope.isOwnNumber?.(number) && !followsSignOfThread(before)
   const isDoubtful = !word && (isOwnNumber || !leadsToReference(number, before))
   return isDoubtful ? { repository: null, likely: scope.repository } : { repository: scope.repository }
 }
@@ -187,7 +187,8 @@ export function mentionsIn(line: string, scope: Scope, links = new Map<number, s
       return { repository: links.get(linkEnd), name, word }
     }
     // In "api PR #12 and issue #13", the name may hold for both.
-    const mayCarry = joined && previous.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
+    const mayCarry =
+      joined && previous.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
     return { ...unnamed(number, word, around, mayCarry ? { ...scope, repository: null } : scope), name, word }
   }
 

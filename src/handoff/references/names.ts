@@ -98,4 +98,6 @@ export function definitionsFor(text: string, names: Names, wanted: Names): strin
 
 /** Whether `a/b` may be a repository, and is not plainly a branch, a folder or "CI/CD". */
 export const mayBeSlug = (text: string): boolean =>
-  /^[a-z][\w-]{1,38}\/[\w.-]{2,100}$/i.test(text) && !BRANCHES_AND_FOLDERS.has(text.toLowerCase().split('/')[0] ?? '') && /\/.*[a-z]/.test(text)
+  /^[a-z][\w-]{1,38}\/[\w.-]{2,100}$/i.test(text) &&
+  !BRANCHES_AND_FOLDERS.has(text.toLowerCase().split('/')[0] ?? '') &&
+  /\/.*[a-z]/.test(text)

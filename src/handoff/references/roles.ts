@@ -61,10 +61,14 @@ function coverageOf(lines: ReadLine[], group: Group): { work: Set<string> } & Om
   const readings = readSentences(sentences)
   const work = new Set(readings.flatMap((reading) => reading.work))
 
-  const hasOwnStep = open.some(({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => work.has(ref))))
+  const hasOwnStep = open.some(
+    ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => work.has(ref))),
+  )
   const isForeign = sentences.some((sentence) => sentence.some(({ words }) => words.some(isForeignWord)))
   // Under "To verify", a reference with no verb of its own is there to be verified.
-  const ordersFinishing = sentences[0]?.some(({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE))
+  const ordersFinishing = sentences[0]?.some(
+    ({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE),
+  )
   const hasOtherWork = readings.some(({ other }) => other) || (group.setsOtherWork && !ordersFinishing)
   if (work.size === 0 || hasOwnStep || isForeign || hasOtherWork) return { work }
 
