@@ -111,6 +111,8 @@ export function verdictOf(item: ItemReferences, circumstances: Circumstances): V
 
   const doubtful = all.flatMap(({ subject }) => (subject && isAfter(subject.closedAt, since) ? subject : []))
   if (doubtful.length === 0) return verdict
-  const events = doubtful.map(({ ref, state, title }) => `${shortName(ref, project)} ${state}: ${JSON.stringify(title)}`)
+  const events = doubtful.map(
+    ({ ref, state, title }) => `${shortName(ref, project)} ${state}: ${JSON.stringify(title)}`,
+  )
   return { ...verdict, cue: 'check', cue_reason: `${events.join(', ')}; is that the one meant?` }
 }

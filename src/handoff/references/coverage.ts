@@ -61,7 +61,7 @@ class SentenceReader {
     const { words, joint } = clause
     const hasWork = this.reading.work.length > 0
 
-    if (hasWork && joint === 'aside') this.#readAside(clause)
+    if ((hasWork || this.#setting.named) && joint === 'aside') this.#readAside(clause)
     else if (shapes.isOrderOnReference(words)) this.#takeOrder(clause, clause)
     else if (words[0] === REFERENCE && this.#room !== 'more-title' && !this.reading.other) this.#takeSubject(clause)
     else if (isOnlyReference(next) && this.#takeTrailing(clause, next as Clause)) return 2

@@ -41,7 +41,8 @@ export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'l
   const scope: Scope = {
     names,
     repository: repositoryOf(text, context),
-    isOwnNumber: (number) => Number(number) <= group.seriesLimit || enumerated.has(number) || Boolean(isListNumber?.(Number(number))),
+    isOwnNumber: (number) =>
+      Number(number) <= group.seriesLimit || enumerated.has(number) || Boolean(isListNumber?.(Number(number))),
   }
 
   const refs = new Set<string>()
