@@ -18,3 +18,17 @@ export const expiryOf = ({ now, retentionDays }: Database): number =>
 
 export const noSuchSession = (id: string): OndeckError =>
   new OndeckError('not_found', `There is no session "${id}". \`ondeck session history\` lists them.`)
+
+/** `erase`: removed words still lie in the index. `upgrade`: how far the upgrade of a session has got. */
+type Chore = 'erase' | 'upgrade'
+
+export const choreOf = ({ sql }: Database, name: Chore): string | undefined =>
+  sql.get<{ value: string }>('SELECT value FROM chores WHERE name = ?', name)?.value
+
+export function beginChore(database: Database, name: Chore, value = ''): void {
+  if (choreOf(database, name) !== value) database.sql.run('INSERT OR REPLACE INTO chores VALUES (?, ?)', name, value)
+}
+
+export function endChore({ sql }: Database, name: Chore): void {
+  sql.run('DELETE FROM chores WHERE name = ?', name)
+}

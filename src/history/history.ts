@@ -1,40 +1,47 @@
+import type { Caller } from '../access/scopes.ts'
 import { migrate } from '../storage/migrate.ts'
 import type { Database } from './database.ts'
 import { append } from './ingest/append.ts'
-import { statusesOf, storePieces } from './ingest/upload.ts'
+import { statusOf, storePieces } from './ingest/store.ts'
+import { listSessions } from './listing.ts'
 import { logWindow } from './log.ts'
-import { expire, forget } from './removal.ts'
+import { retireOldIndex } from './old-index.ts'
+import { expire, forget, forgetProject } from './removal.ts'
 import { HISTORY_MIGRATIONS } from './schema.ts'
 import { search } from './search/search.ts'
-import { listSessions } from './sessions.ts'
 import { exportPage, importRecords } from './transfer.ts'
+import { turnsWindow } from './turns.ts'
 import type {
   Appended,
   AppendRequest,
   ExportRecord,
-  Filters,
-  Hit,
   ListedSession,
+  ListRequest,
   LogRequest,
   LogWindow,
-  Outcome,
   Piece,
-  SearchRequest,
+  PieceOutcome,
   SessionStatus,
+  TurnsRequest,
+  TurnsWindow,
 } from './types.ts'
+import { upgrade } from './upgrade.ts'
 
-/** The logs of past and running sessions. Each write is one transaction. */
+/** The logs of past and running sessions. Each write is one transaction, and each read sees one state. */
 export interface History {
-  search(request: SearchRequest): Hit[]
-  log(request: LogRequest): LogWindow
-  list(request: Filters & { limit: number; offset: number }): { sessions: ListedSession[]; more: boolean }
-  append(request: AppendRequest): Appended
-  status(ids: string[], resume: boolean): SessionStatus[]
-  upload(pieces: Piece[]): Outcome[]
-  /** Gives the ids of the sessions erased. */
-  forget(id: string): string[]
-  /** Gives whether there is more to remove. */
-  expire(): boolean
+  search(request: Parameters<typeof search>[1]): ReturnType<typeof search>
+  log(request: LogRequest, caller: Caller): LogWindow
+  turns(request: TurnsRequest, caller: Caller): TurnsWindow
+  list(request: ListRequest): { sessions: ListedSession[]; more: boolean }
+  append(request: AppendRequest, caller: Caller): Appended
+  status(ids: string[], resume: boolean, caller: Caller): SessionStatus[]
+  upload(pieces: Piece[], caller: Caller): PieceOutcome[]
+  /** Each gives the ids of the sessions erased. */
+  forget(id: string, caller: Caller): string[]
+  forgetProject(project: string): string[]
+  /** Gives whether there is more to do. */
+  expire(thorough: boolean): boolean
+  upgrade(measure: boolean): { more: boolean; bytes_left: number | null }
   export(cursor?: string): { records: ExportRecord[]; next: string | null }
   import(records: ExportRecord[]): { imported: number; skipped: number }
 }
@@ -46,17 +53,22 @@ export interface History {
  * const history = createHistory({ sql, now: Date.now, retentionDays: 30, zlib })
  */
 export function createHistory(database: Database): History {
-  migrate(database.sql, HISTORY_MIGRATIONS)
+  const { sql } = database
+  migrate(sql, HISTORY_MIGRATIONS)
+  retireOldIndex(sql)
   return {
-    search: (request) => search(database, request),
-    log: (request) => logWindow(database, request),
-    list: (request) => listSessions(database, request),
-    append: (request) => append(database, request),
-    status: (ids, resume) => statusesOf(database, ids, resume),
-    upload: (pieces) => storePieces(database, pieces),
-    forget: (id) => forget(database, id),
-    expire: () => expire(database),
-    export: (cursor) => exportPage(database, cursor),
+    search: (request) => sql.snapshot(() => search(database, request)),
+    log: (request, { projects }) => sql.snapshot(() => logWindow(database, request, projects)),
+    turns: (request, { projects }) => sql.snapshot(() => turnsWindow(database, request, projects)),
+    list: (request) => sql.snapshot(() => listSessions(database, request)),
+    append: (request, caller) => append(database, request, caller),
+    status: (ids, resume, caller) => sql.snapshot(() => ids.flatMap((id) => statusOf(database, id, resume, caller))),
+    upload: (pieces, caller) => storePieces(database, pieces, caller),
+    forget: (id, caller) => forget(database, id, caller),
+    forgetProject: (project) => forgetProject(database, project),
+    expire: (thorough) => expire(database, thorough),
+    upgrade: (measure) => upgrade(database, measure),
+    export: (cursor) => sql.snapshot(() => exportPage(database, cursor)),
     import: (records) => importRecords(database, records),
   }
 }

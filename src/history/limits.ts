@@ -21,6 +21,13 @@ export const LIMITS = {
   statusIds: 5000,
   /** Passages that one call of the retention sweep removes. */
   sweepPassages: 2000,
+  /** Passages that one call of the upgrade reads. */
+  upgradePassages: 200,
+  /** The shortest prefix that stands for a session's id. */
+  prefixChars: 4,
+  todos: 50,
+  filesOfCall: 100,
+  pathChars: 1000,
   /** A live session that receives nothing for this long is archived. */
   silenceMs: 10 * 60_000,
 } as const

@@ -1,8 +1,8 @@
 import { escapeRemainder, readable } from '../text/escapes.ts'
 import { continuesCharacter, decode, wholeLength } from '../text/utf8.ts'
-import { type Database, noSuchSession } from './database.ts'
-import { passagesBetween } from './passages.ts'
-import { findSession, isLive } from './sessions.ts'
+import type { Database } from './database.ts'
+import { passageIdAt, passagesFrom } from './passages.ts'
+import { editionOf, isLive, resolveSession } from './sessions.ts'
 import type { LogRequest, LogWindow } from './types.ts'
 
 /** How far before a window an escape code may have begun. */
@@ -10,16 +10,16 @@ const ESCAPE_BYTES = 512
 
 function bytesBetween(database: Database, session: number, from: number, to: number): Uint8Array {
   const bytes = new Uint8Array(to - from)
-  for (const { start, own } of passagesBetween(database, session, from, to)) {
+  for (const { start, own } of passagesFrom(database, passageIdAt(database, session, from), 'on')) {
+    if (start >= to) break
     bytes.set(own.subarray(Math.max(0, from - start), to - start), Math.max(0, start - from))
   }
   return bytes
 }
 
 /** A window of whole characters: the log's end, or from `offset` on. */
-export function logWindow(database: Database, request: LogRequest): LogWindow {
-  const session = findSession(database, request.id)
-  if (session?.state !== 'kept') throw noSuchSession(request.id)
+export function logWindow(database: Database, request: LogRequest, projects?: string[]): LogWindow {
+  const session = resolveSession(database, request.id, projects)
   const total = session.bytes
   const wanted = Math.min(total, request.offset ?? Math.max(0, total - request.tail_bytes))
   const from = Math.max(0, wanted - ESCAPE_BYTES)
@@ -37,5 +37,6 @@ export function logWindow(database: Database, request: LogRequest): LogWindow {
     bytes: window.length,
     total_bytes: total,
     truncated: window.length < total,
+    edition: editionOf(session),
   }
 }

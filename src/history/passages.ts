@@ -1,15 +1,16 @@
 import { OndeckError } from '../errors.ts'
-import { redact } from '../redaction/redact.ts'
 import { size } from '../text/phrases.ts'
 import { characterStart, decode, encode } from '../text/utf8.ts'
-import type { Database } from './database.ts'
+import { beginChore, type Database } from './database.ts'
 import { LIMITS } from './limits.ts'
-import { indexed } from './search/words.ts'
+import { removeFromOldIndex } from './old-index.ts'
+import { addToIndex, removeFromIndex, type Stretch } from './search/word-index.ts'
+import { joinTurns, NO_TEXT, sliceTurns, type TurnStart, type TurnText, textsOfTurns } from './turn-text.ts'
 
 /** The ids of one session's passages. See the schema. */
 export const PASSAGES_PER_SESSION = 2 ** 20
 
-const PASSAGE_CHARS = 12_288
+export const PASSAGE_CHARS = 12_288
 /** A passage also holds this much of the next one, so that a phrase across the cut is found. */
 const OVERLAP_CHARS = 400
 /** A passage is closed only when this much follows it. Until then an append may still reveal a secret in it. */
@@ -21,50 +22,90 @@ interface PassageRow {
   id: number
   start: number
   bytes: number
+  turn_bytes: number
   body: Uint8Array
 }
 
+/** The unit in which a log is stored and indexed: about 12 kB of it. */
 export interface Passage {
   id: number
   /** In bytes, from the start of the session. */
   start: number
   own: Uint8Array
   withOverlap: Uint8Array
+  /** Those of the overlap too. */
+  turns: TurnStart[]
 }
 
-function unpack({ zlib }: Database, { id, start, bytes, body }: PassageRow): Passage {
-  const withOverlap = zlib.zstdDecompressSync(body)
-  return { id, start, own: withOverlap.subarray(0, bytes), withOverlap }
+function unpack({ zlib }: Database, { id, start, bytes, turn_bytes, body }: PassageRow): Passage {
+  const frame = zlib.zstdDecompressSync(body)
+  const withOverlap = frame.subarray(0, frame.length - turn_bytes)
+  const turns = turn_bytes ? JSON.parse(decode(frame.subarray(withOverlap.length))) : [{ at: 0, role: null }]
+  return { id, start, own: withOverlap.subarray(0, bytes), withOverlap, turns }
 }
 
-const idsOf = (session: number): [number, number] => [
-  session * PASSAGES_PER_SESSION,
-  (session + 1) * PASSAGES_PER_SESSION - 1,
-]
+export const firstIdOf = (session: number): number => session * PASSAGES_PER_SESSION
+const lastIdOf = (session: number): number => firstIdOf(session + 1) - 1
 
 export function passageById(database: Database, id: number): Passage | undefined {
   const row = database.sql.get<PassageRow>('SELECT * FROM passages WHERE id = ?', id)
   return row && unpack(database, row)
 }
 
-/** The passage that the next append rewrites. */
-export function lastPassage(database: Database, session: number): Passage | undefined {
-  const row = database.sql.get<PassageRow>(
-    'SELECT * FROM passages WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1',
-    ...idsOf(session),
-  )
-  return row && unpack(database, row)
+/** A session's passages from this id on, or from it backwards. Each is read when it is asked for. */
+export function* passagesFrom(database: Database, id: number, direction: 'on' | 'back'): Generator<Passage> {
+  const session = Math.floor(id / PASSAGES_PER_SESSION)
+  const query = `SELECT * FROM passages WHERE id BETWEEN ? AND ? ORDER BY id ${direction === 'on' ? '' : 'DESC'} LIMIT 1`
+  for (let next = id; ; ) {
+    const range = direction === 'on' ? [next, lastIdOf(session)] : [firstIdOf(session), next]
+    const row = database.sql.get<PassageRow>(query, ...range)
+    if (!row) return
+    yield unpack(database, row)
+    next = row.id + (direction === 'on' ? 1 : -1)
+  }
 }
 
-/** The passages that hold a session's bytes from `from` up to `to`. */
-export function passagesBetween(database: Database, session: number, from: number, to: number): Passage[] {
-  const rows = database.sql.all<PassageRow>(
-    `SELECT * FROM passages WHERE id >> 20 = ? AND start < ?
-       AND start >= (SELECT max(start) FROM passages WHERE id >> 20 = ? AND start <= ?) ORDER BY start`,
-    ...[session, to, session, from],
+/** The passage that the next write rewrites. */
+export const lastPassage = (database: Database, session: number): Passage | undefined =>
+  passagesFrom(database, lastIdOf(session), 'back').next().value
+
+/** The id of the passage that holds a byte of a session's log. */
+export function passageIdAt({ sql }: Database, session: number, offset: number): number {
+  const last = sql.get<{ id: number }>(
+    'SELECT id FROM passages WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1',
+    ...[firstIdOf(session), lastIdOf(session)],
   )
-  return rows.map((row) => unpack(database, row))
+  let low = firstIdOf(session)
+  let high = last?.id ?? low
+  // The last passage is tried first, since a live page keeps asking for it.
+  for (let middle = high; low < high; middle = Math.ceil((low + high) / 2)) {
+    const next = sql.get<{ id: number; start: number }>(
+      'SELECT id, start FROM passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT 1',
+      ...[middle, high],
+    )
+    if (next && next.start <= offset) low = next.id
+    else high = middle - 1
+  }
+  return low
 }
+
+export const textWithOverlapOf = ({ withOverlap, turns }: Passage): TurnText => ({ text: decode(withOverlap), turns })
+
+export function ownTextOf({ own, turns }: Passage): TurnText {
+  const text = decode(own)
+  return { text, turns: turns.filter(({ at }) => at < text.length) }
+}
+
+function stretchesIn(passage: TurnText): Stretch[] {
+  return textsOfTurns(passage).flatMap(({ turn: { role, reads, changes }, text }): Stretch[] => {
+    if (!changes) return [{ role, text, files: reads }]
+    const changing = { role, text, files: changes, changes: true }
+    return reads ? [changing, { role, text: '', files: reads }] : [changing]
+  })
+}
+
+/** A passage and its overlap, cut where turns start. */
+export const stretchesOf = (passage: Passage): Stretch[] => stretchesIn(textWithOverlapOf(passage))
 
 /** Where to end a stretch: behind its last line, else its last word, and not inside an escape code. */
 function cutOf(stretch: string): number {
@@ -76,59 +117,96 @@ function cutOf(stretch: string): number {
   return characterStart(stretch, longest)
 }
 
-/** @returns The passage's length in bytes. */
-function insert({ sql, zlib }: Database, id: number, start: number, text: string, overlap: string): number {
-  const whole = encode(text + overlap)
-  const bytes = whole.length - encode(overlap).length
-  const body = zlib.zstdCompressSync(whole, { params: FASTEST_ZSTD, pledgedSrcSize: whole.length })
-  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?)', id, start, bytes, body)
-  sql.run('INSERT INTO words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, indexed(text + overlap))
+/** @returns The passage's length in bytes, without its overlap. */
+function insert({ sql, zlib }: Database, id: number, start: number, passage: TurnText, ownChars: number): number {
+  const turns = JSON.stringify(passage.turns)
+  const frame = encode(passage.text + turns)
+  const turnBytes = encode(turns).length
+  const bytes = frame.length - turnBytes - encode(passage.text.slice(ownChars)).length
+  const body = zlib.zstdCompressSync(frame, { params: FASTEST_ZSTD, pledgedSrcSize: frame.length })
+  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?)', id, start, bytes, body, turnBytes)
+  addToIndex(sql, id, stretchesIn(passage))
   return bytes
 }
 
-function remove({ sql }: Database, id: number): void {
-  sql.run('DELETE FROM passages WHERE id = ?', id)
-  sql.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', id)
+function remove({ sql }: Database, ids: number[]): void {
+  for (const id of ids) {
+    sql.run('DELETE FROM passages WHERE id = ?', id)
+    removeFromIndex(sql, id)
+  }
+  removeFromOldIndex(sql, ids)
+}
+
+interface Room {
+  id: number
+  start: number
+  /** The passage with this id takes all that is left. */
+  lastId: number
+  /** The start of the text that follows. */
+  overlap: TurnText
+}
+
+/** Cuts a text into passages, and stores them. Gives the byte at which they end. */
+function writePassages(database: Database, log: TurnText, room: Room): number {
+  const { text } = log
+  let { id, start } = room
+  let from = 0
+  while (text.length - from > PASSAGE_CHARS + OPEN_CHARS && id < room.lastId) {
+    const cut = from + cutOf(text.slice(from, from + PASSAGE_CHARS + 1))
+    const end = cut + cutOf(text.slice(cut, cut + OVERLAP_CHARS + 1))
+    start += insert(database, id++, start, sliceTurns(log, from, end), cut - from)
+    from = cut
+  }
+  return start + insert(database, id, start, joinTurns([sliceTurns(log, from), room.overlap]), text.length - from)
 }
 
 /**
- * Redacts text, and adds it to a session's log and to the index. All text is stored through here.
+ * Adds redacted text to a session's log and to the index.
  * The last passage is written again with it, so where the cuts fall does not depend on how the log arrived.
  *
  * @param retract Dropped first, if the log ends with it.
  * @returns The log's length in bytes.
  */
-export function extendLog(database: Database, session: number, added: string, retract = ''): number {
+export function extendLog(database: Database, session: number, added: TurnText, retract: string): number {
   const last = lastPassage(database, session)
-  const open = last ? decode(last.own) : ''
-  const kept = open.endsWith(retract) ? open.slice(0, open.length - retract.length) : open
-  const settled = kept.lastIndexOf('\n', kept.length - OPEN_CHARS) + 1
-  const text = kept.slice(0, settled) + redact(kept.slice(settled) + added)
-  let id = last?.id ?? session * PASSAGES_PER_SESSION
-  let end = last?.start ?? 0
-  if (last) remove(database, id)
-
-  let from = 0
-  while (text.length - from > PASSAGE_CHARS + OPEN_CHARS) {
-    const cut = from + cutOf(text.slice(from, from + PASSAGE_CHARS + 1))
-    const next = text.slice(cut, cut + OVERLAP_CHARS + 1)
-    end += insert(database, id++, end, text.slice(from, cut), next.slice(0, cutOf(next)))
-    from = cut
-  }
-  end += insert(database, id, end, text.slice(from), '')
+  const open = last ? ownTextOf(last) : NO_TEXT
+  const kept = open.text.endsWith(retract) ? sliceTurns(open, 0, open.text.length - retract.length) : open
+  if (last) remove(database, [last.id])
+  const room = { id: last?.id ?? firstIdOf(session), start: last?.start ?? 0, lastId: lastIdOf(session) }
+  const end = writePassages(database, joinTurns([kept, added]), { ...room, overlap: NO_TEXT })
   if (end > LIMITS.sessionBytes) {
     throw new OndeckError('too_large', `A session holds at most ${size(LIMITS.sessionBytes)}. Start a new one.`)
   }
   return end
 }
 
+/** Puts a text in the place of a run of passages, and moves those behind it. Gives the bytes that the log gained. */
+export function replacePassages(database: Database, run: Passage[], text: TurnText): number {
+  const [first, last] = [run[0], run.at(-1)]
+  if (!first || !last) return 0
+  const overlap = sliceTurns(textWithOverlapOf(last), decode(last.own).length)
+  remove(
+    database,
+    run.map(({ id }) => id),
+  )
+  const end = writePassages(database, text, { id: first.id, start: first.start, lastId: last.id, overlap })
+  const gained = end - (last.start + last.own.length)
+  const sessionEnd = lastIdOf(Math.floor(last.id / PASSAGES_PER_SESSION))
+  if (gained)
+    database.sql.run('UPDATE passages SET start = start + ? WHERE id > ? AND id <= ?', gained, last.id, sessionEnd)
+  return gained
+}
+
 /** Removes a session's passages from the log and the index, at most `limit` of them. Gives how many it removed. */
 export function removePassages(database: Database, session: number, limit = PASSAGES_PER_SESSION): number {
   const rows = database.sql.all<{ id: number }>(
     'SELECT id FROM passages WHERE id BETWEEN ? AND ? LIMIT CAST(? AS INTEGER)',
-    ...idsOf(session),
-    limit,
+    ...[firstIdOf(session), lastIdOf(session), limit],
   )
-  for (const { id } of rows) remove(database, id)
+  remove(
+    database,
+    rows.map(({ id }) => id),
+  )
+  if (rows.length) beginChore(database, 'erase')
   return rows.length
 }

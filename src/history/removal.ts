@@ -1,67 +1,107 @@
-import { type Database, expiryOf, noSuchSession } from './database.ts'
+import { beginChore, choreOf, type Database, endChore, expiryOf } from './database.ts'
 import { LIMITS } from './limits.ts'
+import { eraseRemovedFromOldIndex, retireOldIndex } from './old-index.ts'
 import { removePassages } from './passages.ts'
-import { findSession, type Session, saveSession } from './sessions.ts'
-import { type SessionState, SUBAGENT_SEPARATOR } from './types.ts'
+import { eraseRemoved, eraseSomeRemoved } from './search/word-index.ts'
+import { findSession, isInReach, type Reach, resolveSession, type Session, updateSession } from './sessions.ts'
+import { RULES_VERSION } from './stand-ins.ts'
+import type { SessionState } from './types.ts'
 
-/** Pages of the index that one call of the sweep rewrites. */
-const MERGE_PAGES = 500
-/** A level of the index is rewritten once this much of it has been removed. */
-const REMOVED_PERCENT = 10
+/** A session that is gone keeps none of this. */
+export const BLANK = {
+  ...{ name: '', project: null, cwd: null, branch: null, agent_id: null, last_answer: null, last_turn_at: null },
+  ...{ todos: '[]', wrapped_up: 0, live_until: 0, mark: '' },
+} as const
 
 /** Leaves of a session only what tells an upload not to bring it back. `bytes` stays above 0 while passages remain. */
 function bury(database: Database, session: Session, state: SessionState, bytes: number): void {
   const stamp = state === 'expired' ? session.stamp : ''
-  saveSession(database, { ...session, state, bytes, stamp, name: '', project: null, live_until: 0, mark: '' })
+  updateSession(database, session, {
+    ...BLANK,
+    state,
+    bytes,
+    stamp,
+    rewrites: session.rewrites + 1,
+    rules: RULES_VERSION,
+  })
   database.sql.run('DELETE FROM bookmarks WHERE session = ?', session.number)
+  beginChore(database, 'erase')
 }
 
-/** Erases a session and those of its subagents. Gives their ids. */
-export function forget(database: Database, id: string): string[] {
+/** Erases sessions at once: their text, their words in the index, and the old pages in the write-ahead log. */
+function erase(database: Database, choose: () => Session[]): string[] {
   const { sql } = database
-  return sql.transaction(() => {
-    const session = findSession(database, id)
-    if (!session) throw noSuchSession(id)
-    const subagents = sql.all<Session>('SELECT * FROM sessions WHERE instr(id, ?) = 1', id + SUBAGENT_SEPARATOR)
-    const erased = [session, ...subagents]
-    for (const each of erased) {
-      removePassages(database, each.number)
-      bury(database, each, 'forgotten', 0)
+  const erased = sql.transaction(() => {
+    const sessions = choose()
+    for (const session of sessions) {
+      removePassages(database, session.number)
+      bury(database, session, 'forgotten', 0)
     }
-    // A removed passage is only marked as such in the index: its words go when the index is rewritten.
-    sql.run("INSERT INTO words (words) VALUES ('optimize')")
-    return erased.map((each) => each.id)
+    if (sessions.length) {
+      eraseRemoved(sql)
+      eraseRemovedFromOldIndex(sql)
+      endChore(database, 'erase')
+    }
+    return sessions.map(({ id }) => id)
+  })
+  sql.erase?.()
+  return erased
+}
+
+/** Erases a session, its subagents and its tool results. Gives their ids. */
+export function forget(database: Database, id: string, reach: Reach): string[] {
+  return erase(database, () => {
+    // One that has expired can be forgotten too, so that it never comes back.
+    const exact = findSession(database, id)
+    const family = [exact && isInReach(reach, exact) ? exact : resolveSession(database, id, reach.projects)]
+    for (const member of family) {
+      const children = database.sql.all<Session>('SELECT * FROM sessions WHERE parent = ?', member.id)
+      family.push(...children.filter((child) => isInReach(reach, child) && child.id !== family[0]?.id))
+    }
+    return family
   })
 }
 
-/** Rewrites some of the index where removed passages have piled up. Gives whether there was anything to do. */
-function compact({ sql }: Database): boolean {
-  const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
-  const command = (name: string, value: number): void =>
-    sql.run(`INSERT INTO words (words, rank) VALUES ('${name}', ${value})`)
-  // Left on, this would have each batch of a sweep rewrite what the next one removes.
-  command('deletemerge', REMOVED_PERCENT)
-  const before = changes()
-  command('merge', MERGE_PAGES)
-  const merged = changes() - before > 1
-  command('deletemerge', 0)
-  return merged
+export function forgetProject(database: Database, project: string): string[] {
+  return erase(database, () => database.sql.all('SELECT * FROM sessions WHERE project = ?', project.toLowerCase()))
 }
 
-/** Removes one bounded batch of what has expired. Gives whether to call again. */
-export function expire(database: Database): boolean {
-  return database.sql.transaction(() => {
-    const due = database.sql.all<Session>(
-      `SELECT * FROM sessions WHERE (state = 'kept' AND received_at <= ?) OR (state = 'expired' AND bytes > 0)
-       LIMIT ${LIMITS.batchSessions}`,
-      expiryOf(database),
-    )
-    let budget: number = LIMITS.sweepPassages
-    for (const session of due) {
-      budget -= removePassages(database, session.number, budget)
-      bury(database, session, 'expired', budget ? 0 : session.bytes)
-      if (!budget) break
-    }
-    return due.length > 0 || compact(database)
-  })
+/** Gives whether there was anything to remove. */
+function removeExpired(database: Database): boolean {
+  const due = database.sql.all<Session>(
+    `SELECT * FROM sessions WHERE (state = 'kept' AND received_at <= ?) OR (state = 'expired' AND bytes > 0)
+     LIMIT ${LIMITS.batchSessions}`,
+    expiryOf(database),
+  )
+  let budget: number = LIMITS.sweepPassages
+  for (const session of due) {
+    budget -= removePassages(database, session.number, budget)
+    bury(database, session, 'expired', budget ? 0 : session.bytes)
+    if (!budget) break
+  }
+  return due.length > 0
+}
+
+/** A removed passage is only marked as such in the index: its words go when the index is rewritten. */
+function eraseSome(database: Database): boolean {
+  if (choreOf(database, 'erase') === undefined) return false
+  if (eraseSomeRemoved(database.sql)) return true
+  eraseRemovedFromOldIndex(database.sql)
+  endChore(database, 'erase')
+  return false
+}
+
+/**
+ * Does one bounded batch of the sweep, and gives whether to call again.
+ *
+ * @param thorough Go on until nothing that was removed, for whatever reason, is left in the store's files.
+ */
+export function expire(database: Database, thorough: boolean): boolean {
+  const { sql } = database
+  const more = sql.transaction(() => removeExpired(database) || (thorough && eraseSome(database)))
+  if (thorough && !more) {
+    retireOldIndex(sql)
+    sql.erase?.()
+  }
+  return more
 }

@@ -1,20 +1,13 @@
+import { maySee } from '../access/authorize.ts'
+import type { Caller } from '../access/scopes.ts'
 import { OndeckError } from '../errors.ts'
-import { redactName } from '../redaction/redact.ts'
-import type { SqlValue } from '../storage/sql.ts'
-import { DAY, HOUR, iso } from '../text/phrases.ts'
-import { type Database, expiryOf } from './database.ts'
+import { type Database, expiryOf, noSuchSession } from './database.ts'
 import { LIMITS } from './limits.ts'
-import { extendLog, removePassages } from './passages.ts'
-import {
-  type Facts,
-  type Filters,
-  type ListedSession,
-  type SessionState,
-  type SessionSummary,
-  type Source,
-  SUBAGENT_SEPARATOR,
-} from './types.ts'
+import { removePassages } from './passages.ts'
+import { RULES_VERSION } from './stand-ins.ts'
+import { type SessionState, type Source, SUBAGENT_SEPARATOR } from './types.ts'
 
+/** A row of the table of sessions. */
 export interface Session {
   number: number
   id: string
@@ -27,28 +20,106 @@ export interface Session {
   live_until: number
   bytes: number
   skipped: number
+  /** Names the place in its file that the session has reached. A piece is stored only if it follows on from it. */
   mark: string
+  /** The size and times of its file at the last upload. */
   stamp: string
+  parent: string | null
+  cwd: string | null
+  branch: string | null
+  agent_id: string | null
+  last_answer: string | null
+  last_turn_at: number | null
+  wrapped_up: number
+  /** JSON. */
+  todos: string
+  /** How often stored text was replaced. */
+  rewrites: number
+  /** The version of the redaction rules that all its text has been through; 0 in a session of format 1. */
+  rules: number
 }
 
-/** The two ways of writing a session, each of which keeps its own place. */
-export type Writer = 'upload' | 'append'
+/** The projects that a caller may see; all of them where this is absent. */
+export type Reach = Pick<Caller, 'projects'>
+
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
+const SHORT_ID_CHARS = 8
+const NAMED_CANDIDATES = 5
+/** Sorts behind every character that an id may hold. */
+const AFTER_ANY = '\x7f'
+
+export const isUuid = (id: string): boolean => UUID.test(id)
 
 /** A session past its retention reads as expired, whether or not the sweep has reached it. */
 export const stateOf = (database: Database, session: Session): SessionState =>
   session.state === 'kept' && session.received_at <= expiryOf(database) ? 'expired' : session.state
+
+export const isLive = (database: Database, session: Session): boolean => session.live_until > database.now()
+
+export const editionOf = (session: Session): string => `${session.number}.${session.rewrites}`
+
+export const isInReach = (reach: Reach, session: Session): boolean => maySee(reach as Caller, session.project)
 
 export function findSession(database: Database, id: string): Session | undefined {
   const session = database.sql.get<Session>('SELECT * FROM sessions WHERE id = ?', id)
   return session && { ...session, state: stateOf(database, session) }
 }
 
-export function hasForgottenParent(database: Database, id: string): boolean {
+/** The parent that an id such as `parent~agent-1` names. */
+export function parentNamedIn(id: string): string | null {
   const end = id.indexOf(SUBAGENT_SEPARATOR)
-  return end > 0 && findSession(database, id.slice(0, end))?.state === 'forgotten'
+  return end > 0 ? id.slice(0, end) : null
 }
 
-export const isLive = (database: Database, session: Session): boolean => session.live_until > database.now()
+/** A session of another project is no parent, or its folder would show to a token that may not see it. */
+export function parentOf(database: Database, session: Session): Session | undefined {
+  const parent = session.parent ? findSession(database, session.parent) : undefined
+  return parent?.state === 'kept' && parent.project === session.project ? parent : undefined
+}
+
+function sessionsStartingWith(database: Database, prefix: string, reach: Reach): Session[] {
+  if (prefix.length < LIMITS.prefixChars) return []
+  const parent = parentNamedIn(prefix)
+  const parents = parent && !findSession(database, parent) ? sessionsStartingWith(database, parent, reach) : []
+  const whole = parent && parents.length === 1 ? parents[0]?.id + prefix.slice(parent.length) : prefix
+  const found = database.sql
+    .all<Session>('SELECT * FROM sessions WHERE id >= ? AND id < ?', whole, whole + AFTER_ANY)
+    .filter((session) => stateOf(database, session) === 'kept' && isInReach(reach, session))
+  const exact = found.filter(({ id }) => id === whole)
+  // The id of a subagent starts with its parent's, and must not make that one ambiguous.
+  const ids = new Set(found.map(({ id }) => id))
+  return exact.length ? exact : found.filter(({ id }) => !ids.has(parentNamedIn(id) ?? ''))
+}
+
+/** The kept session that has this id, or the only one whose id starts so. */
+export function resolveSession(database: Database, id: string, projects?: string[]): Session {
+  const exact = findSession(database, id)
+  if (exact?.state === 'kept' && isInReach({ projects }, exact)) return exact
+  const candidates = exact ? [] : sessionsStartingWith(database, id, { projects })
+  const [only] = candidates
+  if (!only) throw noSuchSession(id)
+  if (candidates.length === 1) return only
+  const named = candidates.slice(0, NAMED_CANDIDATES).map((session) => session.id)
+  const rest = candidates.length > named.length ? ', …' : ''
+  throw new OndeckError('invalid', `${candidates.length} sessions start with "${id}": ${named.join(', ')}${rest}.`)
+}
+
+/** The start of a UUID that no other session shares. Any other id says something, and stays whole. */
+export function shortIdOf({ sql }: Database, id: string): string {
+  const root = parentNamedIn(id) ?? id
+  if (!isUuid(root)) return id
+  const start = root.slice(0, SHORT_ID_CHARS)
+  const others = sql.all<{ id: string }>(
+    'SELECT id FROM sessions WHERE (id >= ? AND id < ?) OR (id >= ? AND id < ?)',
+    ...[start, root, `${root}-`, start + AFTER_ANY],
+  )
+  const rivals = others.filter((other) => parentNamedIn(other.id) !== root)
+  let length = SHORT_ID_CHARS
+  while (length < root.length && rivals.some((rival) => rival.id.startsWith(root.slice(0, length)))) length++
+  // A subagent is only found through a parent that is stored.
+  const isOrphan = root !== id && !sql.get("SELECT 1 FROM sessions WHERE id = ? AND state = 'kept'", root)
+  return isOrphan ? id : root.slice(0, length) + id.slice(root.length)
+}
 
 /** Starts a session with no text, in place of whatever had its id. */
 export function startSession(database: Database, id: string, replaced: Session | undefined): Session {
@@ -59,90 +130,31 @@ export function startSession(database: Database, id: string, replaced: Session |
     sql.run('DELETE FROM sessions WHERE number = ?', replaced.number)
   }
   const now = database.now()
-  sql.run("INSERT INTO sessions VALUES (NULL, ?, 'kept', ?, NULL, 'text', ?, ?, 0, 0, 0, '', '')", id, id, now, now)
-  return findSession(database, id) as Session
+  return sql.get<Session>(
+    `INSERT INTO sessions
+       (id, state, name, project, source, created_at, received_at, live_until, bytes, skipped, mark, stamp, parent, rules)
+     VALUES (?, 'kept', ?, ?, 'text', ?, ?, 0, 0, 0, '', '', ?, ?) RETURNING *`,
+    ...[id, id, replaced?.project ?? null, now, now, parentNamedIn(id), RULES_VERSION],
+  ) as Session
 }
 
-export function saveSession({ sql }: Database, session: Session): void {
-  const { number, id, ...columns } = session
-  const assignments = Object.keys(columns).map((column) => `${column} = ?`)
-  sql.run(`UPDATE sessions SET ${assignments.join(', ')} WHERE number = ?`, ...Object.values(columns), number)
-}
-
-/** Adds text to a session, and gives the session as it then is, for the caller to save. */
-export function extended(database: Database, session: Session, facts: Facts, text: string, retract?: string): Session {
-  const now = database.now()
-  const grows = Boolean(text || retract)
-  return {
-    ...session,
-    name: (facts.name && redactName(facts.name)) || session.name,
-    project: facts.project?.toLowerCase() ?? session.project,
-    source: facts.source ?? session.source,
-    created_at: facts.created_at ?? session.created_at,
-    skipped: facts.skipped ?? session.skipped,
-    received_at: grows ? now : session.received_at,
-    live_until: facts.live === undefined ? session.live_until : facts.live ? now + LIMITS.silenceMs : 0,
-    bytes: grows ? extendLog(database, session.number, text, retract) : session.bytes,
-  }
-}
-
-export const bookmarkOf = ({ sql }: Database, session: Session, writer: Writer): string | undefined =>
-  sql.get<{ value: string }>('SELECT value FROM bookmarks WHERE session = ? AND writer = ?', session.number, writer)
-    ?.value
-
-export function saveBookmark({ sql }: Database, session: Session, writer: Writer, value: string): void {
-  sql.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)', session.number, writer, value)
-}
-
-function timeOf(since: string, now: number): number {
-  const [, amount, unit] = /^(\d+)([hdw])$/.exec(since) ?? []
-  if (amount) return now - Number(amount) * (unit === 'h' ? HOUR : unit === 'd' ? DAY : 7 * DAY)
-  const time = /^\d{4}-\d\d-\d\d/.test(since) ? Date.parse(since) : Number.NaN
-  if (Number.isNaN(time)) {
-    throw new OndeckError('invalid', 'since: give a date (2027-01-31), an ISO time, or an age (12h, 7d, 2w).')
-  }
-  return time
-}
-
-/** The SQL that keeps the sessions a read may return, live ones first and then the newest; and its values. */
-export function selection(database: Database, filters: Filters): { clause: string; values: SqlValue[] } {
-  const now = database.now()
-  const project = filters.project?.toLowerCase() ?? null
-  const source = filters.source ?? null
-  return {
-    clause: `state = 'kept' AND received_at > ? AND created_at >= ? AND (? OR live_until <= ?)
-      AND (? IS NULL OR project = ?) AND (? IS NULL OR source = ?)
-      ORDER BY live_until > ? DESC, created_at DESC, number DESC`,
-    values: [
-      ...[expiryOf(database), filters.since ? timeOf(filters.since, now) : 0, Number(filters.include_live), now],
-      ...[project, project, source, source, now],
-    ],
-  }
-}
-
-export const summaryOf = (database: Database, session: Session): SessionSummary => ({
-  session_id: session.id,
-  session_name: session.name,
-  created_at: iso(session.created_at),
-  project: session.project,
-  source: session.source,
-  live: isLive(database, session),
-})
-
-export function listSessions(
-  database: Database,
-  request: Filters & { limit: number; offset: number },
-): { sessions: ListedSession[]; more: boolean } {
-  const { clause, values } = selection(database, request)
-  const rows = database.sql.all<Session>(
-    `SELECT * FROM sessions WHERE ${clause} LIMIT CAST(? AS INTEGER) OFFSET CAST(? AS INTEGER)`,
-    ...[...values, request.limit + 1, request.offset],
+/** Writes only what differs, since a column with an index costs another row. Gives the session as it then is. */
+export function updateSession({ sql }: Database, session: Session, changes: Partial<Session>): Session {
+  const changed = Object.entries(changes).filter(
+    ([column, value]) => value !== undefined && value !== session[column as keyof Session],
   )
-  const sessions = rows.slice(0, request.limit).map((session) => ({
-    ...summaryOf(database, session),
-    received_at: iso(session.received_at),
-    total_bytes: session.bytes,
-    skipped_records: session.skipped,
-  }))
-  return { sessions, more: rows.length > request.limit }
+  if (!changed.length) return session
+  const assignments = changed.map(([column]) => `${column} = ?`).join(', ')
+  sql.run(`UPDATE sessions SET ${assignments} WHERE number = ?`, ...changed.map(([, value]) => value), session.number)
+  return { ...session, ...Object.fromEntries(changed) }
 }
+
+export const bookmarkOf = ({ sql }: Database, session: Session): string | undefined =>
+  sql.get<{ value: string }>('SELECT value FROM bookmarks WHERE session = ?', session.number)?.value
+
+export function saveBookmark({ sql }: Database, session: Session, value: string): void {
+  sql.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?)', session.number, value)
+}
+
+// For the search, until it has taken the new names.
+export { summaryOf, whereOf, whereOf as selection } from './listing.ts'

@@ -1,82 +1,115 @@
-import { decode } from '../text/utf8.ts'
+import { OndeckError } from '../errors.ts'
 import type { Database } from './database.ts'
+import { addToSession } from './ingest/store.ts'
 import { LIMITS } from './limits.ts'
-import { passagesBetween } from './passages.ts'
+import { ownTextOf, passageIdAt, passagesFrom } from './passages.ts'
+import { BLANK } from './removal.ts'
 import {
   bookmarkOf,
-  extended,
   findSession,
   type Session,
   saveBookmark,
-  saveSession,
   startSession,
   stateOf,
+  updateSession,
 } from './sessions.ts'
+import { joinTurns, type TurnText } from './turn-text.ts'
 import type { ExportRecord } from './types.ts'
 
-const RECORD_BYTES = 256 * 1024
-const PAGE_CHARS = LIMITS.batchChars - 2 * RECORD_BYTES
+const RECORD_CHARS = 200_000
+const PAGE_CHARS = LIMITS.batchChars - 3 * RECORD_CHARS
+/** Starts the mark of a session whose last record has not arrived. */
 const IMPORTING = 'importing '
 
-function recordOf(database: Database, session: Session, offset: number): ExportRecord {
-  const { number, bytes, mark, stamp, ...facts } = session
-  const state = stateOf(database, session)
-  const common = { ...facts, state, copy: `${number}.${session.created_at}` }
-  if (state !== 'kept') {
-    const end = { mark: '', stamp, upload: null, append: null }
-    return { ...common, name: '', project: null, from: 0, to: 0, text: '', end }
-  }
-  const passages = passagesBetween(database, number, offset, offset + RECORD_BYTES)
-  const to = passages.reduce((end, { own }) => end + own.length, offset)
-  const record = { ...common, from: offset, to, text: passages.map(({ own }) => decode(own)).join('') }
-  if (to < bytes) return record
-  const upload = bookmarkOf(database, session, 'upload') ?? null
-  return { ...record, end: { mark, stamp, upload, append: bookmarkOf(database, session, 'append') ?? null } }
+const weightOf = ({ text, turns }: Partial<TurnText>): number =>
+  (text?.length ?? 0) + JSON.stringify(turns ?? []).length
+
+function detailsOf({ parent, cwd, branch, agent_id, wrapped_up, todos }: Session): ExportRecord['details'] {
+  const given = Object.entries({ parent, cwd, branch, agent_id }).filter(([, value]) => value !== null)
+  const plan = { replace: true, todos: JSON.parse(todos) }
+  return { ...Object.fromEntries(given), wrapped_up: Boolean(wrapped_up), plan }
 }
 
-/** @param cursor A session's number and an offset in it. */
+function recordOf(database: Database, stored: Session, from: number): ExportRecord {
+  const state = stateOf(database, stored)
+  const session = state === 'kept' ? stored : { ...stored, ...BLANK }
+  const { id, name, project, source, created_at, received_at, live_until, skipped, mark, stamp } = session
+  const copy = `${session.number}.${created_at}.${session.rewrites}`
+  const facts = { id, state, copy, name, project, source, created_at, received_at, live_until, skipped }
+  if (state !== 'kept') return { ...facts, from: 0, to: 0, text: '', end: { mark, stamp } }
+
+  const texts: TurnText[] = []
+  let to = from
+  let weight = 0
+  for (const passage of passagesFrom(database, passageIdAt(database, session.number, from), 'on')) {
+    const text = ownTextOf(passage)
+    texts.push(text)
+    to += passage.own.length
+    weight += weightOf(text)
+    if (weight >= RECORD_CHARS) break
+  }
+  const record = { ...facts, from, to, ...joinTurns(texts) }
+  if (to < session.bytes) return record
+  return { ...record, details: detailsOf(session), end: { mark, stamp, bookmark: bookmarkOf(database, session) } }
+}
+
+/**
+ * A page is read from one state of the database. A session may grow between two pages, as only its last record holds
+ * its open end; one whose text was replaced meanwhile starts over, as another copy.
+ *
+ * @param cursor A session's number, an offset in it, and how often it had been rewritten.
+ */
 export function exportPage(database: Database, cursor = '0.0'): { records: ExportRecord[]; next: string | null } {
-  let [number = 0, offset = 0] = cursor.split('.').map(Number)
+  let [number = 0, offset = 0, rewrites = 0] = cursor.split('.').map(Number)
   const records: ExportRecord[] = []
-  // Under the lock, so that a session's last text and its bookmarks belong together.
-  return database.sql.transaction(() => {
-    for (let chars = 0; chars < PAGE_CHARS && records.length < LIMITS.batchSessions; ) {
-      const session = database.sql.get<Session>(
-        'SELECT * FROM sessions WHERE number >= ? ORDER BY number LIMIT 1',
-        number,
-      )
-      if (!session) return { records, next: null }
-      const record = recordOf(database, session, session.number === number ? offset : 0)
-      records.push(record)
-      chars += record.text.length + (record.end?.upload?.length ?? 0) + (record.end?.append?.length ?? 0)
-      number = record.end ? session.number + 1 : session.number
-      offset = record.end ? 0 : record.to
-    }
-    return { records, next: `${number}.${offset}` }
-  })
+  for (let chars = 0; chars < PAGE_CHARS && records.length < LIMITS.batchSessions; ) {
+    const session = database.sql.get<Session>(
+      'SELECT * FROM sessions WHERE number >= ? ORDER BY number LIMIT 1',
+      number,
+    )
+    if (!session) return { records, next: null }
+    const goesOn = session.number === number && session.rewrites === rewrites
+    const record = recordOf(database, session, goesOn ? offset : 0)
+    records.push(record)
+    chars += weightOf(record) + JSON.stringify([record.details, record.end]).length
+    number = record.end ? session.number + 1 : session.number
+    offset = record.end ? 0 : record.to
+    rewrites = session.rewrites
+  }
+  return { records, next: `${number}.${offset}.${rewrites}` }
+}
+
+/** The session that a record adds to; none if the record is not needed. */
+function sessionFor(database: Database, record: ExportRecord, chain: string): Session | undefined {
+  const found = findSession(database, record.id)
+  if (found?.mark.startsWith(chain)) {
+    const reached = Number(found.mark.slice(chain.length))
+    if (record.from <= reached) return record.from === reached ? found : undefined
+    throw new OndeckError('invalid', `The export lacks bytes ${reached} to ${record.from} of session "${record.id}".`)
+  }
+  if (record.from > 0 && !found) {
+    throw new OndeckError('invalid', `The export lacks the first ${record.from} bytes of session "${record.id}".`)
+  }
+  // A session that was rewritten during its export leaves a chain without an end, and then another.
+  const isAbandoned = found?.mark.startsWith(IMPORTING) && record.received_at >= found.received_at
+  const isNewer = found?.state === 'expired' && record.received_at > found.received_at
+  return record.from === 0 && (!found || isAbandoned || isNewer) ? startSession(database, record.id, found) : undefined
 }
 
 /** Gives whether the record was new. A session that is here already stays as it is. */
 function importRecord(database: Database, record: ExportRecord): boolean {
-  const { id, copy, from, to, text, end, name, project, ...facts } = record
-  const chain = `${IMPORTING}${copy} `
-  const found = findSession(database, id)
-  // A session that was rewritten during its export leaves a chain without an end, and then a newer one.
-  const abandoned =
-    found?.mark.startsWith(IMPORTING) && !found.mark.startsWith(chain) && record.received_at > found.received_at
-  const starts =
-    from === 0 && (!found || abandoned || (found.state === 'expired' && record.received_at > found.received_at))
-  const session = starts ? startSession(database, id, found) : found?.mark === chain + from ? found : undefined
+  const { state, name, source, created_at, received_at, live_until, skipped, end } = record
+  const chain = `${IMPORTING}${record.copy} `
+  const session = sessionFor(database, record, chain)
   if (!session) return false
 
-  saveSession(database, {
-    ...extended(database, session, { name, project: project ?? undefined }, record.state === 'kept' ? text : ''),
-    ...facts,
-    mark: end?.mark ?? chain + to,
-    stamp: end?.stamp ?? '',
-  })
-  if (end?.upload) saveBookmark(database, session, 'upload', end.upload)
-  if (end?.append) saveBookmark(database, session, 'append', end.append)
+  const content = state === 'kept' ? { ...record.details, text: record.text, turns: record.turns } : { text: '' }
+  const facts = { name, source, created_at, skipped, project: record.project ?? undefined }
+  const place = { mark: end?.mark ?? chain + record.to, stamp: end?.stamp ?? '' }
+  const added = addToSession(database, session, { ...content, ...facts }, place)
+  updateSession(database, added, { ...(state === 'kept' ? {} : BLANK), state, received_at, live_until })
+  const bookmark = end?.bookmark ?? end?.append ?? end?.upload
+  if (bookmark) saveBookmark(database, session, bookmark)
   return true
 }
 

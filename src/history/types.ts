@@ -1,4 +1,6 @@
+import type { Todo } from '../agents/format.ts'
 import { AGENT_FORMATS } from './ingest/formats.ts'
+import type { Role, TurnHead, TurnStart } from './turn-text.ts'
 
 export const SOURCES = [...AGENT_FORMATS.map(({ source }) => source).sort(), 'asciicast', 'text']
 
@@ -20,17 +22,35 @@ export interface Zlib {
 
 export interface SessionSummary {
   session_id: string
+  /** A prefix that stands for the id. */
+  short_id: string
   session_name: string
   created_at: string
   project: string | null
   source: Source
   live: boolean
+  /** The session that this subagent or tool result belongs to. */
+  parent: string | null
+  cwd: string | null
+  branch: string | null
+  /** A shell line that reopens the session in its agent and folder. */
+  resume: string | null
 }
 
 export interface ListedSession extends SessionSummary {
   received_at: string
   total_bytes: number
   skipped_records: number
+  agent_id: string | null
+  last_turn_at: string | null
+  /** The start of the agent's last answer, on one line. */
+  last_answer: string | null
+  /** It published a hand-off, and changed no file after that. */
+  wrapped_up: boolean
+  /** What the agent's own to-do or plan tool left open. */
+  open_todos: string[]
+  /** How many subagents and tool results belong to it. */
+  subagents: number
 }
 
 export interface Excerpt {
@@ -46,7 +66,18 @@ export interface Filters {
   project?: string
   source?: Source
   since?: string
+  until?: string
   include_live: boolean
+  /** The caller's limit. */
+  projects?: string[]
+}
+
+export interface ListRequest extends Filters {
+  limit: number
+  offset: number
+  /** List what belongs to this session, in place of sessions of their own. */
+  parent?: string
+  active_since?: string
 }
 
 export interface SearchRequest extends Filters {
@@ -70,6 +101,48 @@ export interface LogWindow {
   bytes: number
   total_bytes: number
   truncated: boolean
+  /** Changes when text that was stored is replaced, so that what was read before is out of date. */
+  edition: string
+}
+
+/** With none of `offset`, `before`, `around` and `end`, the window starts with the session. */
+export interface TurnsRequest {
+  id: string
+  offset?: number
+  before?: number
+  around?: number
+  end: boolean
+  max_bytes: number
+  fold_bytes: number
+  strip_ansi: boolean
+}
+
+/** A turn, or the part of it that lies in a window. */
+export interface Turn extends Omit<TurnHead, 'time'> {
+  role: Role | null
+  time: string | null
+  /** Its place and length in the log. */
+  offset: number
+  bytes: number
+  text: string
+  /** Bytes at its end that were folded away. */
+  folded_bytes?: number
+}
+
+export interface TurnsWindow {
+  session: ListedSession
+  edition: string
+  turns: Turn[]
+  /** The window's place in the log. */
+  from: number
+  to: number
+}
+
+/** Changes to the agent's to-do list. An item with a known id changes that one, and any other is added. */
+export interface PlanChange {
+  /** The list is emptied first. */
+  replace: boolean
+  todos: Partial<Todo>[]
 }
 
 /** What a write says about its session. Whatever is absent stays as it is. */
@@ -80,6 +153,23 @@ export interface Facts {
   created_at?: number
   skipped?: number
   live?: boolean
+  parent?: string
+  cwd?: string
+  branch?: string
+  agent_id?: string
+  wrapped_up?: boolean
+  plan?: PlanChange
+}
+
+/** What one write adds to a session. */
+export interface Addition extends Facts {
+  text: string
+  /** Absent for a text without turns. */
+  turns?: TurnStart[]
+  /** The end of the stored text, which `text` replaces: the start of a secret that is only now recognised. */
+  retract?: string
+  /** The version of the rules that `text` was redacted by. The store redacts it unless its own are no newer. */
+  rules?: number
 }
 
 export interface AppendRequest extends Pick<Facts, 'name' | 'project' | 'source'> {
@@ -102,14 +192,12 @@ export interface Appended {
 }
 
 /** Text that the CLI has read and redacted, with the place in its file that it brings the session to. */
-export interface Piece extends Facts {
+export interface Piece extends Addition {
   id: string
   /** The piece is stored only while the session stands at this mark; null where there is no session yet. */
   after: string | null
+  /** Names the place in the file that the piece reaches. */
   mark: string
-  text: string
-  /** The end of the stored text, which `text` replaces: the start of a secret that is only now recognised. */
-  retract?: string
   /** Drops what is stored first, because the file was rewritten. */
   restart?: boolean
   /** Brings back a forgotten session. */
@@ -120,7 +208,7 @@ export interface Piece extends Facts {
   bookmark?: string
 }
 
-export type Outcome = 'stored' | 'conflict' | 'forgotten'
+export type PieceOutcome = 'stored' | 'conflict' | 'forgotten'
 
 export interface SessionStatus {
   id: string
@@ -142,6 +230,7 @@ export interface ExportRecord {
   from: number
   to: number
   text: string
+  turns?: TurnStart[]
   name: string
   project: string | null
   source: Source
@@ -149,6 +238,10 @@ export interface ExportRecord {
   received_at: number
   live_until: number
   skipped: number
-  /** On the last stretch: where uploads and appends go on. */
-  end?: { mark: string; stamp: string; upload: string | null; append: string | null }
+  details?: Pick<Facts, 'parent' | 'cwd' | 'branch' | 'agent_id' | 'wrapped_up' | 'plan'>
+  /** On the last stretch: where writing goes on. Format 1 had a bookmark for each way of writing. */
+  end?: { mark: string; stamp: string; bookmark?: string; upload?: string | null; append?: string | null }
 }
+
+/** For the uploader, until it has taken the new name. */
+export type Outcome = PieceOutcome

@@ -86,7 +86,7 @@ it('refuses an upload to a full store, and evicts nothing', async () => {
 
 it("leaves no word of a forgotten session in the store's files", async () => {
   const home = mkdtempSync(join(tmpdir(), 'ondeck-history-'))
-  const history = openHistory(home, 30)
+  const history = await openHistory(home, 30)
   onTestFinished(() => {
     history.close()
     rmSync(home, { recursive: true })

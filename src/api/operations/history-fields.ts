@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { History } from '../../history/history.ts'
 import { LIMITS } from '../../history/limits.ts'
+import { ROLES } from '../../history/turn-text.ts'
 import { SOURCES } from '../../history/types.ts'
 import { described, operationsOf } from '../operation.ts'
 
@@ -15,6 +16,7 @@ export const sessionId = shortText(LIMITS.idChars).check(
   z.regex(/^\w[\w.~:@-]*$/, 'use letters, digits and . _ ~ : @ -, starting with a letter or digit'),
 )
 export const source = z.enum(SOURCES)
+export const role = z.nullable(z.enum(ROLES))
 export const project = shortText(200)
 
 export const filters = {
@@ -22,6 +24,7 @@ export const filters = {
   project: z.optional(described('Only this owner/repo', project)),
   source: z.optional(source),
   since: z.optional(described('Started since: a date, or 12h, 7d, 2w', shortText(40))),
+  until: z.optional(described('Started until: the same', shortText(40))),
 }
 
 /** Null when all is well, else why history could not be read. */
@@ -29,9 +32,14 @@ export const engine = z.nullable(z.string())
 
 export const sessionSummary = {
   session_id: z.string(),
+  short_id: z.string(),
   session_name: z.string(),
   created_at: z.string(),
   project: z.nullable(z.string()),
   source,
   live: z.boolean(),
+  parent: z.nullable(z.string()),
+  cwd: z.nullable(z.string()),
+  branch: z.nullable(z.string()),
+  resume: z.nullable(z.string()),
 }

@@ -1,21 +1,115 @@
 import * as z from 'zod/mini'
 import { LIMITS } from '../../history/limits.ts'
 import { described } from '../operation.ts'
-import { engine, filters, historyOperation, sessionId, sessionSummary, whole } from './history-fields.ts'
-import { logText, sessionsText } from './history-views.ts'
+import {
+  engine,
+  filters,
+  historyOperation,
+  role,
+  sessionId,
+  sessionSummary,
+  shortText,
+  whole,
+} from './history-fields.ts'
+import { logText, sessionsText, turnsText } from './history-views.ts'
+
+/** Keeps a tool's default answer under 4 kB. */
+const TOOL_BYTES = 2800
+
+const id = described('A session_id, or its start', sessionId)
+const stripAnsi = z._default(described('Remove escape codes', z.boolean()), false)
+const optionalText = z.nullable(z.string())
+
+const listedSession = z.object({
+  ...sessionSummary,
+  received_at: z.string(),
+  total_bytes: z.number(),
+  skipped_records: z.number(),
+  agent_id: optionalText,
+  last_turn_at: optionalText,
+  last_answer: optionalText,
+  wrapped_up: z.boolean(),
+  open_todos: z.array(z.string()),
+  subagents: z.number(),
+})
+
+const turn = z.object({
+  role,
+  time: optionalText,
+  offset: z.number(),
+  bytes: z.number(),
+  text: z.string(),
+  continued: z.optional(z.boolean()),
+  folded_bytes: z.optional(z.number()),
+  call: z.optional(z.string()),
+  tool: z.optional(z.string()),
+  command: z.optional(z.string()),
+  reads: z.optional(z.array(z.string())),
+  changes: z.optional(z.array(z.string())),
+  failed: z.optional(z.boolean()),
+})
+
+export const sessionTurns = historyOperation({
+  name: 'sessionTurns',
+  description: "Read a session as a conversation, from its start or around a search hit's offset.",
+  scope: 'read',
+  checksProjects: true,
+  route: { method: 'GET', path: '/api/history/{id}/turns' },
+  tool: {
+    name: 'session_show',
+    defaults: { strip_ansi: true, max_bytes: TOOL_BYTES, fold_bytes: 200 },
+    omit: ['strip_ansi'],
+    text: (window, view) => turnsText(window, view, 'tool'),
+  },
+  command: {
+    name: 'session show',
+    argument: { field: 'id', label: 'ID' },
+    defaults: { strip_ansi: true, fold_bytes: 400 },
+  },
+  input: z
+    .object({
+      id,
+      offset: z.optional(described('Start at this byte', whole(0))),
+      before: z.optional(described('End at this byte', whole(0))),
+      around: z.optional(described("Show this byte, such as a hit's offset", whole(0))),
+      end: z._default(described('Show the last turns', z.boolean()), false),
+      max_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
+      fold_bytes: z._default(described('Cut tool calls, results and thinking to this; 0 for whole', whole(0)), 0),
+      strip_ansi: stripAnsi,
+    })
+    .check(
+      z.refine(
+        ({ offset, before, around, end }) =>
+          [offset, before, around, end || undefined].filter((place) => place !== undefined).length <= 1,
+        'give only one of offset, before, around and end',
+      ),
+    ),
+  output: z.object({
+    engine,
+    session: z.nullable(listedSession),
+    edition: z.string(),
+    turns: z.array(turn),
+    from: z.number(),
+    to: z.number(),
+  }),
+  handler: (input, history, caller) => ({ engine: null, ...history.turns(input, caller) }),
+  text: (window, view) => turnsText(window, view, 'command'),
+  unreachable: (cause) => ({ engine: cause, session: null, edition: '', turns: [], from: 0, to: 0 }),
+})
 
 export const sessionLog = historyOperation({
   name: 'sessionLog',
   description: "Read the end of a session's log, or from a search hit's offset on.",
   scope: 'read',
+  checksProjects: true,
   route: { method: 'GET', path: '/api/history/{id}/log' },
-  tool: { name: 'session_log_tail', defaults: { strip_ansi: true, tail_bytes: 16_384 } },
+  tool: { name: 'session_log_tail', defaults: { strip_ansi: true, tail_bytes: TOOL_BYTES } },
   command: { name: 'session log', argument: { field: 'id', label: 'ID' }, defaults: { strip_ansi: true } },
   input: z.object({
-    id: described('A session_id', sessionId),
+    id,
     tail_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
     offset: z.optional(described('Start at this byte', whole(0))),
-    strip_ansi: z._default(described('Remove escape codes', z.boolean()), false),
+    strip_ansi: stripAnsi,
   }),
   output: z.object({
     engine,
@@ -26,8 +120,9 @@ export const sessionLog = historyOperation({
     bytes: z.number(),
     total_bytes: z.number(),
     truncated: z.boolean(),
+    edition: z.string(),
   }),
-  handler: (input, history) => ({ engine: null, ...history.log(input) }),
+  handler: (input, history, caller) => ({ engine: null, ...history.log(input, caller) }),
   text: logText,
   unreachable: (cause) => ({
     engine: cause,
@@ -38,6 +133,7 @@ export const sessionLog = historyOperation({
     bytes: 0,
     total_bytes: 0,
     truncated: false,
+    edition: '',
   }),
 })
 
@@ -45,23 +141,24 @@ export const listSessions = historyOperation({
   name: 'listSessions',
   description: 'List sessions: running ones, then the newest.',
   scope: 'read',
+  checksProjects: true,
   route: { method: 'GET', path: '/api/history/sessions' },
-  tool: { name: 'session_history_list' },
+  tool: { name: 'session_history_list', defaults: { limit: 8 }, omit: ['active_since'] },
   command: { name: 'session history' },
   input: z.object({
     limit: z._default(described('Most sessions', whole(1, LIMITS.listed)), 20),
     offset: z._default(described('Sessions to pass over', whole(0)), 0),
+    parent: z.optional(described("This session's subagents and tool results", sessionId)),
+    active_since: z.optional(described('With a turn since: a date, or 12h, 7d, 2w', shortText(40))),
     ...filters,
   }),
   output: z.object({
     engine,
-    sessions: z.array(
-      z.object({ ...sessionSummary, received_at: z.string(), total_bytes: z.number(), skipped_records: z.number() }),
-    ),
+    sessions: z.array(listedSession),
     next_offset: z.nullable(z.number()),
   }),
-  handler(input, history) {
-    const { sessions, more } = history.list(input)
+  handler(input, history, { projects }) {
+    const { sessions, more } = history.list({ ...input, projects })
     return { engine: null, sessions, next_offset: more ? input.offset + input.limit : null }
   },
   text: sessionsText,

@@ -1,6 +1,8 @@
-import type { ListedSession, LogWindow, SessionSummary } from '../../history/types.ts'
-import { ago, size } from '../../text/phrases.ts'
-import { inert, oneLine, type Style } from '../../text/terminal.ts'
+import type { Role } from '../../history/turn-text.ts'
+import type { ListedSession, LogWindow, SessionSummary, Turn, TurnsWindow } from '../../history/types.ts'
+import { ago, count, size } from '../../text/phrases.ts'
+import { inert, type Look, oneLine, type Style } from '../../text/terminal.ts'
+import { characterStart } from '../../text/utf8.ts'
 
 export interface View {
   style: Style
@@ -17,14 +19,25 @@ export function heading(session: SessionSummary, details: string[], { style, now
   return `${style.paint('bold', oneLine(session.session_name))}${live}  ${style.paint('dim', oneLine(facts.join(' · ')))}`
 }
 
+const ANSWER_CHARS = 100
+
+const clipped = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, characterStart(text, most - 1))}…` : text
+
+function detailsOf({ branch, total_bytes, subagents }: ListedSession): string[] {
+  return [branch ?? '', size(total_bytes), subagents ? count(subagents, 'subagent') : '']
+}
+
 export function sessionsText(
   answer: Answer<{ sessions: ListedSession[]; next_offset: number | null }>,
   view: View,
 ): string {
   if (answer.engine) return unreadable(answer.engine)
-  const lines = answer.sessions.map(
-    (session) => `${heading(session, [size(session.total_bytes)], view)}\n  ${oneLine(session.session_id)}`,
-  )
+  const lines = answer.sessions.map((session) => {
+    const ending = view.style.paint('dim', oneLine(clipped(session.last_answer ?? '', ANSWER_CHARS)))
+    const id = oneLine(session.short_id)
+    return `${heading(session, detailsOf(session), view)}\n  ${session.last_answer ? `${id}  ${ending}` : id}`
+  })
   if (answer.next_offset !== null) lines.push(`More from offset ${answer.next_offset}.`)
   return lines.join('\n') || 'No sessions. `ondeck session upload` adds those of this project.'
 }
@@ -32,11 +45,62 @@ export function sessionsText(
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are the one escape code that is safe to print
 const COLOURS = /(\x1b\[[\d;:]*m)/
 
+function withColours(text: string): string {
+  const parts = text.split(COLOURS).map((part, index) => (index % 2 ? part : inert(part)))
+  return parts.join('').replace(/\n$/, '') + (parts.length > 1 ? '\x1b[0m' : '')
+}
+
 export function logText(log: Answer<LogWindow>, { style }: View): string {
   if (log.engine) return unreadable(log.engine)
-  const parts = log.text.split(COLOURS).map((part, index) => (index % 2 ? part : inert(part)))
-  const text = parts.join('').replace(/\n$/, '') + (parts.length > 1 ? '\x1b[0m' : '')
+  const text = withColours(log.text)
   if (!log.truncated && !log.live) return text
-  const place = `[bytes ${log.offset} to ${log.offset + log.bytes} of ${log.total_bytes}${log.live ? ', live' : ''}]`
+  const end = log.offset + log.bytes
+  const next = end < log.total_bytes ? `; read on from offset ${end}` : ''
+  const place = `[bytes ${log.offset} to ${end} of ${log.total_bytes}${log.live ? ', live' : ''}${next}]`
   return `${text}\n${style.paint('dim', place)}`
+}
+
+const LABELS: Record<Role, [label: string, look: Look]> = {
+  user: ['You', 'cyan'],
+  assistant: ['Agent', 'green'],
+  thinking: ['Thinking', 'dim'],
+  summary: ['Summary', 'dim'],
+  tool_call: ['Tool', 'yellow'],
+  tool_result: ['Result', 'dim'],
+}
+
+function turnText(turn: Turn, style: Style): string {
+  const text = withColours(turn.text)
+  if (!turn.role) return text
+  const [label, look] = turn.failed ? (['Failed', 'red'] as const) : LABELS[turn.role]
+  const title = oneLine([label, turn.tool, turn.continued && '(continued)'].filter(Boolean).join(' '))
+  const lines = text ? text.split('\n') : []
+  if (turn.folded_bytes) {
+    lines.push(style.paint('dim', `… ${size(turn.folded_bytes)} more; this turn is at offset ${turn.offset}`))
+  }
+  // Indented, so that no text can pass for a label.
+  return [style.paint(look, `${title}:`), ...lines.map((line) => line && `  ${line}`)].join('\n')
+}
+
+/** @param asker Decides how the ways to read on are spelled. */
+export function turnsText(
+  window: Answer<Omit<TurnsWindow, 'session'> & { session: ListedSession | null }>,
+  view: View,
+  asker: 'command' | 'tool',
+): string {
+  const { session, turns, from, to } = window
+  if (window.engine || !session) return unreadable(window.engine ?? '')
+  const id = oneLine(session.short_id)
+  const asking = (field: string, value: number): string =>
+    asker === 'command' ? `ondeck session show ${id} --${field.replace('_', '-')} ${value}` : `${field}=${value}`
+  const notes = [
+    from > 0 && `Earlier: ${asking('before', from)}`,
+    to < session.total_bytes && `Read on (${size(session.total_bytes - to)} left): ${asking('offset', to)}`,
+    turns.some((turn) => turn.folded_bytes) && `Unfolded: ${asking('fold_bytes', 0)}`,
+    session.parent && `Part of session ${oneLine(session.parent)}`,
+    session.resume && `Resume: ${oneLine(session.resume)}`,
+  ].filter(Boolean)
+  const blocks = [heading(session, detailsOf(session), view), ...turns.map((turn) => turnText(turn, view.style))]
+  if (notes.length) blocks.push(view.style.paint('dim', notes.join('\n')))
+  return blocks.join('\n\n')
 }

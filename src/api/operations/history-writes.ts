@@ -3,7 +3,7 @@ import { LIMITS } from '../../history/limits.ts'
 import { count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
-import { historyOperation, project, sessionId, shortText, source, whole } from './history-fields.ts'
+import { historyOperation, project, role, sessionId, shortText, source, whole } from './history-fields.ts'
 
 const name = shortText(2000)
 const mark = shortText(200)
@@ -11,10 +11,40 @@ const mark = shortText(200)
 const time = whole(0, 8.64e15)
 const state = z.enum(['kept', 'expired', 'forgotten'])
 
+const paths = z.optional(z.array(shortText(3 * LIMITS.pathChars)).check(z.maxLength(LIMITS.filesOfCall)))
+
+const turns = z.array(
+  z.object({
+    at: whole(0),
+    role,
+    time: z.optional(time),
+    continued: z.optional(z.boolean()),
+    call: z.optional(mark),
+    tool: z.optional(name),
+    command: z.optional(name),
+    reads: paths,
+    changes: paths,
+    failed: z.optional(z.boolean()),
+  }),
+)
+
+const todo = z.object({ id: z.optional(mark), text: z.optional(name), done: z.optional(z.boolean()) })
+
+const details = {
+  parent: z.optional(sessionId),
+  cwd: z.optional(shortText(3 * LIMITS.pathChars)),
+  branch: z.optional(name),
+  agent_id: z.optional(sessionId),
+  wrapped_up: z.optional(z.boolean()),
+  plan: z.optional(z.object({ replace: z.boolean(), todos: z.array(todo) })),
+}
+
 export const appendSession = historyOperation({
   name: 'appendSession',
   description: 'Add bytes of a log or transcript to a session, which is created if need be. They may end anywhere.',
   scope: 'write',
+  checksProjects: true,
+  bulk: true,
   route: { method: 'POST', path: '/api/history/{id}/append', rawBody: 'data' },
   input: z.object({
     id: sessionId,
@@ -34,13 +64,14 @@ export const appendSession = historyOperation({
     skipped_records: z.number(),
     live: z.boolean(),
   }),
-  handler: (input, history) => history.append(input),
+  handler: (input, history, caller) => history.append(input, caller),
 })
 
 export const sessionStatuses = historyOperation({
   name: 'sessionStatuses',
   description: 'For `ondeck session upload`: how far each of these sessions is stored.',
   scope: 'write',
+  checksProjects: true,
   route: { method: 'POST', path: '/api/history/status' },
   input: z
     .object({ ids: z.array(sessionId).check(z.maxLength(LIMITS.statusIds)), resume: z._default(z.boolean(), false) })
@@ -58,7 +89,7 @@ export const sessionStatuses = historyOperation({
       }),
     ),
   }),
-  handler: ({ ids, resume }, history) => ({ sessions: history.status(ids, resume) }),
+  handler: ({ ids, resume }, history, caller) => ({ sessions: history.status(ids, resume, caller) }),
 })
 
 const piece = z.object({
@@ -66,6 +97,8 @@ const piece = z.object({
   after: z.nullable(mark),
   mark,
   text: z.string(),
+  turns: z.optional(turns),
+  rules: z.optional(described('The version of the rules that redacted the text', whole(0))),
   retract: z.optional(z.string()),
   restart: z.optional(z.boolean()),
   force: z.optional(z.boolean()),
@@ -77,39 +110,67 @@ const piece = z.object({
   created_at: z.optional(time),
   skipped: z.optional(whole(0)),
   live: z.optional(z.boolean()),
+  ...details,
 })
 
 export const uploadSessions = historyOperation({
   name: 'uploadSessions',
   description: 'For `ondeck session upload`: store pieces of text, each only if its session stands at `after`.',
   scope: 'write',
+  checksProjects: true,
+  bulk: true,
   route: { method: 'POST', path: '/api/history/upload' },
   input: z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
   output: z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),
-  handler: ({ pieces }, history) => ({ outcomes: history.upload(pieces) }),
+  handler: ({ pieces }, history, caller) => ({ outcomes: history.upload(pieces, caller) }),
 })
 
 export const forgetSession = historyOperation({
   name: 'forgetSession',
   description: "Erase a session and its subagents' sessions, index included. Uploads then pass them over.",
   scope: 'write',
+  checksProjects: true,
   route: { method: 'DELETE', path: '/api/history/{id}' },
   command: { name: 'session forget', argument: { field: 'id', label: 'ID' } },
   input: z.object({ id: sessionId }),
   output: z.object({ forgotten: z.array(z.string()) }),
-  handler: ({ id }, history) => ({ forgotten: history.forget(id) }),
+  handler: ({ id }, history, caller) => ({ forgotten: history.forget(id, caller) }),
   text: ({ forgotten: [id = '', ...subagents] }) =>
     `Forgot ${oneLine(id)}${subagents.length ? ` and ${count(subagents.length, 'subagent session')}` : ''}.`,
+})
+
+export const forgetProjectSessions = historyOperation({
+  name: 'forgetProjectSessions',
+  description: "Erase all of a project's sessions, index included. Uploads then pass them over.",
+  scope: 'write',
+  route: { method: 'POST', path: '/api/history/forget' },
+  input: z.object({ project: project.check(z.minLength(1)) }),
+  output: z.object({ forgotten: z.number() }),
+  handler: (input, history) => ({ forgotten: history.forgetProject(input.project).length }),
 })
 
 export const expireSessions = historyOperation({
   name: 'expireSessions',
   description: 'Remove one batch of expired sessions. Call again while `more` is true.',
   scope: 'admin',
-  input: z.object({}),
+  input: z.object({
+    thorough: z._default(described("Also erase all that was removed from the store's files", z.boolean()), true),
+  }),
   output: z.object({ more: z.boolean() }),
-  handler: (_input, history) => ({ more: history.expire() }),
+  handler: ({ thorough }, history) => ({ more: history.expire(thorough) }),
 })
+
+export const upgradeSessions = historyOperation({
+  name: 'upgradeSessions',
+  description: "Bring one batch of older text up to today's index and redaction. Call again while `more` is true.",
+  scope: 'admin',
+  bulk: true,
+  input: z.object({ measure: z._default(described('Also give `bytes_left`', z.boolean()), false) }),
+  output: z.object({ more: z.boolean(), bytes_left: z.nullable(z.number()) }),
+  handler: ({ measure }, history) => history.upgrade(measure),
+})
+
+const oldBookmark = z.optional(z.nullable(z.string()))
 
 const records = z.array(
   z.object({
@@ -119,6 +180,7 @@ const records = z.array(
     from: whole(0),
     to: whole(0),
     text: z.string(),
+    turns: z.optional(turns),
     name,
     project: z.nullable(project),
     source,
@@ -126,7 +188,10 @@ const records = z.array(
     received_at: time,
     live_until: time,
     skipped: whole(0),
-    end: z.optional(z.object({ mark, stamp: mark, upload: z.nullable(z.string()), append: z.nullable(z.string()) })),
+    details: z.optional(z.object(details)),
+    end: z.optional(
+      z.object({ mark, stamp: mark, bookmark: z.optional(z.string()), upload: oldBookmark, append: oldBookmark }),
+    ),
   }),
 )
 
@@ -136,7 +201,7 @@ export const exportHistory = historyOperation({
   scope: 'admin',
   route: { method: 'GET', path: '/api/history/export' },
   input: z.object({
-    cursor: z.optional(z.string().check(z.regex(/^\d{1,10}\.\d{1,10}$/, 'pass the `next` of a page'))),
+    cursor: z.optional(z.string().check(z.regex(/^\d{1,10}(?:\.\d{1,10}){1,2}$/, 'pass the `next` of a page'))),
   }),
   output: z.object({ records, next: z.nullable(z.string()) }),
   handler: ({ cursor }, history) => history.export(cursor),
@@ -146,6 +211,7 @@ export const importHistory = historyOperation({
   name: 'importHistory',
   description: 'Add exported records, in their order. A session that is here already stays as it is.',
   scope: 'admin',
+  bulk: true,
   route: { method: 'POST', path: '/api/history/import' },
   input: z.object({ records }),
   output: z.object({ imported: z.number(), skipped: z.number() }),

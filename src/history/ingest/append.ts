@@ -1,32 +1,22 @@
 import { concatBytes } from '@noble/hashes/utils.js'
+import type { Caller } from '../../access/scopes.ts'
 import { TITLE_RANKS } from '../../agents/format.ts'
 import { OndeckError } from '../../errors.ts'
+import { redact } from '../../redaction/redact.ts'
 import { redactUnfinished } from '../../redaction/unfinished.ts'
 import { size } from '../../text/phrases.ts'
 import { decode, encode, wholeLength } from '../../text/utf8.ts'
 import type { Database } from '../database.ts'
 import { LIMITS } from '../limits.ts'
-import { bookmarkOf, extended, findSession, isLive, saveBookmark, saveSession, startSession } from '../sessions.ts'
+import { bookmarkOf, findSession, isLive, type Session, saveBookmark, startSession } from '../sessions.ts'
 import type { Appended, AppendRequest } from '../types.ts'
-import { createReader, NEW_READER, type ReaderState } from './reader.ts'
+import { type Bookmark, markOf, newBookmark, parseBookmark } from './bookmark.ts'
+import { createPipeline } from './pipeline.ts'
+import { addToSession, requireWrite, tailOf } from './store.ts'
 
-/** A count of bytes received, and their CRC-32. */
-interface Place {
-  offset: number
-  checksum: number
-}
-
-interface Bookmark {
-  reader: ReaderState
-  /** Before and after the latest append. */
-  before: Place
-  end: Place
-  /** An unfinished record, redacted, and then the bytes of an unfinished character. */
-  record: string
-  character: number[]
-}
-
-const START: Place = { offset: 0, checksum: 0 }
+const START = { offset: 0, checksum: 0 }
+/** A name that the caller gave outranks every title in the log. */
+const GIVEN_NAME_RANK = TITLE_RANKS.chosen + 1
 
 function fromBase64(data: string): Uint8Array {
   let binary: string
@@ -41,20 +31,37 @@ function fromBase64(data: string): Uint8Array {
 }
 
 /** Drops what an earlier call delivered. A retry and a whole file sent again are checked to be the same bytes. */
-function newBytes({ zlib }: Database, { before, end }: Bookmark, bytes: Uint8Array, offset: number): Uint8Array {
+function newBytes({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array, offset: number): Uint8Array {
+  const end = bookmark.offset
+  if (end < 0)
+    throw new OndeckError('conflict', 'An upload of this session is half done. Finish it, or use another id.')
   const refuse = (reason: string): OndeckError =>
-    new OndeckError('conflict', `${reason} Go on from offset ${end.offset}, or use another id.`, { offset: end.offset })
-  if (offset > end.offset) throw refuse(`Offset ${offset} would leave a gap.`)
-  const repeated = bytes.subarray(0, end.offset - offset)
-  const known = [START, before].find((place) => place.offset === offset)
-  const comparable = known && repeated.length > 0 && offset + repeated.length === end.offset
-  if (comparable && zlib.crc32(repeated, known.checksum) !== end.checksum) {
+    new OndeckError('conflict', `${reason} Go on from offset ${end}, or use another id.`, { offset: end })
+  if (offset > end) throw refuse(`Offset ${offset} would leave a gap.`)
+  const repeated = bytes.subarray(0, end - offset)
+  const known = [START, bookmark.before].find((place) => place?.offset === offset)
+  const comparable = known && repeated.length > 0 && offset + repeated.length === end
+  if (comparable && zlib.crc32(repeated, known.checksum) !== bookmark.checksums.all) {
     throw refuse(`Other bytes were already received at offset ${offset}.`)
   }
   return bytes.subarray(repeated.length)
 }
 
-function hold(rest: Uint8Array): Pick<Bookmark, 'record' | 'character'> {
+/** The bookmark behind these bytes. It is no file's any longer, so that no upload replaces what they added. */
+function advanced({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array): Bookmark {
+  if (!bytes.length) return bookmark
+  const { offset, checksums } = bookmark
+  return {
+    ...bookmark,
+    origin: '',
+    offset: offset + bytes.length,
+    checksums: { ...checksums, all: zlib.crc32(bytes, checksums.all) },
+    before: { offset, checksum: checksums.all },
+  }
+}
+
+function hold(rest: Uint8Array): Bookmark['held'] {
+  if (!rest.length) return undefined
   if (rest.length > LIMITS.heldBytes) {
     const limit = size(LIMITS.heldBytes)
     throw new OndeckError('too_large', `At most ${limit} of a record can wait for its end. Send the record whole.`)
@@ -63,40 +70,41 @@ function hold(rest: Uint8Array): Pick<Bookmark, 'record' | 'character'> {
   return { record: redactUnfinished(decode(rest.subarray(0, whole))), character: [...rest.subarray(whole)] }
 }
 
+function sessionFor(database: Database, { id, force, project }: AppendRequest, caller: Caller): Session {
+  const found = findSession(database, id)
+  requireWrite(caller, found, project)
+  if (found?.state === 'forgotten' && !force) {
+    throw new OndeckError('gone', `Session "${id}" was forgotten. Add force=true to start it again.`)
+  }
+  return found?.state === 'kept' ? found : startSession(database, id, found)
+}
+
 /** Adds raw bytes of a log in any format. They may end anywhere. */
-export function append(database: Database, request: AppendRequest): Appended {
-  const { id, name, project, source } = request
+export function append(database: Database, request: AppendRequest, caller: Caller): Appended {
+  const { name, project, ended } = request
   const sent = fromBase64(request.data)
   return database.sql.transaction(() => {
-    const found = findSession(database, id)
-    if (found?.state === 'forgotten' && !request.force) {
-      throw new OndeckError('gone', `Session "${id}" was forgotten. Add force=true to start it again.`)
-    }
-    const session = found?.state === 'kept' ? found : startSession(database, id, found)
-    const saved = bookmarkOf(database, session, 'append')
-    const bookmark: Bookmark = saved
-      ? JSON.parse(saved)
-      : { reader: { ...NEW_READER, source }, before: START, end: START, record: '', character: [] }
-    const bytes = newBytes(database, bookmark, sent, request.offset ?? bookmark.end.offset)
+    const session = sessionFor(database, request, caller)
+    const saved = parseBookmark(bookmarkOf(database, session))
+    const bookmark = saved ?? newBookmark('', request.source)
+    const bytes = newBytes(database, bookmark, sent, request.offset ?? bookmark.offset)
+    const { record = '', character = [] } = bookmark.held ?? {}
+    const unread = concatBytes(encode(record), Uint8Array.from(character), bytes)
 
-    const reader = createReader(name ? { ...bookmark.reader, nameRank: TITLE_RANKS.chosen + 1 } : bookmark.reader)
-    const unread = concatBytes(encode(bookmark.record), Uint8Array.from(bookmark.character), bytes)
-    const { text, facts, used } = reader.read(unread, request.ended)
-    const next: Bookmark = { ...bookmark, reader: reader.state(), ...hold(unread.subarray(used)) }
+    const reader = name ? { ...bookmark.reader, nameRank: GIVEN_NAME_RANK } : bookmark.reader
+    const pipeline = createPipeline({ ...bookmark, reader }, tailOf(database, session), redact)
+    const { addition, used } = pipeline.read(unread, ended)
+    const next = { ...advanced(database, bookmark, bytes), reader: pipeline.state(), held: hold(unread.subarray(used)) }
+
     // A late retry must not wake a session that has ended.
-    const live = request.ended ? false : bytes.length > 0 || !saved ? true : undefined
-    const updated = extended(database, session, { ...facts, name: name ?? facts.name, project, live }, text)
-    if (bytes.length) {
-      const { offset, checksum } = bookmark.end
-      next.before = bookmark.end
-      next.end = { offset: offset + bytes.length, checksum: database.zlib.crc32(bytes, checksum) }
-      updated.received_at = database.now()
-    }
-    saveSession(database, updated)
-    saveBookmark(database, session, 'append', JSON.stringify(next))
+    const wakes = bytes.length > 0 || !saved
+    const live = ended ? false : wakes || undefined
+    const place = bytes.length ? { mark: markOf(next), stamp: '', received_at: database.now() } : {}
+    const updated = addToSession(database, session, { ...addition, name: name ?? addition.name, project, live }, place)
+    saveBookmark(database, session, JSON.stringify(next))
     return {
-      session_id: id,
-      offset: next.end.offset,
+      session_id: session.id,
+      offset: next.offset,
       total_bytes: updated.bytes,
       held_bytes: unread.length - used,
       skipped_records: updated.skipped,

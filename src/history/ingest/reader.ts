@@ -1,5 +1,7 @@
 import { type Format, isFields, parseJson } from '../../agents/format.ts'
+import { redact } from '../../redaction/redact.ts'
 import { decode, wholeLength } from '../../text/utf8.ts'
+import type { Redact, TurnText } from '../turn-text.ts'
 import type { Facts, Source } from '../types.ts'
 import { asciicast } from './asciicast.ts'
 import { AGENT_FORMATS } from './formats.ts'
@@ -18,18 +20,27 @@ export interface ReaderState extends TranscriptState {
 
 export const NEW_READER: ReaderState = { ...NEW_TRANSCRIPT, probed: 0 }
 
-export interface Reading {
+export interface LogReading {
   /** Not yet redacted. */
-  text: string
+  text: TurnText
   facts: Facts
   /** The bytes beyond these are an unfinished character or record. Pass them again, with what follows. */
   used: number
 }
 
-export interface Reader {
+export interface LogReader {
   /** @param ended Nothing follows for now, so what is in no known format yet is plain text. */
-  read(bytes: Uint8Array, ended?: boolean): Reading
+  read(bytes: Uint8Array, ended?: boolean): LogReading
   state(): ReaderState
+}
+
+/** An id that could be taken for an option, or that a shell would read, is no agent's. */
+const AGENT_ID = /^\w[\w.:-]*$/
+
+/** The words of the command that reopens a session, where its agent has one. */
+export function resumeWords(source: Source, agentId: string | null): string[] | undefined {
+  if (!agentId || !AGENT_ID.test(agentId)) return undefined
+  return FORMATS.find((format) => format.source === source)?.resume?.(agentId)
 }
 
 /** Older Gemini CLI sessions are one indented JSON document. */
@@ -38,8 +49,8 @@ const MAY_OPEN_DOCUMENT = /^\uFEFF?\{\r?\n\s*(?:"\w*)?$/
 const MAY_BE_RECORD = /^\s*(?:\{\s*(?:"|$)|$)/
 
 /** Turns a log of any format into the text that a person saw, however its bytes are split. */
-export function createReader(saved: ReaderState): Reader {
-  const transcript = createTranscript(saved)
+export function createLogReader(saved: ReaderState, redact: Redact): LogReader {
+  const transcript = createTranscript(saved, redact)
   let { source, probed } = saved
   let format = FORMATS.find((candidate) => candidate.source === source)
 
@@ -108,4 +119,16 @@ export function createReader(saved: ReaderState): Reader {
     },
     state: () => ({ ...transcript.state(), source, probed }),
   }
+}
+
+// For the uploader, until it uses the pipeline.
+export type Reading = Omit<LogReading, 'text'> & { text: string }
+export type Reader = ReturnType<typeof createReader>
+export function createReader(saved: ReaderState) {
+  const reader = createLogReader(saved, redact)
+  const read = (bytes: Uint8Array, ended?: boolean): Reading => {
+    const reading = reader.read(bytes, ended)
+    return { ...reading, text: reading.text.text }
+  }
+  return { read, state: reader.state }
 }

@@ -1,8 +1,27 @@
-import { lines, stringOf, TITLE_RANKS, type Transcript, valuesOf } from '../../agents/format.ts'
+import {
+  lines,
+  type SessionDetails,
+  type Speaker,
+  stringOf,
+  TITLE_RANKS,
+  type Todo,
+  type ToolCall,
+  type Transcript,
+  valuesOf,
+} from '../../agents/format.ts'
 import { redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
+import {
+  logTextOf,
+  NO_TEXT,
+  type Redact,
+  type Role,
+  type TurnHead,
+  type TurnStart,
+  type TurnText,
+} from '../turn-text.ts'
 import type { Facts } from '../types.ts'
-import { isOwnCall, withoutOwnOutput } from './own-output.ts'
+import { isOwnCall, withoutOwnOutput, wrapsUp } from './own-output.ts'
 
 /** What must be remembered of the records so far. It holds none of their text. */
 export interface TranscriptState {
@@ -11,9 +30,27 @@ export interface TranscriptState {
   nameRank: number
   dated: boolean
   skipped: number
+  /** The time of the latest record. */
+  time?: number
+  /** The session's folder, redacted. */
+  cwd?: string
+  excluded?: boolean
 }
 
 export const NEW_TRANSCRIPT: TranscriptState = { seen: '', nameRank: 0, dated: false, skipped: 0 }
+
+/** What stands in for a title while the user has typed no prompt. The first of each rank stays. */
+const STAND_IN_RANKS = { answer: 0.25, command: 0.5 }
+/** An agent's program writes these in the user's name: a tagged reminder, "[Request interrupted…]" or a caveat. */
+const NOT_TYPED = /^\s*(?:<[a-z]|\[Request interrupted|Caveat: )/
+const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>/
+const COMMAND_ARGUMENTS = /<command-args>([^<]{0,1000})/
+const HANDOFF_FILE = /(?:hand-?off|hand-?over|next[-_]?(?:steps|session))[^\\/]{0,100}\.md$/i
+const ABSOLUTE_PATH = /^(?:[\\/~]|[a-z]:[\\/])/i
+const ID = /^\w[\w.:@-]{0,199}$/
+const CALL_KEY_CHARS = 6
+const TOOL_CHARS = 200
+const TITLE_CHARS = 8192
 
 /** 52 bits from two multiplicative hashes. A digest would cost more than reading the record did. */
 function fingerprint(id: string, text: string): string {
@@ -29,77 +66,153 @@ function fingerprint(id: string, text: string): string {
   return ((high >>> 12) * 2 ** 32 + (low >>> 0)).toString(36)
 }
 
+const ownCallKey = (callId: unknown): string => fingerprint('ondeck', stringOf(callId))
+
+const callKey = (callId: unknown): string | undefined =>
+  callId ? fingerprint('', stringOf(callId)).slice(-CALL_KEY_CHARS) : undefined
+
+function slashCommandIn(text: string): string {
+  const name = SLASH_COMMAND.exec(text)?.[1]
+  return name ? `${name} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ''}` : ''
+}
+
+const isPath = (path: string): boolean => path.length > 0 && path.length <= LIMITS.pathChars
+
+function pathsOf(given: string[] | undefined, cwd: string | undefined): string[] | undefined {
+  const absolute = (path: string): string =>
+    cwd && !ABSOLUTE_PATH.test(path) ? `${cwd}/${path.replace(/^\.\//, '')}` : path
+  const paths = [...new Set(given?.filter(isPath).map(absolute))].slice(0, LIMITS.filesOfCall)
+  return paths.length ? paths : undefined
+}
+
 export interface TranscriptWriter extends Transcript {
-  /** The text and facts found since the last call. */
-  take(): { text: string; facts: Facts }
+  /** The text, not yet redacted, and the facts that were found since the last call. */
+  take(): { text: TurnText; facts: Facts }
   state(): TranscriptState
 }
 
-/** Lays records out as the text of a log. Speakers are told apart by signs, since a label would match every search. */
-export function createTranscript(saved: TranscriptState): TranscriptWriter {
+/** Lays records out as the turns of a log. */
+export function createTranscript(saved: TranscriptState, redact: Redact): TranscriptWriter {
   const seen = new Set(saved.seen.split(' ').filter(Boolean))
   const oldestFirst = seen.values()
-  let { nameRank, dated, skipped } = saved
-  let parts: string[] = []
+  let { nameRank, dated, skipped, time, cwd, excluded } = saved
+  let texts: string[] = []
+  let turns: TurnStart[] = []
+  let length = 0
   let facts: Facts = {}
+
+  const shortLine = (text: string): string => redactName(redact(text.slice(0, TITLE_CHARS)))
 
   function remember(key: string): void {
     seen.add(key)
     if (seen.size > LIMITS.rememberedRecords) seen.delete(oldestFirst.next().value ?? '')
   }
 
-  function say(id: unknown, said: string, sign = ''): void {
+  function write(text: string): void {
+    texts.push(text)
+    length += text.length
+  }
+
+  /** Gives the text that was added, which is empty for a repeated record. */
+  function addTurn(record: unknown, head: TurnHead & { role: Role }, said: string): string {
     const text = withoutOwnOutput(said).trimEnd()
-    if (!text) return
-    if (typeof id === 'string') {
-      const key = fingerprint(id, text)
-      if (seen.has(key)) return
+    if (!text) return ''
+    if (typeof record === 'string') {
+      const key = fingerprint(record, text)
+      if (seen.has(key)) return ''
       remember(key)
     }
-    parts.push(sign, text, '\n\n')
+    turns.push({ at: length, time, ...head })
+    write(logTextOf(head.role, text))
+    return text
   }
 
-  function name(kind: keyof typeof TITLE_RANKS, text: unknown): void {
-    const rank = TITLE_RANKS[kind]
-    if (rank < nameRank || (kind === 'prompt' && nameRank) || !stringOf(text).trim()) return
+  function name(rank: number, text: string): void {
+    const displaces = rank > nameRank || (rank === nameRank && rank > TITLE_RANKS.prompt)
+    if (!displaces || !text.trim()) return
     nameRank = rank
-    facts.name = redactName(stringOf(text))
+    facts.name = shortLine(text)
   }
 
-  const ownCall = (callId: unknown): string => fingerprint('ondeck', stringOf(callId))
+  function say(speaker: Speaker, record: unknown, said: string): void {
+    const text = addTurn(record, { role: speaker }, said)
+    if (nameRank >= TITLE_RANKS.prompt) return
+    if (speaker === 'assistant') name(STAND_IN_RANKS.answer, text)
+    if (speaker !== 'user') return
+    if (NOT_TYPED.test(text)) name(STAND_IN_RANKS.command, slashCommandIn(text))
+    else name(TITLE_RANKS.prompt, text)
+  }
+
+  function toolCall(record: unknown, call: ToolCall): void {
+    if (call.id && isOwnCall(call)) remember(ownCallKey(call.id))
+    const changes = pathsOf(call.changes, cwd)
+    const head = { call: callKey(call.id), tool: call.name.slice(0, TOOL_CHARS), command: call.command || undefined }
+    const files = { reads: pathsOf(call.reads, cwd), changes }
+    if (!addTurn(record, { role: 'tool_call', ...head, ...files }, lines([call.name, valuesOf(call.input)]))) return
+    if (wrapsUp(call)) facts.wrapped_up = true
+    else if (changes) facts.wrapped_up = changes.some((path) => HANDOFF_FILE.test(path))
+  }
+
+  function changePlan({ id, text, done }: Partial<Todo>): void {
+    facts.plan ??= { replace: false, todos: [] }
+    facts.plan.todos.push({ id: id?.slice(0, LIMITS.idChars), text: text?.slice(0, TITLE_CHARS), done })
+  }
+
+  function describe(details: SessionDetails): void {
+    const idIn = (value: unknown): string | undefined => (ID.test(stringOf(value)) ? stringOf(value) : undefined)
+    if (!cwd && isPath(stringOf(details.cwd))) {
+      cwd = redact(stringOf(details.cwd))
+      facts.cwd = cwd
+    }
+    facts.branch = stringOf(details.branch) || facts.branch
+    facts.agent_id ??= idIn(details.agentId)
+    facts.parent ??= idIn(details.parent)
+  }
+
+  /** Plans and branches are given over and over, so only the last ones are redacted. */
+  function redactedFacts({ plan, branch, ...rest }: Facts): Facts {
+    const todos = plan?.todos.map((todo) => ({ ...todo, text: todo.text && shortLine(todo.text) })) ?? []
+    return { ...rest, branch: branch && shortLine(branch), plan: plan && { ...plan, todos } }
+  }
 
   return {
-    title: name,
-    say(speaker, id, text) {
-      // What starts with a tag is a slash command or a reminder.
-      if (speaker === 'user' && !/^\s*</.test(text)) name('prompt', withoutOwnOutput(text))
-      say(id, text, speaker === 'user' ? '> ' : '')
+    say,
+    toolCall,
+    describe,
+    toolResult(record, { callId, text, failed }) {
+      if (callId && seen.has(ownCallKey(callId))) return
+      addTurn(record, { role: 'tool_result', call: callKey(callId), failed: failed || undefined }, text)
     },
-    plan() {},
-    updatePlan() {},
-    describe() {},
-    exclude() {},
-    toolCall(id, call) {
-      if (isOwnCall(call) && call.id) remember(ownCall(call.id))
-      say(id, lines([call.name, valuesOf(call.input)]), '* ')
+    print(text) {
+      if (text && turns.at(-1)?.role !== null) turns.push({ at: length, role: null })
+      write(text)
     },
-    toolResult(id, { callId, text }) {
-      if (!seen.has(ownCall(callId))) say(id, text)
+    plan(todos) {
+      facts.plan = { replace: true, todos: [] }
+      for (const todo of todos) changePlan(todo)
     },
-    print: (text) => void parts.push(text),
-    at(time) {
-      if (dated || (typeof time !== 'string' && typeof time !== 'number')) return
-      const start = new Date(time).getTime()
-      dated = start > 0
-      if (dated) facts.created_at = start
+    updatePlan: changePlan,
+    title: (rank, text) => name(TITLE_RANKS[rank], stringOf(text)),
+    at(given) {
+      const parsed = typeof given === 'string' || typeof given === 'number' ? new Date(given).getTime() : 0
+      if (!(parsed > 0)) return
+      time = parsed
+      if (!dated) facts.created_at = parsed
+      dated = true
+    },
+    exclude() {
+      excluded = true
     },
     skip: () => void skipped++,
     take() {
-      const taken = { text: parts.join('').toWellFormed(), facts: { ...facts, skipped } }
-      parts = []
+      const text = { text: texts.join('').toWellFormed(), turns }
+      const taken = excluded ? { text: NO_TEXT, facts: {} } : { text, facts: { ...redactedFacts(facts), skipped } }
+      texts = []
+      turns = []
+      length = 0
       facts = {}
       return taken
     },
-    state: () => ({ seen: [...seen].join(' '), nameRank, dated, skipped }),
+    state: () => ({ seen: [...seen].join(' '), nameRank, dated, skipped, time, cwd, excluded }),
   }
 }

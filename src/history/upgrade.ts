@@ -1,0 +1,124 @@
+import type { Todo } from '../agents/format.ts'
+import { redact } from '../redaction/redact.ts'
+import { redactUnfinished } from '../redaction/unfinished.ts'
+import { beginChore, choreOf, type Database, endChore } from './database.ts'
+import { parseBookmark } from './ingest/bookmark.ts'
+import { LIMITS } from './limits.ts'
+import { retireOldIndex } from './old-index.ts'
+import {
+  firstIdOf,
+  ownTextOf,
+  type Passage,
+  passageById,
+  passagesFrom,
+  replacePassages,
+  stretchesOf,
+} from './passages.ts'
+import { addToIndex, removeFromIndex } from './search/word-index.ts'
+import { bookmarkOf, type Session, saveBookmark, updateSession } from './sessions.ts'
+import { RULES_VERSION } from './stand-ins.ts'
+import { joinTurns, redactTurns } from './turn-text.ts'
+
+/** How far the upgrade of one session has got: it goes on with this passage. */
+interface Place {
+  rules: number
+  session: number
+  passage: number
+}
+
+function placeIn(database: Database, session: Session): number {
+  const place: Place | null = JSON.parse(choreOf(database, 'upgrade') ?? 'null')
+  return place?.rules === RULES_VERSION && place.session === session.number ? place.passage : firstIdOf(session.number)
+}
+
+function takeRun(database: Database, from: number, most: number): Passage[] {
+  const run: Passage[] = []
+  for (const passage of passagesFrom(database, from, 'on')) {
+    if (run.push(passage) === most) break
+  }
+  return run
+}
+
+/** Redacts a run of passages as one text, and rewrites it if that changes it. Gives the session as it then is. */
+function upgradeRun(database: Database, session: Session, run: Passage[]): Session {
+  const stored = joinTurns(run.map(ownTextOf))
+  const redacted = redactTurns(stored, redact)
+  if (redacted.text !== stored.text || JSON.stringify(redacted.turns) !== JSON.stringify(stored.turns)) {
+    const gained = replacePassages(database, run, redacted)
+    beginChore(database, 'erase')
+    return updateSession(database, session, { bytes: session.bytes + gained, rewrites: session.rewrites + 1 })
+  }
+  if (session.rules === 0) {
+    // A write since the migration, or the previous run, may have indexed some of them.
+    for (const { id } of run) removeFromIndex(database.sql, id)
+    for (const passage of run) addToIndex(database.sql, passage.id, stretchesOf(passage))
+  }
+  return session
+}
+
+/** Redacts what a session keeps besides its log, and so ends its upgrade. */
+function finish(database: Database, session: Session): void {
+  const bookmark = parseBookmark(bookmarkOf(database, session))
+  if (bookmark?.held?.record) {
+    const held = { ...bookmark.held, record: redactUnfinished(bookmark.held.record) }
+    saveBookmark(database, session, JSON.stringify({ ...bookmark, held }))
+  }
+  const todos: Todo[] = JSON.parse(session.todos)
+  updateSession(database, session, {
+    name: redact(session.name),
+    cwd: session.cwd && redact(session.cwd),
+    branch: session.branch && redact(session.branch),
+    last_answer: session.last_answer && redact(session.last_answer),
+    todos: JSON.stringify(todos.map((todo) => ({ ...todo, text: redact(todo.text) }))),
+    rules: RULES_VERSION,
+  })
+}
+
+function upgradeBatch(database: Database, sessions: Session[]): void {
+  let budget: number = LIMITS.upgradePassages
+  for (const session of sessions) {
+    // Two at least, since the next run starts with the last one again: a secret may lie across any cut.
+    const most = Math.max(2, budget)
+    const run = takeRun(database, placeIn(database, session), most)
+    const upgraded = upgradeRun(database, session, run)
+    const last = run[most - 1]
+    if (last) {
+      // The run may have shrunk to fewer passages.
+      const passage = passagesFrom(database, last.id, 'back').next().value?.id ?? last.id
+      const place: Place = { rules: RULES_VERSION, session: session.number, passage }
+      beginChore(database, 'upgrade', JSON.stringify(place))
+      return
+    }
+    finish(database, upgraded)
+    budget -= Math.max(1, run.length)
+    if (budget <= 0) break
+  }
+  endChore(database, 'upgrade')
+}
+
+function bytesLeft(database: Database): number {
+  const outdated = database.sql.get<{ bytes: number | null }>(
+    'SELECT sum(bytes) AS bytes FROM sessions WHERE rules < ?',
+    RULES_VERSION,
+  )
+  const place: Place | null = JSON.parse(choreOf(database, 'upgrade') ?? 'null')
+  const done = place ? (passageById(database, place.passage)?.start ?? 0) : 0
+  return Math.max(0, (outdated?.bytes ?? 0) - done)
+}
+
+/**
+ * Brings one batch of older text up to date: it is redacted by today's rules, and what format 1 stored enters today's
+ * index. A batch is one transaction, which also records where the next one starts.
+ *
+ * @param measure Also work out how much is left, which reads a row for each session.
+ */
+export function upgrade(database: Database, measure: boolean): { more: boolean; bytes_left: number | null } {
+  const { sql } = database
+  const outdated = (limit: number): Session[] =>
+    sql.all(`SELECT * FROM sessions WHERE rules < ? ORDER BY rules, number LIMIT ${limit}`, RULES_VERSION)
+  if (!outdated(1).length) return { more: false, bytes_left: 0 }
+  sql.transaction(() => upgradeBatch(database, outdated(LIMITS.upgradePassages)))
+  const more = outdated(1).length > 0
+  if (!more) retireOldIndex(sql)
+  return { more, bytes_left: measure ? bytesLeft(database) : null }
+}
