@@ -1,42 +1,42 @@
 import * as z from 'zod/mini'
 import { LIMITS } from '../../history/limits.ts'
-import type { Hit } from '../../history/types.ts'
-import { oneLine, type Style } from '../../text/terminal.ts'
+import { MATCHES } from '../../history/search/types.ts'
+import { ROLES } from '../../history/turn-text.ts'
 import { described } from '../operation.ts'
-import { engine, filters, historyOperation, sessionSummary, shortText, whole } from './history-fields.ts'
-import { type Answer, heading, unreadable, type View } from './history-views.ts'
+import {
+  engine,
+  filters,
+  historyOperation,
+  project,
+  sessionId,
+  sessionSummary,
+  shortText,
+  whole,
+} from './history-fields.ts'
+import { hitsForModel, hitsText } from './history-search-views.ts'
 
-function highlighted({ match_snippet: snippet, highlights }: Hit, style: Style): string {
-  let text = ''
-  let from = 0
-  for (const [start, end] of highlights) {
-    text += oneLine(snippet.slice(from, start)) + style.paint('yellow', oneLine(snippet.slice(start, end)))
-    from = end
-  }
-  return text + oneLine(snippet.slice(from))
-}
-
-function hitsText({ engine, hits }: Answer<{ hits: Hit[] }>, view: View): string {
-  if (engine) return unreadable(engine)
-  const blocks = hits.map((hit) => {
-    const open = view.style.paint('dim', `ondeck session log ${oneLine(hit.session_id)} --offset ${hit.offset}`)
-    return `${heading(hit, [], view)}\n  ${highlighted(hit, view.style)}\n  ${open}`
-  })
-  return blocks.join('\n\n') || 'No session matches.'
-}
+const role = z.enum(ROLES)
 
 export const searchSessions = historyOperation({
   name: 'searchSessions',
   description:
-    'Search what past and running sessions said and printed, such as an error seen before. One hit a session.',
+    'Search past and running sessions by a question, words or a pasted error. One hit a session, the best first.',
   scope: 'read',
+  checksProjects: true,
   route: { method: 'GET', path: '/api/history/search' },
-  tool: { name: 'session_search_output' },
+  tool: { name: 'session_search_output', defaults: { limit: 5 }, omit: ['any', 'current_project'], text: hitsForModel },
   command: { name: 'session search', argument: { field: 'q', label: 'QUERY' } },
   input: z.object({
-    q: described('Words and "quoted phrases"; all must occur', shortText(LIMITS.queryChars)),
+    q: z.optional(described('Words; a "quoted phrase" must occur', shortText(LIMITS.queryChars))),
+    match: z.optional(described('all: every word must occur', z.enum(MATCHES))),
+    file: z.optional(described('Only sessions that changed or read this file or folder', shortText(1000))),
+    ref: z.optional(described('Only sessions that worked on this owner/repo#41', shortText(300))),
+    role: z.optional(role),
+    session: z.optional(described('Every match in this one session', sessionId)),
     limit: z._default(described('Most hits', whole(1, LIMITS.hits)), 20),
-    any: z._default(described('One term is enough', z.boolean()), false),
+    offset: z._default(described('Hits to pass over', whole(0)), 0),
+    any: z.optional(described('One term is enough, even beside a quoted phrase', z.boolean())),
+    current_project: z.optional(described('The project that wins a tie', project)),
     ...filters,
   }),
   output: z.object({
@@ -47,10 +47,23 @@ export const searchSessions = historyOperation({
         match_snippet: z.string(),
         highlights: z.array(z.tuple([z.number(), z.number()])),
         offset: z.number(),
+        role: z.nullable(role),
+        missing: z.array(z.string()),
+        matches: z.number(),
+        matches_exact: z.boolean(),
+        file_use: z.nullable(z.enum(['changed', 'read'])),
+        outcome: z.nullable(z.string()),
       }),
     ),
+    total: z.number(),
+    next_offset: z.nullable(z.number()),
+    prefixes: z.array(z.string()),
   }),
-  handler: (input, history) => ({ engine: null, hits: history.search(input) }),
+  handler({ any, match, ...input }, history, caller) {
+    const byAny = any ? 'any' : 'all'
+    const request = { ...input, match: match ?? (any === undefined ? 'ranked' : byAny), projects: caller.projects }
+    return { engine: null, ...history.search(request) }
+  },
   text: hitsText,
-  unreachable: (cause) => ({ engine: cause, hits: [] }),
+  unreachable: (cause) => ({ engine: cause, hits: [], total: 0, next_offset: null, prefixes: [] }),
 })

@@ -1,96 +1,85 @@
-import { readableLine, steers } from '../../text/escapes.ts'
 import { inert } from '../../text/terminal.ts'
-import { characterStart, decode, encode } from '../../text/utf8.ts'
-import type { Passage } from '../passages.ts'
-import type { Excerpt } from '../types.ts'
-import { createFinder, folded, type Occurrence } from './occurrences.ts'
-import type { Term } from './query.ts'
+import { characterStart, encode } from '../../text/utf8.ts'
+import { joinSpans } from './highlights.ts'
+import type { Clue } from './query.ts'
+import type { Found, Reading } from './reading.ts'
+import { bestWindow, type Valued } from './score.ts'
+import type { Term } from './terms.ts'
+import type { Excerpt, Span } from './types.ts'
 
 const SNIPPET_CHARS = 200
 const CHARS_BEFORE = 60
+/** Occurrences that start within so many characters fit one snippet. */
+const MATCH_CHARS = SNIPPET_CHARS - CHARS_BEFORE
 
-type Found = Occurrence & { term: number }
+const shownIn = ({ found }: Reading, clues: Clue[]): Found[] => found.filter(({ clue }) => clues[clue]?.kind !== 'part')
 
-/** The occurrences that fit one snippet and show the most terms, exact spellings counting for a little more. */
-function bestCluster(found: Found[]): Found[] {
-  let best: Found[] = []
-  let bestScore = 0
-  for (const [index, first] of found.entries()) {
-    const worth = new Map<number, number>()
-    let next = index
-    for (
-      let each = found[next];
-      each && each.start - first.start < SNIPPET_CHARS - CHARS_BEFORE;
-      each = found[++next]
-    ) {
-      const distance = (each.start - first.start) / SNIPPET_CHARS
-      worth.set(each.term, Math.max(worth.get(each.term) ?? 0, (each.exact ? 11 : 10) - distance))
+/** The matches of a passage, without those of its overlap. A match is a line, or a snippet's worth of a long one. */
+export function matchesIn(reading: Reading, clues: Clue[]): Found[][] {
+  const matches: Found[][] = []
+  let end = -1
+  for (const found of shownIn(reading, clues)) {
+    if (found.start <= end) {
+      matches.at(-1)?.push(found)
+      continue
     }
-    const score = [...worth.values()].reduce((sum, value) => sum + value, 0)
-    if (score > bestScore) [best, bestScore] = [found.slice(index, next), score]
+    if (reading.storedIndex(found.start) >= reading.ownLength) break
+    matches.push([found])
+    const lineEnd = reading.text.slice(found.end, found.start + MATCH_CHARS).indexOf('\n')
+    end = lineEnd < 0 ? found.start + MATCH_CHARS : found.end + lineEnd
   }
-  return best
+  return matches
 }
 
-/** What a person saw of a passage, and the way back from a place in that to one in the stored text. */
-function viewOf(stored: string): { text: string; storedIndex(index: number): number } {
-  if (!steers(stored) && stored === stored.normalize('NFC')) return { text: stored, storedIndex: (index) => index }
-  const lines = stored.split('\n')
-  const seen = lines.map((line) => readableLine(line).normalize('NFC'))
-  return {
-    text: seen.join('\n'),
-    storedIndex(index) {
-      let start = 0
-      let left = index
-      for (const [number, line] of seen.entries()) {
-        left -= line.length + 1
-        if (left < 0) break
-        start += (lines[number]?.length ?? 0) + 1
-      }
-      return start
-    },
+/** What to show of a passage: the place of what was pasted, else the occurrences that say most and fit one snippet. */
+export function bestMatch(reading: Reading, { clues, worth }: Valued, pasted: Term | undefined): Found[] {
+  const { folded } = reading
+  const shown = shownIn(reading, clues)
+  const places = (pasted?.find(folded, null) ?? []).sort((one, other) => other.fit - one.fit)
+  for (const place of clues.length > 1 ? places : []) {
+    const [from, to] = [folded.sourceIndex(place.start), folded.sourceIndex(place.end)]
+    const inside = shown.filter(({ start }) => start >= from && start < Math.min(to, from + MATCH_CHARS))
+    if (inside.length) return inside
   }
+  return bestWindow(shown, worth, MATCH_CHARS).found
 }
 
-/** The snippet starts with the hit's line, unless that is too far back. */
-function startOf(text: string, hit: number): number {
-  const earliest = Math.max(0, hit - CHARS_BEFORE)
-  const before = text.slice(earliest, hit)
+/** The snippet starts with the match's line, unless that is too far back. */
+function startOf(text: string, match: number): number {
+  const earliest = Math.max(0, match - CHARS_BEFORE)
+  const before = text.slice(earliest, match)
   const boundary = before.lastIndexOf('\n') + 1 || (earliest && before.indexOf(' ') + 1)
   return characterStart(text, earliest + boundary)
 }
 
-/** Gives a function that cuts the snippet of a hit out of its passage. */
-export function createExcerpter(terms: Term[]): (passage: Passage) => Excerpt {
-  const finders = terms.map(createFinder)
-  return (passage) => {
-    const stored = decode(passage.withOverlap)
-    const { text, storedIndex } = viewOf(stored)
-    const searched = folded(text)
-    const found = finders.flatMap((find, term) => find(searched).map((occurrence) => ({ ...occurrence, term })))
-    const cluster = bestCluster(found.sort((one, other) => one.start - other.start))
-    const start = startOf(text, cluster[0]?.start ?? 0)
+/** Cuts the snippet of a match out of its passage, and marks every clue in it. */
+export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Excerpt {
+  const { text, passage, stored } = reading
+  const start = startOf(text, match[0]?.start ?? 0)
+  const end = characterStart(text, Math.min(text.length, start + SNIPPET_CHARS))
+  const inside = shownIn(reading, clues).filter(
+    (found) => found.start >= start && (found.end <= end || match.includes(found)),
+  )
 
-    let snippet = start > 0 && text[start - 1] !== '\n' ? '…' : ''
-    let from = start
-    function takeUpTo(end: number): void {
-      const part = inert(text.slice(from, end).replace(/\s+/g, ' '))
-      snippet += snippet ? part : part.trimStart()
-      from = end
-    }
-    const highlights: [number, number][] = []
-    for (const occurrence of cluster) {
-      if (occurrence.start < from) continue
-      takeUpTo(occurrence.start)
-      const begins = snippet.length
-      takeUpTo(occurrence.end)
-      highlights.push([begins, snippet.length])
-    }
-    takeUpTo(Math.max(from, characterStart(text, start + SNIPPET_CHARS)))
-    return {
-      match_snippet: snippet.trimEnd() + (from < text.length && text[from] !== '\n' ? '…' : ''),
-      highlights,
-      offset: passage.start + encode(stored.slice(0, storedIndex(start))).length,
-    }
+  let snippet = start > 0 && text[start - 1] !== '\n' ? '…' : ''
+  let from = start
+  function takeUpTo(to: number): void {
+    const part = inert(text.slice(from, to).replace(/\s+/g, ' '))
+    snippet += snippet ? part : part.trimStart()
+    from = to
+  }
+  const highlights: Span[] = []
+  for (const span of joinSpans(inside.map((found) => [found.start, found.end]))) {
+    takeUpTo(span[0])
+    const begins = snippet.length
+    takeUpTo(span[1])
+    highlights.push([begins, snippet.length])
+  }
+  takeUpTo(Math.max(from, end))
+  return {
+    match_snippet: snippet.trimEnd() + (from < text.length && text[from] !== '\n' ? '…' : ''),
+    highlights,
+    offset: passage.start + encode(stored.slice(0, reading.storedIndex(start))).length,
+    role: match[0]?.role ?? null,
   }
 }

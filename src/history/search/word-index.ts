@@ -1,17 +1,23 @@
 import type { Sql } from '../../storage/sql.ts'
 import { spelledPath } from './paths.ts'
-import { indexed } from './words.ts'
+import { GAP, indexed } from './words.ts'
 
-/** A column of the index for each role of a turn. `plain` is text without turns, such as a terminal's log. */
-const TEXT_COLUMNS = ['plain', 'tool_result', 'tool_call', 'assistant', 'thinking', 'user', 'summary'] as const
+/**
+ * A column of the index for each role of a turn. The first, which takes the least room, also has the text that has no
+ * turns, such as a terminal's log.
+ */
+const TEXT_COLUMNS = ['tool_result', 'tool_call', 'assistant', 'thinking', 'user', 'summary'] as const
 const COLUMNS = [...TEXT_COLUMNS, 'changed', 'read'] as const
 
 export type Column = (typeof COLUMNS)[number]
 
+/** A word of no language, held by each passage whose first column has text without turns. */
+const NO_TURNS = 'qzqplain'
+
 /** The part of a passage that lies in one turn. */
 export interface Stretch {
   /** Null in a log that has no turns. */
-  role: Exclude<(typeof TEXT_COLUMNS)[number], 'plain'> | null
+  role: (typeof TEXT_COLUMNS)[number] | null
   text: string
   /** The files that a tool call names, and whether it changes them. */
   files?: string[]
@@ -38,8 +44,10 @@ const MERGE_PAGES = 500
 
 export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): void {
   const texts = TEXT_COLUMNS.map((column) => {
-    const own = stretches.filter(({ role }) => (role ?? 'plain') === column)
-    return own.length ? indexed(own.map(({ text }) => text).join('\n')) : null
+    const own = stretches.filter(({ role }) => (role ?? 'tool_result') === column)
+    if (!own.length) return null
+    const words = indexed(own.map(({ text }) => text).join(`\n${GAP}`))
+    return own.some(({ role }) => role) ? words : `${words} ${NO_TURNS}`
   })
   const paths = [true, false].map((changed) => {
     const files = stretches.flatMap(({ files = [], changes = false }) => (changes === changed ? files : []))
@@ -65,8 +73,10 @@ export function eraseSomeRemoved(sql: Sql): boolean {
   return changes() - before > 1
 }
 
-/** The ids of the passages that match an FTS5 expression, in order. */
-export function passagesMatching(sql: Sql, expression: string): number[] {
+/** The ids of the passages that match an FTS5 expression, in any column or in these, in order. */
+export function passagesMatching(sql: Sql, words: string, columns?: Column[]): number[] {
+  const placed = columns ? `{${columns.join(' ')}}: (${words})` : words
+  const expression = columns?.includes('tool_result') ? `(${placed}) NOT ${NO_TURNS}` : placed
   // One row of JSON crosses from SQLite several times faster than a row a passage.
   const row = sql.get<{ ids: string }>(
     'SELECT json_group_array(rowid) AS ids FROM terms WHERE terms MATCH ?',

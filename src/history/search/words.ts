@@ -1,10 +1,13 @@
 import { readable } from '../../text/escapes.ts'
+import { partsOfNames } from './names.ts'
 
 /** Scripts that do not put spaces between words: Thai, Lao, kana, Han and Hangul. Each character is indexed as a word. */
 const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'
 const UNSPACED_RUNS = new RegExp(`[${UNSPACED}]+`, 'g')
 export const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`)
 export const BEYOND_ASCII = /[\u0080-\uffff]/
+/** Most text has neither control characters nor any beyond ASCII, which one look tells. */
+const UNUSUAL = /[^\t\n -~]/
 /** The tokenizer's tables are older than most emoji, and it takes what it does not know for letters. */
 const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff])+/g
 
@@ -12,10 +15,13 @@ const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\u
 const SIGNED = /#\d{1,9}\b|\+\+(?<=\b([a-z]\+\+))|#(?<=\b([a-z]#))|%(?<=\b(\d{1,9}%))/gi
 const SIGN_LETTERS: Record<string, string> = { '#': 'ǂ', '+': 'ǁ', '%': 'ǃ' }
 
+/** A word of no language. It keeps a phrase from matching across two things that only the index puts side by side. */
+export const GAP = ' qzq '
+
 const BASE64_STRIDE = 128
 const BASE64 = new RegExp(`[A-Za-z0-9+/]{${BASE64_STRIDE},}`, 'y')
 
-/** The signed words of a text, spelled in letters alone. */
+/** The signed words of a text, and how the index spells them: in letters alone. */
 export function signedWords(text: string): { word: string; spelled: string }[] {
   return Array.from(text.matchAll(SIGNED), (match) => {
     const word = match[1] ?? match[2] ?? match[3] ?? match[0]
@@ -23,12 +29,12 @@ export function signedWords(text: string): { word: string; spelled: string }[] {
   })
 }
 
-/** Text or a query, with spaces where the tokenizer must see them. */
+/** Text or a query in its plainest characters (`ﬁ` as `fi`), with spaces where the tokenizer must see them. */
 export function spaced(text: string): string {
   if (!BEYOND_ASCII.test(text)) return text
   return text
-    .normalize('NFC')
     .replace(PICTURES, ' ')
+    .normalize('NFKC')
     .replace(UNSPACED_RUNS, (run) => ` ${run.split('').join(' ')} `)
 }
 
@@ -52,9 +58,9 @@ function withoutBase64(text: string): string {
   return kept + text.slice(from)
 }
 
-/** What the index gets of a passage. */
-export function indexed(passage: string): string {
-  const text = withoutBase64(readable(passage))
+/** What the index gets of a text: its words, then the parts of its names, then its signed words. */
+export function indexed(stored: string): string {
+  const text = UNUSUAL.test(stored) ? spaced(withoutBase64(readable(stored))) : withoutBase64(stored)
   const signed = new Set(signedWords(text).map(({ spelled }) => spelled))
-  return [spaced(text), ...signed].join(' ')
+  return [text, ...partsOfNames(text), ...signed].join(GAP)
 }

@@ -1,0 +1,96 @@
+import type { Hit, SearchResult } from '../../history/search/types.ts'
+import { ago } from '../../text/phrases.ts'
+import { oneLine, type Style } from '../../text/terminal.ts'
+import { decode, encode, wholeLength } from '../../text/utf8.ts'
+import { type Answer, heading, unreadable, type View } from './history-views.ts'
+
+const NOTHING = 'No session matches.'
+
+/** In bytes. Five hits, which is a tool call's default, then stay under 4 kB in any script. */
+const MODEL_BYTES = { name: 80, facts: 80, snippet: 230, outcome: 180, missing: 50 }
+
+const SPEAKERS = {
+  user: 'user',
+  assistant: 'agent',
+  thinking: 'thinking',
+  tool_call: 'tool call',
+  tool_result: 'tool result',
+  summary: 'summary',
+}
+
+const speakerOf = ({ role }: Hit): string => (role ? `${SPEAKERS[role]}: ` : '')
+
+function detailsOf(hit: Hit): string[] {
+  const matches = `${hit.matches}${hit.matches_exact ? '' : '+'} matches`
+  const details = [hit.branch, hit.file_use && `${hit.file_use} the file`, hit.matches > 1 && matches]
+  return details.filter((detail) => typeof detail === 'string')
+}
+
+function highlighted({ match_snippet: snippet, highlights }: Hit, style: Style): string {
+  let text = ''
+  let from = 0
+  for (const [start, end] of highlights) {
+    text += oneLine(snippet.slice(from, start)) + style.paint('yellow', oneLine(snippet.slice(start, end)))
+    from = end
+  }
+  return text + oneLine(snippet.slice(from))
+}
+
+/** The matches of one session follow each other, and share a heading and often an outcome. */
+function newIn(hit: Hit, before: Hit | undefined): { heading: boolean; outcome: string | null } {
+  const sameSession = hit.session_id === before?.session_id
+  return { heading: !sameSession, outcome: sameSession && hit.outcome === before.outcome ? null : hit.outcome }
+}
+
+function emptyPage({ total }: SearchResult): string {
+  return total ? `There are only ${total} hits, and the offset is past them.` : NOTHING
+}
+
+export function hitsText(answer: Answer<SearchResult>, view: View): string {
+  if (answer.engine) return unreadable(answer.engine)
+  if (!answer.hits.length) return emptyPage(answer)
+  const dim = (text: string): string => view.style.paint('dim', text)
+  const blocks = answer.hits.map((hit, index) => {
+    const fresh = newIn(hit, answer.hits[index - 1])
+    const lines = [
+      fresh.heading && heading(hit, detailsOf(hit), view),
+      `  ${dim(speakerOf(hit))}${highlighted(hit, view.style)}`,
+      fresh.outcome && `  ${dim('outcome: ')}${oneLine(fresh.outcome)}`,
+      fresh.heading && hit.missing.length && `  ${dim(`missing: ${oneLine(hit.missing.join(', '))}`)}`,
+      `  ${dim(`ondeck session show ${oneLine(hit.short_id)} --around ${hit.offset}`)}`,
+    ]
+    return lines.filter(Boolean).join('\n')
+  })
+  const next = answer.next_offset
+  if (next !== null) blocks.push(dim(`${answer.total - next} more of ${answer.total}: add --offset ${next}.`))
+  return blocks.join('\n\n')
+}
+
+function cut(text: string, most: number): string {
+  const bytes = encode(oneLine(text))
+  if (bytes.length <= most) return decode(bytes)
+  const kept = bytes.subarray(0, most)
+  return `${decode(kept.subarray(0, wholeLength(kept)))}…`
+}
+
+/** Small, since it enters a model's context, and with what the next call needs. */
+export function hitsForModel(answer: Answer<SearchResult>, { now }: View): string {
+  if (answer.engine) return unreadable(answer.engine)
+  if (!answer.hits.length) return emptyPage(answer)
+  const blocks = answer.hits.map((hit, index) => {
+    const fresh = newIn(hit, answer.hits[index - 1])
+    const facts = [ago(hit.created_at, now), hit.live && 'live', hit.project, ...detailsOf(hit)].filter(Boolean)
+    const lines = [
+      fresh.heading && `${cut(hit.session_name, MODEL_BYTES.name)} (${cut(facts.join(', '), MODEL_BYTES.facts)})`,
+      `id ${oneLine(hit.short_id)} around ${hit.offset}`,
+      speakerOf(hit) + cut(hit.match_snippet, MODEL_BYTES.snippet),
+      fresh.outcome && `outcome: ${cut(fresh.outcome, MODEL_BYTES.outcome)}`,
+      fresh.heading && hit.missing.length && `missing: ${cut(hit.missing.join(', '), MODEL_BYTES.missing)}`,
+    ]
+    return lines.filter(Boolean).join('\n')
+  })
+  const next = answer.next_offset
+  const more = next === null ? '' : ` ${answer.total - next} more hits: search again with offset ${next}.`
+  const footer = `Read on with session_show (id, around). Search with session=id for every match in one.${more}`
+  return [...blocks, footer].join('\n\n')
+}

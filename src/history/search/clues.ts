@@ -1,0 +1,72 @@
+import { OndeckError } from '../../errors.ts'
+import type { Database } from '../database.ts'
+import { pathQuery } from './paths.ts'
+import { type Clue, parseQuery, type Query } from './query.ts'
+import { readPassage } from './reading.ts'
+import { referenceTerm, repositoryOf } from './references.ts'
+import { type Family, type Scope, union } from './scope.ts'
+import { canBePrefix, termOf } from './terms.ts'
+import type { SearchRequest } from './types.ts'
+
+/** All that a request looks for. */
+export interface Sought extends Query {
+  /** The words that no session holds whole, and that are taken as the starts of longer ones. */
+  prefixes: string[]
+  /** The families that changed the file which was asked for, and those that changed or read it. */
+  file?: { changed: Set<Family>; used: Set<Family> }
+}
+
+/** What a clue has that is no word of the query. */
+const APART = { kind: 'required', id: false, first: -2, last: -2 } as const
+
+function wordsSought(scope: Scope, { q, match }: SearchRequest): Query & { prefixes: string[] } {
+  if (q === undefined) return { clues: [], prefixes: [] }
+  const query = parseQuery(q, { match })
+  const prefixes = query.clues
+    .filter(({ kind, text, expression }) => kind === 'telling' && canBePrefix(text) && !scope.lookUp(expression).length)
+    .map(({ text }) => text)
+  return { ...(prefixes.length ? parseQuery(q, { match, prefixes }) : query), prefixes }
+}
+
+/** The index only knows where the number stands, so each such passage is read to see what the number means there. */
+function referenceClue(database: Database, scope: Scope, ref: string, request: SearchRequest): Clue {
+  const term = referenceTerm(ref, request.current_project ?? request.project)
+  const clue: Clue = { ...term, ...APART }
+  const projectOf = (passage: number): string | null => scope.familyOf(passage).project
+  const atHome = scope
+    .lookUp(term.expressionAtHome)
+    .filter((passage) => repositoryOf(projectOf(passage) ?? '') === term.repository)
+  const passages = union(scope.lookUp(term.expression), atHome).filter(
+    (passage) =>
+      readPassage(database, passage, { clues: [clue], role: request.role, project: projectOf(passage) })?.found.length,
+  )
+  return { ...clue, passages }
+}
+
+function fileSought(scope: Scope, path: string): { clue: Clue; file: Sought['file'] } {
+  const { expression, name, covers } = pathQuery(path)
+  const changed = scope.lookUp(expression, ['changed'])
+  const familiesOf = (passages: number[]): Set<Family> => new Set(passages.map(scope.familyOf))
+  const changers = familiesOf(changed)
+  // Of a session that changed the file, the changes are shown.
+  const read = scope.lookUp(expression, ['read']).filter((passage) => !changers.has(scope.familyOf(passage)))
+  const passages = union(changed, read)
+  return {
+    clue: { ...termOf(name), ...APART, passages, within: ({ files = [] }) => files.some(covers) },
+    file: { changed: changers, used: familiesOf(passages) },
+  }
+}
+
+/** Turns a request's words, reference and file into clues. The file is one only where there is no other. */
+export function soughtBy(database: Database, scope: Scope, request: SearchRequest): Sought {
+  const { ref, file } = request
+  const q = (ref || file) && !request.q?.trim() ? undefined : request.q
+  if (q === undefined && !ref && !file) {
+    throw new OndeckError('invalid', 'The query is empty. Give words to search for, a file or a ref.')
+  }
+  const words = wordsSought(scope, { ...request, q })
+  const clues = [...(ref ? [referenceClue(database, scope, ref, request)] : []), ...words.clues]
+  if (!file) return { ...words, clues }
+  const sought = fileSought(scope, file)
+  return { ...words, clues: q === undefined && !ref ? [sought.clue] : clues, file: sought.file }
+}

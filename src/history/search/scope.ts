@@ -1,0 +1,109 @@
+import { type Database, expiryOf } from '../database.ts'
+import { whereOf } from '../listing.ts'
+import { hasOldIndex, oldPassagesMatching } from '../old-index.ts'
+import { PASSAGE_CHARS, PASSAGES_PER_SESSION } from '../passages.ts'
+import { resolveSession } from '../sessions.ts'
+import type { SearchRequest } from './types.ts'
+import { type Column, passagesMatching } from './word-index.ts'
+
+/** A session together with its subagents and tool results, each of which has a log of its own. */
+export interface Family {
+  /** That of the session at its head. */
+  number: number
+  project: string | null
+  live: boolean
+  started: number
+  /** Of the head's log. */
+  bytes: number
+}
+
+/** The part of history that one request may see and asks for. Nothing outside it affects an answer. */
+export interface Scope {
+  /** The passages in scope that match an FTS5 expression, in order. */
+  lookUp(expression: string, columns?: Column[]): number[]
+  /** Of a passage that `lookUp` gave. */
+  familyOf(passage: number): Family
+  /** How many passages there are in scope, about, and how many bytes a session has on average. */
+  size(): { passages: number; usualBytes: number }
+}
+
+type Row = [log: number, number: number, project: string | null, liveUntil: number, started: number, bytes: number]
+
+/** The number of the session in whose own log a passage lies. */
+export const logOf = (passage: number): number => Math.floor(passage / PASSAGES_PER_SESSION)
+
+export const union = (one: number[], other: number[]): number[] =>
+  other.length ? [...new Set([...one, ...other])].sort((first, second) => first - second) : one
+
+export function createScope(database: Database, request: SearchRequest): Scope {
+  const { sql } = database
+  const only = request.session ? resolveSession(database, request.session, request.projects).id : null
+  const wanted = whereOf(database, request)
+  const withOldIndex = hasOldIndex(sql)
+  const families = new Map<number, Family>()
+  /** Null for a log that is out of scope. */
+  const byLog = new Map<number, Family | null>()
+
+  /** The filters apply to the head of a family. A log whose parent is gone, or of another project, is its own head. */
+  function load(logs: number[]): void {
+    const row = sql.get<{ found: string }>(
+      `SELECT json_group_array(json_array(log, number, project, live_until, created_at, bytes)) AS found
+       FROM (SELECT number AS log,
+               CASE WHEN parent IS NULL THEN number ELSE coalesce((SELECT number FROM sessions AS above
+                 WHERE above.id = own.parent AND above.state = 'kept' AND above.received_at > ?
+                 AND above.project IS own.project), number) END AS head
+             FROM sessions AS own
+             WHERE number IN (SELECT value FROM json_each(?)) AND (? IS NULL OR ? IN (id, parent)) 
+               AND state = 'kept' AND received_at > ?)
+       CROSS JOIN sessions ON number = head WHERE ${wanted.clause}`,
+      ...[expiryOf(database), JSON.stringify(logs), only, only, expiryOf(database), ...wanted.values],
+    )
+    const now = database.now()
+    for (const [log, number, project, liveUntil, started, bytes] of JSON.parse(row?.found ?? '[]') as Row[]) {
+      const family = families.get(number) ?? { number, project, live: liveUntil > now, started, bytes }
+      families.set(number, family)
+      byLog.set(log, family)
+    }
+  }
+
+  function inScope(passages: number[]): number[] {
+    const unknown: number[] = []
+    let previous = -1
+    for (const passage of passages) {
+      const log = logOf(passage)
+      if (log !== previous && !byLog.has(log)) unknown.push(log)
+      previous = log
+    }
+    for (const log of unknown) byLog.set(log, null)
+    if (unknown.length) load(unknown)
+    return passages.filter((passage) => byLog.get(logOf(passage)))
+  }
+
+  function matching(expression: string, columns: Column[] | undefined): number[] {
+    const passages = passagesMatching(sql, expression, columns)
+    return withOldIndex && !columns ? union(passages, oldPassagesMatching(sql, expression)) : passages
+  }
+
+  const known = new Map<string, number[]>()
+  return {
+    lookUp(expression, columns = request.role && [request.role]) {
+      const key = `${columns} ${expression}`
+      const passages = known.get(key) ?? inScope(matching(expression, columns))
+      known.set(key, passages)
+      return passages
+    },
+    familyOf: (passage) => byLog.get(logOf(passage)) as Family,
+    size() {
+      const {
+        sessions = 0,
+        bytes = 0,
+        passages = 0,
+      } = sql.get<{ sessions: number; bytes: number; passages: number }>(
+        `SELECT count(*) AS sessions, total(bytes) AS bytes, total(1 + bytes / ${PASSAGE_CHARS}) AS passages
+           FROM sessions WHERE ${wanted.clause}`,
+        ...wanted.values,
+      ) ?? {}
+      return { passages, usualBytes: bytes / sessions || 1 }
+    },
+  }
+}

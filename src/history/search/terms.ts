@@ -1,0 +1,78 @@
+import { stemmer } from 'stemmer'
+import { type Folded, fold } from './folding.ts'
+import { inParts } from './names.ts'
+import { createFinder, type Occurrence, type Spelling } from './occurrences.ts'
+import { ENDINGS, IRREGULAR_FORMS } from './vocabulary.ts'
+import { signedWords, spaced } from './words.ts'
+
+/** Something to look for: a word, a phrase, a file or a reference. */
+export interface Term {
+  /** As it was typed. */
+  text: string
+  /** For FTS5. Its phrases hold only letters and digits, so it cannot be a syntax error. */
+  expression: string
+  /** Its first spelling alone, where FTS5 takes no more than a phrase. */
+  phrase?: string
+  /** @param project That of the session which the text is from. */
+  find(text: Folded, project: string | null): Occurrence[]
+}
+
+const SHORTEST_PREFIX = 4
+
+/** The words that the index makes of a text. */
+export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{N}]+/gu) ?? []
+
+const spellingOf = (plain: string): Spelling => ({ words: wordsOf(plain.toLowerCase()) })
+
+/** `resetTimer` is also found as `reset_timer`, and the other way round. */
+function spellingsOf(plain: string): Spelling[] {
+  const other = /^[a-z]+(?:[_-][a-z]+)+$/i.test(plain) ? plain.replace(/[_-]/g, '') : inParts(plain)
+  return other === plain ? [spellingOf(plain)] : [spellingOf(plain), spellingOf(other)]
+}
+
+function irregularForms(word: string): Spelling[] {
+  const stem = stemmer(word)
+  const forms = IRREGULAR_FORMS.find((group) => group.includes(word) || group[0] === stem) ?? []
+  return forms.filter((form) => form !== word && form !== stem).map((form) => ({ words: [form] }))
+}
+
+/** The words that go on from a spelling's last one. `migrati` has to be completed, since the index holds `migrat`. */
+function completions({ words }: Spelling): Spelling[] {
+  const last = words.at(-1) ?? ''
+  const rests = ENDINGS.flatMap((ending) =>
+    Array.from(ending, (_, length) => (length && last.endsWith(ending.slice(0, length)) ? ending.slice(length) : '')),
+  )
+  const completed = rests.filter(Boolean).map((rest) => ({ words: words.with(-1, last + rest) }))
+  return [{ words, prefix: true }, ...completed]
+}
+
+/** A number is never the start of a longer one, and neither is a word that stemming leaves little of. */
+export function canBePrefix(text: string): boolean {
+  const last = wordsOf(text.toLowerCase()).at(-1) ?? ''
+  const leastStem = stemmer(last) === last ? SHORTEST_PREFIX : SHORTEST_PREFIX + 1
+  return stemmer(last).length >= leastStem && /\p{L}/u.test(last) && /[\p{L}\p{N}]$/u.test(text)
+}
+
+const phraseOf = ({ words, prefix }: Spelling): string => `"${words.join(' ')}"${prefix ? '*' : ''}`
+
+/**
+ * @param options.irregular Also finds `wrote` for `write`.
+ * @param options.prefix Also finds words that start with it.
+ */
+export function termOf(text: string, options: { irregular?: boolean; prefix?: boolean } = {}): Term {
+  const { plain, lower } = fold(text)
+  const spellings = spellingsOf(plain)
+  if (options.irregular) spellings.push(...irregularForms(lower))
+  if (options.prefix) spellings.push(...completions(spellingOf(plain)))
+
+  const signed = signedWords(lower)
+  // The index keeps signed words apart from their place in the text.
+  const placed = signed[0]?.word === lower ? [] : [`(${spellings.map(phraseOf).join(' OR ')})`]
+  const signs = signed.map(({ word }) => word)
+  return {
+    text,
+    expression: [...placed, ...signed.map(({ spelled }) => `"${spelled}"`)].join(' AND '),
+    phrase: phraseOf(spellings[0] as Spelling),
+    find: createFinder(lower, spellings, signs),
+  }
+}

@@ -1,0 +1,57 @@
+import type { Filters, SessionSummary } from '../types.ts'
+import type { Stretch } from './word-index.ts'
+
+type Role = Stretch['role']
+
+/** What a session must hold: its quoted phrases and a telling word; every term; or any one. */
+export const MATCHES = ['ranked', 'all', 'any'] as const
+
+export type Match = (typeof MATCHES)[number]
+
+export interface SearchRequest extends Filters {
+  q?: string
+  match: Match
+  /** Only sessions that changed or read this file, or a file in this folder. */
+  file?: string
+  /** Only sessions that worked on this issue or pull request: `acme/api#41`, or its URL. */
+  ref?: string
+  role?: NonNullable<Role>
+  /** An id, or its start. The hits are then every match in this session. */
+  session?: string
+  /** Its sessions win a tie. */
+  current_project?: string
+  limit: number
+  offset: number
+}
+
+/** From where to where, in UTF-16 indexes. */
+export type Span = [start: number, end: number]
+
+export interface Excerpt {
+  match_snippet: string
+  highlights: Span[]
+  /** In bytes, from the start of the log. */
+  offset: number
+  /** Null in a log that has no turns. */
+  role: Role
+}
+
+export interface Hit extends SessionSummary, Excerpt {
+  /** The words of the query that the session lacks. */
+  missing: string[]
+  /** How many places in the session match. At least so many, unless `matches_exact`. */
+  matches: number
+  matches_exact: boolean
+  /** What the session did with the file that was asked for. */
+  file_use: 'changed' | 'read' | null
+  /** The answer that ended the request in which the hit lies. */
+  outcome: string | null
+}
+
+export interface SearchResult {
+  hits: Hit[]
+  total: number
+  next_offset: number | null
+  /** The words of the query that were taken as the starts of longer ones. */
+  prefixes: string[]
+}
