@@ -1,24 +1,62 @@
 import { OndeckError } from '../errors.ts'
-import { merge } from './identity.ts'
+import { findHeadings } from './explain.ts'
+import { type Candidate, merge } from './identity.ts'
 import { createBudget, type Spend } from './limits.ts'
 import { linesOf } from './markdown/lines.ts'
 import { inlineLinks, parseBlocks } from './markdown/markdown.ts'
-import { normalise } from './markdown/normalise.ts'
-import { outlineOf } from './markdown/outline.ts'
+import { type Normalised, normalise } from './markdown/normalise.ts'
+import { outlineOf, type Section, sectionsIn } from './markdown/outline.ts'
 import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
 import { namesOf } from './references/names.ts'
 import type { ItemReferences } from './references/types.ts'
+import { withAsides } from './sections/asides.ts'
+import { applyCorrections, namedChoices, sessionNoteChoices } from './sections/choices.ts'
 import type { Entry } from './sections/entries.ts'
-import { correct, restOf } from './sections/rest.ts'
-import { select, selectSection } from './sections/select.ts'
-import type { ParsedHandoff, ParsedItem, ReadOptions, Source } from './types.ts'
+import { restOf, sectionsOf } from './sections/rest.ts'
+import { type Selection, select } from './sections/select.ts'
+import type { ParsedHandoff, ParsedItem, ReadOptions, RestPart, Source } from './types.ts'
 
-function admit(source: Source, spend: Spend): string {
+interface ParsedSource extends Source, Normalised {
+  root: Section
+}
+
+function admit(source: Source, spend: Spend): Source {
   // Each character is at least a byte, so a huge text is refused before it is encoded.
   spend('bytes', source.markdown.length)
   spend('bytes', new TextEncoder().encode(source.markdown).length - source.markdown.length)
-  return normalise(source)
+  return source
+}
+
+/** A file is first read alone, to learn whether it has a list, and then with the others. It is parsed only once. */
+const parsedSources = new WeakMap<Source, ParsedSource>()
+
+function parse(source: Source, spend: Spend): ParsedSource {
+  const known = parsedSources.get(source)
+  if (known?.markdown === source.markdown && known.source === source.source) return known
+  const normalised = normalise(source)
+  if (!source.markdown.trim())
+    throw new OndeckError('invalid', `${source.source} is empty. Write the next steps in it.`)
+  const parsed = { ...source, ...normalised, root: outlineOf(normalised.text, spend) }
+  parsedSources.set(source, parsed)
+  return parsed
+}
+
+/** In merge order: a later batch adds only what the earlier ones lack. */
+function batchesOf({ readings, entries }: Selection): Entry[][] {
+  const leftovers = new Set(readings.flatMap(({ choice, listed }) => (choice?.leftovers ? listed : [])))
+  return [entries.filter((entry) => !leftovers.has(entry)), [...leftovers]]
+}
+
+function noticesOf({ recognised, outdated, entries }: Selection, source: string): string[] {
+  if (recognised) return outdated ? [`The newest session in ${source} has no list, so an earlier one's is shown.`] : []
+  if (entries.length > 0) return [`No section of ${source} reads as next work, so its likeliest lists are shown.`]
+  return [`No list of next work was found in ${source}; write one under "## Next steps".`]
+}
+
+function frontMatterOf({ source, frontMatter }: ParsedSource): RestPart[] {
+  const markdown = frontMatter.replace(/^/gm, '    ')
+  return frontMatter ? [{ source, heading: 'Front matter', path: [], markdown, mayHoldWork: false }] : []
 }
 
 /**
@@ -31,41 +69,41 @@ function admit(source: Source, spend: Spend): string {
  */
 export function readHandoff(sources: Source[], options: ReadOptions): ParsedHandoff {
   const spend = createBudget()
-  const texts = sources.map((source) => {
-    const text = admit(source, spend)
-    if (!source.markdown.trim())
-      throw new OndeckError('invalid', `${source.source} is empty. Write the next steps in it.`)
-    return text
-  })
-  const outlines = texts.map((text) => outlineOf(text, spend))
-  const names = namesOf(texts, options)
-  const read = (batches: Entry[][]): ParsedItem[] =>
-    merge(batches.map((entries) => parseEntries(entries, names, options, spend)))
+  const parsed = sources.map((source) => admit(source, spend)).map((source) => parse(source, spend))
+  const { section, corrections = [] } = options
+  const headings = (): string[] => parsed.flatMap(({ root }) => sectionsIn(root).map(({ name }) => name))
+  const asked = section === undefined ? undefined : new Set(findHeadings(headings(), section))
 
-  const named = options.section === undefined ? undefined : selectSection(outlines, options.section)
-  const selections = outlines.map((outline, at) => {
-    const source = sources[at] as Source
-    const selection = named ? { batches: [named[at] ?? []], notices: [], recognised: true } : select(outline, source)
-    const batches = correct(outline, selection.batches, options.corrections ?? [])
-    return { ...selection, batches, ...restOf(outline, source.source, batches.flat()) }
+  const files = parsed.map((file) => {
+    const choices = asked ? namedChoices(file.root, asked) : sessionNoteChoices(file.root, file)
+    if (!asked) applyCorrections(file.root, choices, corrections)
+    return { ...file, selection: select(file.root, file.source, choices) }
   })
-  const items = read(selections.flatMap(({ batches }) => batches))
-  const notices = selections.flatMap(({ notices }) => notices)
-  if (named && items.length === 0) notices.push(`Nothing stands under "${options.section}".`)
+
+  const texts = parsed.map(({ text }) => text)
+  const names = namesOf(texts, options)
+  const candidatesOf = (batch: Entry[]): Candidate[] => {
+    const entries = withAsides(batch)
+    return parseEntries(entries, names, options, spend).map((item, at) =>
+      entries[at]?.aside && !item.done ? { ...item, aside: true } : item,
+    )
+  }
+  const items = merge(files.flatMap(({ selection }) => batchesOf(selection)).map(candidatesOf))
+  const rest = files.flatMap((file) => [...frontMatterOf(file), ...restOf(file.selection, file.source)])
+  const notices = asked ? [] : files.flatMap(({ selection, source }) => noticesOf(selection, source))
+  if (asked && items.length === 0) notices.push(`Nothing stands under "${section}".`)
   return {
     items,
-    hasList: selections.some(({ recognised }) => recognised),
-    rest: selections.flatMap(({ rest }) => rest).toSorted((a, b) => Number(b.mayHoldWork) - Number(a.mayHoldWork)),
-    sections: selections.flatMap(({ sections }) => sections),
+    hasList: asked !== undefined || files.some(({ selection }) => selection.recognised),
+    rest: rest.toSorted((a, b) => Number(b.mayHoldWork) - Number(a.mayHoldWork)),
+    sections: files.flatMap(({ selection, source }) => sectionsOf(selection, source, spend)),
     notices,
   }
 }
 
-/** Whether a source has a list under a heading that is recognised. Throws as {@link readHandoff} does, unless it is empty. */
-export function hasList(source: Source): boolean {
-  const spend = createBudget()
-  return select(outlineOf(admit(source, spend), spend), source).recognised
-}
+/** Whether a source has a list that is not a guess. */
+export const hasList = (source: Source): boolean =>
+  source.markdown.trim() !== '' && readHandoff([source], { repository: null }).hasList
 
 /**
  * Reads the text of one item.
@@ -74,7 +112,7 @@ export function hasList(source: Source): boolean {
  */
 export function readItem(markdown: string, options: ReadOptions): Pick<ParsedItem, 'lines'> & ItemReferences {
   const spend = createBudget()
-  const text = admit({ source: 'The item', markdown }, spend).trim()
+  const text = normalise(admit({ source: 'The item', markdown }, spend)).text.trim()
   const env = {}
   parseBlocks(text, env)
   const names = namesOf([text], options)

@@ -1,17 +1,15 @@
-import { GROUP_MARK, isNumbered, kindOf, saysOnlyFinished } from './sections/headings.ts'
+import { GROUP_MARK, NOTE_MARK } from './marks.ts'
 import type { ParsedItem } from './types.ts'
 
-type Written = Pick<ParsedItem, 'group' | 'number' | 'checked' | 'prose' | 'text'>
+type Written = Pick<ParsedItem, 'group' | 'number' | 'checked' | 'prose' | 'aside' | 'text'>
 
 const LIST = 'Next steps'
 const STARTS_BLOCK = /^(?:```|~~~|[-*+] |#{1,6} |>|\|)/
 
-function headingOf(group: string, items: Written[]): string {
-  const kind = kindOf(group)
-  const readsAsItem = isNumbered(group) || (kind !== 'next' && items.every(({ prose }) => prose))
-  const mark = readsAsItem || kind === 'past' || saysOnlyFinished(group) ? ` ${GROUP_MARK}` : ''
-  return `### ${group.replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![a-z\d])_|#$/gi, '\\$&')}${mark}`
-}
+const headingOf = (group: string): string =>
+  `### ${group.replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![a-z\d])_|#$/gi, '\\$&')} ${GROUP_MARK}`
+
+const paragraphOf = ({ text, aside }: Written): string => (aside ? text.replace(/$/m, ` ${NOTE_MARK}`) : text)
 
 function bulletOf({ number, checked, text }: Written): string {
   const marks = [checked === null ? '' : checked ? '[x]' : '[ ]', number ?? ''].filter(Boolean).join(' ')
@@ -24,7 +22,7 @@ function bulletOf({ number, checked, text }: Written): string {
  *
  * @example
  * writeHandoff([{ group: 'Web', number: '1.', checked: false, prose: false, text: 'Merge #12' }])
- * // '## Next steps\n\n### Web\n\n- [ ] 1. Merge #12\n'
+ * // '## Next steps\n\n### Web <!-- group -->\n\n- [ ] 1. Merge #12\n'
  */
 export function writeHandoff(items: Written[]): string {
   const groups: { name: string; members: Written[] }[] = []
@@ -34,12 +32,13 @@ export function writeHandoff(items: Written[]): string {
     groups.at(-1)?.members.push(item)
   }
 
-  let markdown = `## ${LIST}\n`
+  const startsWithProse = groups[0]?.name === LIST && groups[0].members.some(({ prose }) => prose)
+  let markdown = `## ${LIST}${startsWithProse ? ` ${GROUP_MARK}` : ''}\n`
   for (const [at, { name, members }] of groups.entries()) {
-    if (at > 0 || name !== LIST) markdown += `\n${headingOf(name, members)}\n`
+    if (at > 0 || name !== LIST) markdown += `\n${headingOf(name)}\n`
     for (const [place, item] of members.entries()) {
       const tight = !item.prose && members[place - 1]?.prose === false
-      markdown += `${tight ? '' : '\n'}${item.prose ? item.text : bulletOf(item)}\n`
+      markdown += `${tight ? '' : '\n'}${item.prose ? paragraphOf(item) : bulletOf(item)}\n`
     }
   }
   return markdown

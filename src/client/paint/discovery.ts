@@ -1,12 +1,15 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Checkout } from '../checkout.ts'
 import { claudeFolder } from '../config.ts'
+import { ARCHIVES, nameKey, PLACES, type Role } from '../discovery/places.ts'
+import { baseOf, openTree, type Tree } from '../discovery/tree.ts'
 
 export interface Candidate {
   path: string
   /** As the header shows it. */
   source: string
+  role: Role
 }
 
 /** The files that may be a project's hand-off, in the order in which they are merged. */
@@ -14,67 +17,114 @@ export interface Candidates {
   /** The newest first; the first one that has a list counts. */
   notes: Candidate[]
   others: Candidate[]
+  /** Files with a hand-off's name that must not be read, each with why. */
+  refused: string[]
 }
+
+type Found = Omit<Candidate, 'path'>
 
 const DATED = /^(\d{4}-\d\d-\d\d)(?:-(\d+))?\.md$/i
-const NAMES = ['handoff.md', 'session_handoff.md', 'next_session.md', 'next.md']
+const DATE_IN_NAME = /(20\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)/
+const NOT_A_HANDOFF = /^(?:readme|index)\.md$|template/i
 /** How many session notes are watched for changes. */
 const NOTES_WATCHED = 5
-
-function namesIn(folder: string): string[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder) : []
-  } catch {
-    return []
-  }
-}
+/** How many of them are searched for a list. */
+const NOTES_SEARCHED = 30
 
 /** `2026-07-22-2.md` is that day's second entry, so it sorts after `2026-07-22.md`. */
-function newestFirst(root: string, folders: string[]): Candidate[] {
-  const dated = folders.flatMap((folder) =>
-    namesIn(join(root, folder)).flatMap((name) => {
-      const [, day, entry = '1'] = DATED.exec(name) ?? []
-      return day ? { order: day + entry.padStart(6, '0'), source: `${folder}/${name}` } : []
-    }),
+function newestFirst(sources: string[]): Found[] {
+  const dated = sources.flatMap((source) => {
+    const [, day, entry = '1'] = DATED.exec(baseOf(source)) ?? []
+    return day ? { order: day + entry.padStart(6, '0'), source } : []
+  })
+  return dated.sort((a, b) => (a.order < b.order ? 1 : -1)).map(({ source }) => ({ source, role: 'part' }))
+}
+
+/** The newest file by the date in its name, and the newest of those that have none. Only a read can date the two. */
+function newestHandoffs(root: string, sources: string[]): Found[] {
+  const files = sources
+    .filter((source) => /\.md$/i.test(source) && !NOT_A_HANDOFF.test(baseOf(source)))
+    .map((source) => ({ source, day: DATE_IN_NAME.exec(baseOf(source))?.slice(1).join('') ?? '' }))
+  const lastDay = files.reduce((last, { day }) => (day > last ? day : last), '')
+  const changedAt = (source: string): number => {
+    // A clone gives all its files about one time, and then their names decide.
+    const path = join(root, source)
+    return existsSync(path) ? Math.floor(statSync(path).mtimeMs / 1000) : 0
+  }
+  return [...new Set([lastDay, ''])].flatMap((wanted) =>
+    files
+      .filter(({ day }) => day === wanted)
+      .map(({ source }) => ({
+        source,
+        at: changedAt(source),
+        order: source.replace(/\d+/g, (n) => n.padStart(9, '0')),
+      }))
+      .sort((a, b) => b.at - a.at || (a.order < b.order ? 1 : -1))
+      .slice(0, 1)
+      .map(({ source }): Found => ({ source, role: 'whole' })),
   )
-  return dated.sort((a, b) => (a.order < b.order ? 1 : -1)).map(({ source }) => ({ source, path: join(root, source) }))
+}
+
+function namedFiles(tree: Tree): Found[] {
+  const keyed = new Map<string, { source: string; key: string }[]>()
+  const filesIn = (folder: string): { source: string; key: string }[] => {
+    const files = keyed.get(folder) ?? tree.list(folder).map((source) => ({ source, key: nameKey(baseOf(source)) }))
+    keyed.set(folder, files)
+    return files
+  }
+  return PLACES.flatMap(({ folders, names, role }) => {
+    const files = folders.flatMap(filesIn)
+    return names
+      .map(nameKey)
+      .flatMap((name) => files.filter(({ key }) => key === name).map(({ source }) => ({ source, role })))
+  })
+}
+
+/** Claude Code keeps it outside the checkout, where no clone can put a file. */
+function memoryFile(mainRoot: string): Candidate[] {
+  const source = 'next-session-todo.md'
+  const path = join(claudeFolder(), 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', source)
+  return existsSync(path) && statSync(path).isFile() ? [{ path, source, role: 'part' }] : []
 }
 
 /** Looks only at names, so that a first paint can afford it. */
-export function findCandidates({ root, mainRoot }: Checkout): Candidates {
-  const top = namesIn(root)
-  const diaries = ['diary', ...top.filter((name) => name !== 'node_modules').map((name) => `${name}/diary`)]
-  const memory = join(
-    claudeFolder(),
-    'projects',
-    mainRoot.replace(/[^a-zA-Z0-9]/g, '-'),
-    'memory',
-    'next-session-todo.md',
-  )
-  const files = [
-    ...top,
-    ...['docs', '.claude'].flatMap((folder) => namesIn(join(root, folder)).map((name) => `${folder}/${name}`)),
-  ]
-  const called = (wanted: string): Candidate[] =>
-    files
-      .filter((file) => file.slice(file.indexOf('/') + 1).toLowerCase() === wanted)
-      .map((source) => ({ source, path: join(root, source) }))
-  const named = NAMES.flatMap(called)
-  return {
-    notes: newestFirst(root, ['.claude/session-notes']),
-    others: [
-      ...newestFirst(root, diaries).slice(0, 1),
-      ...(existsSync(memory) ? [{ path: memory, source: 'next-session-todo.md' }] : []),
-      ...(named.length ? named : called('todo.md')),
-    ].filter(({ path }) => statSync(path, { throwIfNoEntry: false })?.isFile()),
+export function findCandidates({
+  root,
+  mainRoot,
+  file,
+}: Pick<Checkout, 'root' | 'mainRoot'> & { file?: string }): Candidates {
+  const tree = openTree(root)
+  const refused: string[] = []
+  const seen = new Set<string>()
+  const admit = (found: Found): Candidate[] => {
+    const resolved = tree.resolve(found.source)
+    if ('refusal' in resolved) refused.push(`${found.source} (${resolved.refusal})`)
+    // A link to another candidate is no second hand-off.
+    if ('refusal' in resolved || seen.has(resolved.path)) return []
+    seen.add(resolved.path)
+    return [{ ...found, ...resolved }]
   }
+
+  const named = file === undefined ? [] : admit({ source: file.replace(/^\.\//, ''), role: 'whole' })
+  if (named.length > 0) return { notes: [], others: named, refused }
+
+  const hasDiary = (folder: string): boolean => folder !== 'node_modules' && existsSync(join(root, folder, 'diary'))
+  const diaries = ['diary', ...tree.folders().flatMap((folder) => (hasDiary(folder) ? `${folder}/diary` : []))]
+  const notes = newestFirst(tree.list('.claude/session-notes')).slice(0, NOTES_SEARCHED).flatMap(admit)
+  const others = [
+    ...newestFirst(diaries.flatMap(tree.list)).slice(0, 1).flatMap(admit),
+    ...memoryFile(mainRoot),
+    ...namedFiles(tree).flatMap(admit),
+    ...newestHandoffs(root, ARCHIVES.flatMap(tree.list)).flatMap(admit),
+  ]
+  return { notes, others, refused }
 }
 
 /** Changes whenever the local hand-off may have; empty where there is none. */
-export function fingerprintOf({ notes, others }: Candidates, { settings, section }: Checkout): string {
+export function fingerprintOf({ notes, others, refused }: Candidates, { settings, section }: Checkout): string {
   const files = [...notes.slice(0, NOTES_WATCHED), ...others].map(({ path, source }) => {
     const stats = statSync(path, { throwIfNoEntry: false })
     return [source, stats?.size, stats?.mtimeMs, stats?.ctimeMs]
   })
-  return files.length ? JSON.stringify([files, settings, section]) : ''
+  return files.length ? JSON.stringify([files, settings, section, ...refused]) : ''
 }

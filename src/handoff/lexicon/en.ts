@@ -53,7 +53,7 @@ export const en: Lexicon = {
       plan, plans, planned, roadmap, backlog, future, priorit*, task, tasks, action*, recommend*, suggest*, proposed,
       improvements, enhancements, opportunit*, ideas, nice to have, short term, medium term, mid term, long term,
       near term, this week, next, immediate*, urgent, critical, optional, later, p0, p1, p2, p3, queue*, pending,
-      remaining, deferred, postponed, parked, parking lot, in progress, in flight, wip, focus, left off, resume,
+      remaining, deferred, postponed, parked, parking lot, in progress, in flight, wip, focus, current item, current task, current work, left off, resume,
       resuming, continue, needed, required changes, questions, manual step*, candidates`,
     trouble: `
       issue, issues, bug, bugs, problem*, broken, failing, failures, regression*, debt, gap, gaps, missing, unverified,
@@ -79,7 +79,7 @@ export const en: Lexicon = {
       constraints, principles, findings, results, metrics, evidence, verification, validation, workflow, reading,
       read first, contact*, glossary, purpose, about, what this is, original task, why, rationale, caveats, warning*,
       guidelines, preferences, patterns, insights, facts, credentials, configuration, instructions, review$,
-      where we are, where things stand`,
+      startup, where we are, where things stand`,
     notWork: `
       not to, ^do not, ^dont, donts, ^never, to avoid, ^avoid$, anti pattern*, antipattern*, pitfall*, non goal*,
       out of scope, wont do, wont fix, not doing, dead end*, tried, attempted, failed approach*, failed attempt*,
@@ -95,7 +95,7 @@ export const en: Lexicon = {
       extract, figure out, fill, finalise, finalize, find, finish, fix, flip, follow up, gather, generate, get, give,
       handle, harden, hook up, identify, implement, improve, inspect, install, integrate, introduce, investigate, land,
       launch, look, make, measure, merge, migrate, modify, monitor, move, obtain, open a, open the, open pr, optimise,
-      optimize, pick, plan, polish, port, prepare, promote, provide, prune, publish, pull, push, re run, re test,
+      optimize, pick, plan, polish, port, prepare, promote, provide, prune, publish, pull, push, re open, reopen, re run, re test,
       rebase, rebuild, reconcile, record, redeploy, reduce, refactor, refine, regenerate, register, remove, rename,
       renew, repair, replace, reproduce, rerun, research, resolve, restart, restore, resume, retest, retire, retry,
       revert, review, revisit, rework, rewrite, rotate, run, scaffold, schedule, send, set, ship, simplify, split,
@@ -119,7 +119,7 @@ export const en: Lexicon = {
       none at the moment, none active, none open, none blocking, none outstanding, none in flight, currently none,
       nothing, nothing _ yet, nothing _ now, nothing _ pending, nothing _ open, nothing _ blocking, nothing left,
       nothing in progress, nothing in flight, n a, empty, no _ blocker*, no _ blockers _ now, no _ blockers currently,
-      no _ todos, no open _ questions, no open _ items, no open _ issues, no open prs, no known issues, no pending _ tasks`,
+      no _ todos, no _ tasks, no open _ questions, no open _ items, no open _ issues, no open prs, no known issues`,
     prohibition: 'do not, dont, never',
     note: `
       note, notes, nb, fyi, status, state, current state, current status, context, background, why, reason, rationale,

@@ -15,3 +15,6 @@ export const wordsOf = (text: string): string =>
     .replace(/['’]/g, '')
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim()
+
+/** Equal for two spellings of a heading. Case, emoji and punctuation do not count, unless it has nothing else. */
+export const headingKey = (heading: string): string => wordsOf(heading) || heading.trim()

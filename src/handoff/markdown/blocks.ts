@@ -11,7 +11,7 @@ export interface Marked {
 /** A top-level piece of a file, with its own Markdown. A quote counts as what is inside it. */
 export type Block =
   | { type: 'heading'; raw: string; level: number }
-  | { type: 'item' | 'paragraph' | 'code' | 'table' | 'rule'; raw: string }
+  | { type: 'item' | 'paragraph' | 'code' | 'table' | 'rule'; raw: string; quoted?: boolean }
 
 const TYPES: Record<string, Exclude<Block['type'], 'heading'>> = {
   list_item_open: 'item',
@@ -109,7 +109,7 @@ export function blocksOf(markdown: string, env: Env): Block[] {
       previous.raw += `\n${type === 'item' ? '' : '\n'}${raw}`
     } else if (type) {
       if (type === 'item') itemIndent = indentOf(raw)
-      blocks.push({ type, raw: dedent(own, indentOf(raw)).join('\n').trimEnd() })
+      blocks.push({ type, raw: dedent(own, indentOf(raw)).join('\n').trimEnd(), quoted: quotes > 0 })
     }
   }
   return blocks

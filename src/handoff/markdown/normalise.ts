@@ -1,6 +1,6 @@
 import { OndeckError } from '../../errors.ts'
 import { enforce } from '../limits.ts'
-import { GROUP_MARK } from '../sections/headings.ts'
+import { GROUP_MARK, NOTE_MARK } from '../marks.ts'
 import type { Source } from '../types.ts'
 
 const FRONT_MATTER = /^\n*(---|\+\+\+) *\n(?:(?=(?:#.*\n){0,5}["\w-]+ *[:=])[\s\S]*?\n)??(?:\1|\.\.\.) *(?:\n|$)/
@@ -49,11 +49,30 @@ function convertLists(markdown: string): string {
   })
 }
 
+const HTML_NAMES = new Set(
+  'details summary div section table thead tbody pre code kbd script style span strong del strike sub sup center blockquote picture video svg'.split(
+    ' ',
+  ),
+)
+
+/** Gives each tag that marks a section, such as `<remaining_work>` and its end, a paragraph of its own. */
+function isolateTags(markdown: string): string {
+  const namesIn = (tags: RegExp): string[] => [...markdown.matchAll(tags)].map(([, name = '']) => name)
+  const opened = new Set(namesIn(/^<([a-z][\w-]{2,60})>/gim))
+  const closed = new Set(namesIn(/<\/([a-z][\w-]{2,60})> *$/gim))
+  return outsideCode(markdown, '^<[\\w-]+>|</[\\w-]+>(?= *$)', (tag) => {
+    const name = tag.replace(/[</>]/g, '')
+    return opened.has(name) && closed.has(name) && !HTML_NAMES.has(name.toLowerCase()) ? `\n\n${tag}\n\n` : tag
+  })
+}
+
 const WRAPPER = /<\/?(?:details|div|section)(?:\s[^<>]*)?>/.source
 
 function convertHtml(markdown: string): string {
-  const bare = outsideCode(markdown, `^ *${COMMENT} *\\n|${COMMENT}`, (found) => (found === GROUP_MARK ? found : ''))
-  const titled = outsideCode(bare, `^(?:${WRAPPER}|<(?:h[1-6]|summary)\\b[^<>]*>.*)+`, (line) =>
+  const bare = outsideCode(markdown, `^ *${COMMENT} *\\n|${COMMENT}`, (found) =>
+    found === GROUP_MARK || found === NOTE_MARK ? found : '',
+  )
+  const titled = outsideCode(isolateTags(bare), `^(?:${WRAPPER}|<(?:h[1-6]|summary)\\b[^<>]*>.*)+`, (line) =>
     line
       .replace(/<h([1-6])\b[^<>]*>/gi, (_tag, level: string) => `\n${'#'.repeat(Number(level))} `)
       .replace(/<summary\b[^<>]*> *(?:<(?:b|strong)>)?/gi, '\n**')
@@ -74,19 +93,34 @@ const SLIPS: [RegExp, (found: string) => string][] = [
   [/^ *(?:[-*+]|\d+[.)]) +(?:\[[ x]\] +)?\[(?=[^[\]\n]*\]:)/, (start) => `${start.slice(0, -1)}\\[`],
 ]
 
-/** A source as plain Markdown: one kind of line end, and no front matter, tabs, comments or HTML structure. */
-export function normalise({ source, markdown }: Source): string {
+/** A file that was pasted from a chat may be one code block from end to end. */
+function unfence(text: string): string {
+  const lines = text.trim().split('\n')
+  const [, fence, language] = /^(`{3,}|~{3,}) *(markdown|md|text|)$/i.exec(lines[0]?.trim() ?? '') ?? []
+  if (!fence || lines.at(-1)?.trim() !== fence) return text
+  const inner = lines.slice(1, -1)
+  // With no language named, two code blocks with text between them look the same.
+  if (!language && inner.find((line) => line.startsWith(fence))?.trim() === fence) return text
+  return inner.join('\n')
+}
+
+export interface Normalised {
+  /** Plain Markdown: one kind of line end, and no front matter, tabs, comments or HTML structure. */
+  text: string
+  frontMatter: string
+}
+
+export function normalise({ source, markdown }: Source): Normalised {
   if (markdown.includes('\0')) {
     throw new OndeckError('invalid', `${source} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.`)
   }
-  const text = markdown
-    .replace(/\ufeff/g, '')
-    .split(/\r\n?|[\n\u2028\u2029]/)
-    .map((line) => expandTabs(line.replace(/\u00a0/g, ' ')))
-    .join('\n')
-    .replace(FRONT_MATTER, '')
-  return SLIPS.reduce(
+  const lines = markdown.replace(/\ufeff/g, '').split(/\r\n?|[\n\u2028\u2029]/)
+  const whole = unfence(lines.map((line) => expandTabs(line.replace(/\u00a0/g, ' '))).join('\n'))
+  const frontMatter = FRONT_MATTER.exec(whole)?.[0] ?? ''
+  const body = whole.slice(frontMatter.length)
+  const text = SLIPS.reduce(
     (mended, [slip, mend]) => outsideCode(mended, slip.source, mend),
-    text.includes('<') ? convertHtml(text) : text,
+    body.includes('<') ? convertHtml(body) : body,
   )
+  return { text, frontMatter: frontMatter.trim() }
 }

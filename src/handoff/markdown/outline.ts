@@ -1,10 +1,12 @@
-import type { Spend } from '../limits.ts'
-import { GROUP_MARK, isNumbered, type Kind, kindOf, wordsOf } from '../sections/headings.ts'
-import { type Block, blocksOf } from './blocks.ts'
+import { isNumbered, type Kind, kindOf } from '../lexicon/headings.ts'
+import { wordsOf } from '../lexicon/words.ts'
+import { enforce, type Spend } from '../limits.ts'
+import { GROUP_MARK } from '../marks.ts'
+import { type Block, blocksOf, readBullet } from './blocks.ts'
 import { inlineLinks } from './markdown.ts'
 import { runsOf, textOf } from './spans.ts'
 
-/** A heading or a label, and all that stands under it. */
+/** A heading, a label (a line such as "**Next:**") or a tag, and all that stands under it. */
 export interface Section {
   type: 'section'
   /** 1 to 6 for a heading, more for a label, and 0 for the file itself. */
@@ -17,7 +19,8 @@ export interface Section {
   children: Node[]
 }
 
-export type Node = Section | Exclude<Block, { type: 'heading' }>
+export type Content = Exclude<Block, { type: 'heading' }>
+export type Node = Section | Content
 
 export const LABEL = 7
 
@@ -28,11 +31,19 @@ export function sectionOf(title: string, level: number, children: Node[] = []): 
 
 export const isSection = (node: Node): node is Section => node.type === 'section'
 
+/** The sections right under one that have a heading or tag, and not a label. */
+export const headingsUnder = ({ children }: Section): Section[] => children.filter(isSection).filter(isHeading)
+
+export const isHeading = ({ level }: Section): boolean => level < LABEL
+
 export const isPinned = (section: Section): boolean => section.title.endsWith(GROUP_MARK)
 
 /** Everything under a section, in the file's order. */
 export const descendants = (section: Section): Node[] =>
   section.children.flatMap((node) => (isSection(node) ? [node, ...descendants(node)] : [node]))
+
+export const sectionsIn = (section: Section): Section[] =>
+  section.children.filter(isSection).flatMap((inner) => [inner, ...sectionsIn(inner)])
 
 const BOLD_LINE = /^[^\p{L}\p{N}*_\n]{0,6}(\*\*|__)(?:(?!\1).){1,200}\1(?: ?\([^()\n]*\))? ?[:：]?$/u
 const LEAD = /^[^\p{L}\p{N}*_`\n]{0,6}(?:\*\*|__)?([^*_`:：\n]{1,60})(?:(?:\*\*|__) ?[:：]|[:：](?:\*\*|__)?)(?!\/\/)/u
@@ -50,9 +61,10 @@ function isLabel(line: string, following: Block | undefined): boolean {
   return lead?.rest === '' && ['next', 'finished'].includes(kindOf(lead.label))
 }
 
+/** "**Why:** …" */
 const FIELD = /^\*\*[^*]+(?::\*\*|\*\*:)/
 
-function addBlock(path: Section[], block: Exclude<Block, { type: 'heading' }>): void {
+function addBlock(path: Section[], block: Content): void {
   const current = path.at(-1) as Section
   const last = current.children.at(-1)
   const ends =
@@ -69,36 +81,82 @@ function addBlock(path: Section[], block: Exclude<Block, { type: 'heading' }>): 
   path.at(-1)?.children.push(block)
 }
 
-function open(path: Section[], section: Section): void {
+/** Starts a section under the nearest one of a higher level. It stays inside `tag`, whatever its level. */
+function open(path: Section[], section: Section, tag: Section | undefined): void {
   const label = path.find(({ level }) => level === LABEL)
   const takesLabels = label?.kind === 'next' && (label.children[0]?.type ?? 'section') === 'section'
   if (section.level === LABEL && section.kind === 'other' && takesLabels) section.level++
-  while ((path.at(-1) as Section).level >= section.level) path.pop()
+  while (path.at(-1) !== tag && (path.at(-1) as Section).level >= section.level) path.pop()
   path.at(-1)?.children.push(section)
   path.push(section)
 }
+
+/** A bullet that is only a label, such as "- **Next actions:**", heads the list nested in it. */
+function bulletSection({ raw }: Content): Section | undefined {
+  if (!raw.includes('\n')) return undefined
+  const { text, checked, number } = readBullet(raw)
+  const [, first = '', nested] = /^(.*)(\n+ *(?:[-*+]|\d+[.)]) [\s\S]*)/.exec(text) ?? []
+  if (!nested || checked !== null || number !== null) return undefined
+  const lead = leadOf(BOLD_LINE.test(first) && !/[:：]/.test(first) ? `${first}:` : first)
+  if (lead?.rest !== '' || kindOf(lead.label) !== 'next') return undefined
+  const asContent = (block: Block): Content =>
+    block.type === 'heading' ? { type: 'paragraph', raw: block.raw } : block
+  return sectionOf(lead.label, LABEL, blocksOf(nested, {}).map(asContent))
+}
+
+/** A paragraph as the label that its first or last line is, if any, and its other lines. */
+function splitParagraph(block: Content, following: Block | undefined): Node[] {
+  const lines = block.raw.split('\n')
+  const [first = '', last = ''] = [lines[0], lines.at(-1)]
+  const paragraph = (some: string[]): Content => ({ ...block, raw: some.join('\n') })
+  if (lines.length === 1) return [isLabel(first, following) ? sectionOf(first, LABEL) : block]
+  if (/[:：][*_]*$/.test(first) && isLabel(first, undefined))
+    return [sectionOf(first, LABEL), paragraph(lines.slice(1))]
+  if (!/^[a-z*]/.test(last) && isLabel(last, following)) return [paragraph(lines.slice(0, -1)), sectionOf(last, LABEL)]
+  return [block]
+}
+
+const TAG = /^<(\/?)([\w-]+)>$/
+/** A tag stands under the file's title, as a second-level heading does. */
+const TAG_LEVEL = 2
 
 /** Normalised Markdown as a tree of sections. Every link in it has its target in place. */
 export function outlineOf(markdown: string, spend: Spend): Section {
   const env = {}
   const blocks = blocksOf(markdown, env)
+  const endTags = new Set(blocks.flatMap(({ raw }) => (raw.startsWith('</') ? raw : [])))
   const root = sectionOf('', 0)
   const path = [root]
+  const tags: Section[] = []
+
+  /** Starts or ends the section that a tag marks. False if the text is no such tag. */
+  const followTag = (text: string): boolean => {
+    const [, isEnd, name = ''] = TAG.exec(text) ?? []
+    if (!endTags.has(`</${name}>`)) return false
+    const title = name.replace(/[_-]/g, ' ').replace(/^./, (letter) => letter.toUpperCase())
+    // A tag that is opened again was never ended.
+    const ended = tags.findLastIndex((tag) => tag.title === title)
+    if (ended >= 0) path.length = path.indexOf(tags.splice(ended)[0] as Section)
+    if (isEnd) return true
+    open(path, sectionOf(title, TAG_LEVEL), tags.at(-1))
+    enforce('depth', tags.push(path.at(-1) as Section))
+    return true
+  }
+
   for (const [at, block] of blocks.entries()) {
     if (block.type !== 'code') block.raw = inlineLinks(block.raw, env, spend)
-    if (block.type === 'heading') {
-      open(path, sectionOf(block.raw, block.level))
-      continue
+    if (block.type === 'heading') open(path, sectionOf(block.raw, block.level), tags.at(-1))
+    else if (block.type === 'paragraph') {
+      if (followTag(block.raw)) continue
+      for (const node of splitParagraph(block, blocks[at + 1])) {
+        if (isSection(node)) open(path, node, tags.at(-1))
+        else addBlock(path, node)
+      }
+    } else {
+      const section = block.type === 'item' && bulletSection(block)
+      if (section) path.at(-1)?.children.push(section)
+      else addBlock(path, block)
     }
-    const lines = block.type === 'paragraph' ? block.raw.split('\n') : []
-    const [first = '', last = ''] = [lines[0], lines.at(-1)]
-    if (lines.length > 1 && /[:：][*_]*$/.test(first) && isLabel(first, undefined)) {
-      open(path, sectionOf(first, LABEL))
-      addBlock(path, { type: 'paragraph', raw: lines.slice(1).join('\n') })
-    } else if (lines.length > 0 && isLabel(last, blocks[at + 1]) && (lines.length === 1 || /^(?![a-z*])/.test(last))) {
-      if (lines.length > 1) addBlock(path, { type: 'paragraph', raw: lines.slice(0, -1).join('\n') })
-      open(path, sectionOf(last, LABEL))
-    } else addBlock(path, block)
   }
   return root
 }

@@ -1,4 +1,5 @@
-import { wordsOf } from '../sections/headings.ts'
+import { says } from '../lexicon/lexicon.ts'
+import { wordsOf } from '../lexicon/words.ts'
 import { type Marked, unmark } from './blocks.ts'
 
 /** Not markdown-it's cells: it cuts at a pipe in a code span, and drops what then overflows the header. */
@@ -15,21 +16,35 @@ function cellsOf(row: string): string[] {
 }
 
 const ORDER = /^(?:|n|no|nr|id|order|rank|step|priority|prio|item|task)$/
-const STATUS = /^(?:|status|state|done|statut|etat|estado|状态|狀態|状態|상태)$/
-const TICKED =
-  /^[*\s]*(?:\[x\]|[✅✔☑✓]\ufe0f?|(?:[✅✔☑✓]\ufe0f? *)?[*]*(?:done|completed?|merged|shipped|erledigt|fait|hecho|feito|已?完成|完了|완료))[*\s]*$/i
+const DONE_MARK = /^[*\s]*(?:\[x\]|[✅✔☑✓🟢])/iu
+const OPEN_MARK = /^[*\s]*(?:\[ \]|[⏳🚧⬜☐🔲⭕🔜])/u
+
+export interface Row extends Marked {
+  /** One of its cells is a status such as "pending". */
+  pending: boolean
+}
+
+/** "✅", "Done" or "✅ merged on Monday", but not "✅ but untested". */
+function isTicked(cell: string): boolean {
+  const words = wordsOf(cell.replace(DONE_MARK, ''))
+  if (!DONE_MARK.test(cell)) return says('doneStatus', words, 'whole')
+  return words === '' ? !/[⏳🚧⬜]/u.test(cell) : says('doneStatus', words, 'start') && !says('open', words)
+}
+
+const isPending = (cell: string, isStatus: boolean): boolean =>
+  OPEN_MARK.test(cell) || says('openStatus', wordsOf(cell), isStatus ? 'start' : 'whole')
 
 /** Each row of a table as one line of Markdown, with what its column headings added to it spelled out. */
-export function rowsOf(table: string): Marked[] {
+export function rowsOf(table: string): Row[] {
   const [head = '', , ...rows] = table.split('\n')
   const columns = cellsOf(head).map(wordsOf)
-  const status = columns.findIndex((column) => column !== '' && STATUS.test(column))
+  const status = columns.findIndex((column) => says('statusColumn', column, 'whole'))
   const repository = columns.findIndex((column) => /^repo(?:sitory)?$/.test(column))
 
   return rows.map((row) => {
     const cells = cellsOf(row)
     const order = ORDER.test(columns[0] ?? '') && /^\**(\d{1,3})\.?\**$/.exec(cells[0] ?? '')
-    const ticked = TICKED.test(cells[Math.max(status, 0)] ?? '')
+    const ticked = isTicked(cells[Math.max(status, 0)] ?? '')
     const name = /^[*`[]*([\w./-]{1,140})(?:$|[*`\]])/.exec(cells[repository] ?? '')?.[1] ?? ''
     const text = cells
       .map((cell, at) =>
@@ -39,6 +54,7 @@ export function rowsOf(table: string): Marked[] {
       .filter((cell, at) => /[^-—–\s]/.test(cell) && !(order && at === 0))
       .join(' · ')
     const marked = unmark(text.replace(/^(\[[ x]\]) · /i, '$1 '), order ? `${order[1]}.` : null)
-    return ticked ? { ...marked, checked: true } : marked
+    const pending = cells.some((cell, at) => isPending(cell, at === status))
+    return { ...marked, checked: ticked || marked.checked, pending }
   })
 }

@@ -1,34 +1,90 @@
-import { descendants, isSection, type Section } from '../markdown/outline.ts'
-import type { Correction, ParsedHandoff } from '../types.ts'
-import { type Entry, entriesOf } from './entries.ts'
-import { namesTrouble, wordsOf } from './headings.ts'
+import { wordsOf } from '../lexicon/words.ts'
+import type { Spend } from '../limits.ts'
+import { type Content, isSection, type Node, type Section } from '../markdown/outline.ts'
+import type { Place, RestPart, SectionReading } from '../types.ts'
+import type { Reading, Selection } from './select.ts'
+import { ENOUGH, SIGNS, scoreOf } from './signs.ts'
 
-const pathsIn = (path: Section[]): Section[][] => [
-  path,
-  ...(path.at(-1) as Section).children.filter(isSection).flatMap((section) => pathsIn([...path, section])),
-]
-
-/** The batches, with the sections that the user took onto the list and without those taken off. */
-export function correct(root: Section, batches: Entry[][], corrections: Correction[]): Entry[][] {
-  const wanted = new Map(corrections.map(({ section, on }) => [wordsOf(section), on]))
-  const added = pathsIn([root]).filter((path) => wanted.get(wordsOf(path.at(-1)?.name ?? '')))
-  const isOff = ({ path }: Entry): boolean => path.some(({ name }) => wanted.get(wordsOf(name)) === false)
-  return [...batches, ...added.map((path) => entriesOf(path))].map((batch) => batch.filter((entry) => !isOff(entry)))
+function placeOf(reading: Reading, source: string): Place {
+  return { source, heading: reading.section.name, path: reading.path.slice(1, -1).map(({ name }) => name) }
 }
 
-/** All of a source that is not on the list. */
-export function restOf(root: Section, source: string, entries: Entry[]): Pick<ParsedHandoff, 'rest' | 'sections'> {
-  const listed = new Set(entries.flatMap(({ node }) => (isSection(node) ? descendants(node) : [node])))
-  const parts = pathsIn([root]).map((sections) => {
-    const { name: heading, children } = sections.at(-1) as Section
-    const place = { source, heading, path: sections.slice(1, -1).map(({ name }) => name) }
-    const markdown = children.flatMap((node) => (isSection(node) || listed.has(node) ? [] : node.raw)).join('\n\n')
-    return { place, markdown, taken: children.some((node) => listed.has(node)) }
+function markdownOf(blocks: Content[]): string {
+  const written = blocks.map(({ type, raw, quoted }, at) => {
+    const isTight = type === 'item' && blocks[at - 1]?.type === 'item'
+    return `${isTight ? '' : '\n'}${quoted ? raw.replace(/^/gm, '> ') : raw}`
   })
-  return {
-    rest: parts
-      .filter(({ markdown }) => markdown)
-      .map(({ place, markdown }) => ({ ...place, markdown, mayHoldWork: namesTrouble(place.heading) })),
-    sections: parts.map(({ place, taken }) => ({ ...place, taken, reasons: [] })),
+  return written.join('\n').trim()
+}
+
+const WORK_SIGNS = [SIGNS.next, SIGNS.plan, SIGNS.trouble, SIGNS.openBoxes, SIGNS.openHeading]
+
+const mayHoldWork = ({ signs }: Reading): boolean =>
+  signs.some((sign) => WORK_SIGNS.includes(sign)) ||
+  scoreOf(signs.filter((sign) => sign !== SIGNS.noOtherList)) >= ENOUGH / 2
+
+/** The blocks that are wholly on the list. A table is only if all its rows are. */
+function listedNodes({ readings, entries }: Selection): Set<Node> {
+  const nodes = new Set(entries.flatMap((entry) => (entry.partial ? [] : entry.nodes)))
+  const texts = new Set(entries.map(({ text }) => text))
+  for (const { section, entries: all } of readings) {
+    if (nodes.has(section)) continue
+    for (const {
+      text,
+      nodes: [node],
+    } of all) {
+      if (node?.type === 'table' && !texts.has(text)) nodes.delete(node)
+    }
   }
+  return nodes
+}
+
+/** All of a source that is not on the list, in the file's order. */
+export function restOf(selection: Selection, source: string): RestPart[] {
+  const listed = listedNodes(selection)
+  const groups = new Set(selection.entries.map(({ path }) => path.at(-1)))
+  const parts = selection.readings.map((reading) => {
+    const blocks = reading.section.children.filter((node): node is Content => !isSection(node) && !listed.has(node))
+    return { reading, markdown: blocks.some(({ type }) => type !== 'rule') ? markdownOf(blocks) : '' }
+  })
+  const named = new Set(parts.flatMap(({ reading, markdown }) => (markdown ? reading.path : [])))
+
+  /** A heading that is shown nowhere else is kept, unless it is a word or two above sub-headings. */
+  const keepsHeading = (section: Section): boolean => {
+    if (section.name === '' || listed.has(section) || groups.has(section) || named.has(section)) return false
+    return !section.children.some(isSection) || wordsOf(section.name).split(' ').length > 3
+  }
+  return parts
+    .filter(({ reading, markdown }) => markdown || keepsHeading(reading.section))
+    .map(({ reading, markdown }) => ({
+      ...placeOf(reading, source),
+      markdown,
+      mayHoldWork: markdown !== '' && mayHoldWork(reading),
+    }))
+}
+
+function reasonsOf({ choice, signs, listed }: Reading, recognised: boolean): string[] {
+  if (choice) return [choice.reason]
+  const reasons = signs.map(({ reason, weight }) => `${reason} (${weight > 0 ? '+' : ''}${weight})`)
+  const score = scoreOf(signs)
+  reasons.push(`score ${score}, of the ${ENOUGH} needed`)
+  if (listed.length === 0 || score >= ENOUGH) return reasons
+  return [...reasons, recognised ? 'only its lines that are marked as work are taken' : 'no section scores enough']
+}
+
+/** Why each section was taken or left. */
+export function sectionsOf(
+  { readings, entries, recognised }: Selection,
+  source: string,
+  spend: Spend,
+): SectionReading[] {
+  const holders = new Set(entries.flatMap(({ path }) => path))
+  return readings
+    .filter((reading) => reading.section.level > 0 || reading.entries.length > 0)
+    .map((reading) => {
+      const place = placeOf(reading, source)
+      spend('expanded', place.path.join('').length)
+      const isGroup = holders.has(reading.section) && reading.taken
+      return { ...place, taken: reading.listed.length > 0 || isGroup, reasons: reasonsOf(reading, recognised) }
+    })
 }

@@ -1,108 +1,122 @@
-import { OndeckError } from '../../errors.ts'
-import { count } from '../../text/phrases.ts'
-import { readBullet } from '../markdown/blocks.ts'
-import { descendants, isSection, LABEL, type Section } from '../markdown/outline.ts'
-import type { Source } from '../types.ts'
-import { type Entry, entriesOf, hasBox } from './entries.ts'
-import { saysOnlyFinished, wordsOf } from './headings.ts'
-import { leftOut, quoted } from './left-out.ts'
-import { listsOf, titleOf } from './lists.ts'
+import { isPinned, isSection, type Node, type Section, sectionsIn } from '../markdown/outline.ts'
+import type { Choice, Choices } from './choices.ts'
+import { type Entry, entriesOf, hasOpenBox } from './entries.ts'
+import { ENOUGH, SIGNS, type Sign, scoreOf } from './signs.ts'
+import { straysOf } from './strays.ts'
+import { carriesWork, holdsGroups, isTask, taskOf } from './tasks.ts'
+import { toneOf } from './tone.ts'
+import { isInList, type Setting, settingOf, signBelow, weigh } from './weigh.ts'
+
+/** What the reader made of one section. */
+export interface Reading {
+  section: Section
+  /** The way down to it from the file itself, with both ends. */
+  path: Section[]
+  signs: Sign[]
+  choice?: Choice
+  taken: boolean
+  /** All that stands right under it. */
+  entries: Entry[]
+  /** What it gives to the list: some of those, or itself as one task. */
+  listed: Entry[]
+}
 
 export interface Selection {
-  /** In merge order: a later batch adds only what the earlier ones lack. */
-  batches: Entry[][]
-  notices: string[]
-  /** The list was found by its heading, and is not a guess. */
+  readings: Reading[]
+  /** The list's entries, in the file's order. */
+  entries: Entry[]
+  /** The evidence was enough. Otherwise the entries are a guess. */
   recognised: boolean
+  /** The newest session has no list, so an earlier one's is shown. */
+  outdated: boolean
 }
 
-const SIDE_LIST = /block|question|waiting|decision|progress/i
-
-/** The way down to each outermost section that `wanted` picks. */
-function pathsTo(path: Section[], wanted: (section: Section) => boolean): Section[][] {
-  return (path.at(-1) as Section).children
-    .filter(isSection)
-    .flatMap((section) => (wanted(section) ? [[...path, section]] : pathsTo([...path, section], wanted)))
+/** What a section inherits from the one above it. */
+interface Above {
+  sign?: Sign
+  choice?: Choice
+  holdsGroups?: boolean
 }
 
-/** Every bullet of a file with the sections above it, except under those that `skip` picks. */
-function bulletsOf(path: Section[], skip: (section: Section) => boolean): Entry[] {
-  return (path.at(-1) as Section).children.flatMap((node): Entry[] => {
-    if (isSection(node)) return skip(node) ? [] : bulletsOf([...path, node], skip)
-    return node.type === 'item'
-      ? [{ ...readBullet(node.raw), prose: false, path, node }].filter(({ text }) => text)
-      : []
-  })
+const isBullet = ({ nodes }: Entry): boolean => nodes[0]?.type === 'item'
+
+const soundsLikeWork = ({ nodes, text, number, checked }: Entry): boolean =>
+  nodes[0]?.type !== 'paragraph' || number !== null || checked !== null || toneOf(text) === 'order'
+
+/** Signs that not even an open box can outweigh. */
+const CLOSING = [SIGNS.earlierSession, SIGNS.notWork, SIGNS.underNotWork]
+
+function listedOf({ section, signs, choice, taken, entries }: Reading, above: Above, { frames }: Setting): Entry[] {
+  if (choice?.leftovers) return entries.filter((entry) => !entry.prose && (!entry.checked || hasOpenBox(entry)))
+  if (choice) return taken ? entries : []
+  if (!taken) return signs.some((sign) => CLOSING.includes(sign)) ? [] : straysOf(section, entries)
+  // Where no heading says that this is the list, a paragraph is more often about the work than a piece of it.
+  const isNamed = isInList(above.sign) || (section.kind === 'next' && !frames.has(section))
+  return isNamed ? entries : entries.filter(soundsLikeWork)
 }
 
-function sessionNotes(root: Section, { source, markdown }: Source): Entry[][] | undefined {
-  const under = (name: RegExp): Section[][] =>
-    pathsTo([root], (section) => section.level < LABEL && name.test(wordsOf(section.name)))
-  const overview = under(/^overview(?: \d+)*$/).flatMap((path) => entriesOf(path, { allGroups: true }))
-  const todo = under(/^to ?dos?$/).flatMap((path) => entriesOf(path))
-  const byPath = /(?:^|[\\/])session-notes[\\/][^\\/]+$/.test(source)
-  const boxes = overview.filter(({ node }) => hasBox(node))
-  const byContent =
-    (overview.length > 0 && /<!--\s*session-\w/.test(markdown)) ||
-    boxes.some(
-      ({ number, path }) => number !== null || todo.length > 0 || !/^overview/.test(wordsOf(path.at(-1)?.name ?? '')),
-    )
-  if (byPath ? overview.length + todo.length === 0 : !byContent) return undefined
-
-  const stragglers = todo.filter(({ prose, checked, text }) => !prose && (!checked || /^ *[-*+] \[ \]/m.test(text)))
-  if (byPath) return [overview, stragglers]
-  // Under another name, it may be an ordinary hand-off after all, whose other lists must not be lost.
-  const seen = new Set([...overview, ...todo].map(({ node }) => node))
-  const others = listsOf(root).current.flatMap(({ entries }) => entries.filter(({ node }) => !seen.has(node)))
-  return [overview, stragglers, others]
+function choiceOf(section: Section, above: Above, choices: Choices, { earlier }: Setting): Choice | undefined {
+  const choice = choices.sections.get(section) ?? above.choice
+  if (choice) return choice
+  if (choices.exclusive && !isInList(above.sign)) return choices.exclusive
+  return isPinned(section) && !earlier.has(section) ? { on: true, reason: 'it is marked as a group' } : undefined
 }
 
-/** Finds a source's list by its headings, or failing that takes every list that is not finished work. */
-export function select(root: Section, source: Source): Selection {
-  const name = source.source
-  const notes = sessionNotes(root, source)
-  if (notes) {
-    const recognised = notes.flat().some(({ prose }) => !prose)
-    return { batches: notes, notices: leftOut(root, name, notes.flat()), recognised }
+/** With no section to take, the likeliest lists are better than nothing. */
+function guess(readings: Reading[], { frames }: Setting): Entry[] {
+  const isClosed = (section: Section): boolean =>
+    ['finished', 'past', 'notWork'].includes(section.kind) && !frames.has(section)
+  const possible = readings.filter(
+    ({ choice, path, entries }) => !choice && !path.some(isClosed) && entries.some(isBullet),
+  )
+  const likely = possible.filter(({ signs }) => scoreOf(signs) > 0)
+  for (const reading of likely.length > 0 ? likely : possible) reading.listed = reading.entries.filter(isBullet)
+  return readings.flatMap(({ listed }) => listed)
+}
+
+/** A section's own entries, and those of the sections in it, in the order in which they are written. */
+function inFileOrder({ section, listed }: Reading, entriesUnder: (inner: Section) => Entry[]): Entry[] {
+  const byBlock = new Map<Node | undefined, Entry[]>(section.children.map((node) => [node, []]))
+  for (const entry of listed) byBlock.get(entry.nodes[0])?.push(entry)
+  return section.children.flatMap((node) => (isSection(node) ? entriesUnder(node) : (byBlock.get(node) ?? [])))
+}
+
+/** Weighs every section of a file, and gives the entries of those that are taken. */
+export function select(root: Section, source: string, choices: Choices): Selection {
+  const setting = settingOf(root, source)
+  const readings: Reading[] = []
+
+  function isOneTask(section: Section, above: Above): boolean {
+    if (setting.frames.has(section) || sectionsIn(section).some((inner) => choices.sections.has(inner))) return false
+    const standsUnderWork = ((above.sign ?? setting.sign)?.weight ?? 0) > 0
+    return carriesWork(section) || (standsUnderWork && isTask(section, above.holdsGroups === true))
   }
 
-  const title = titleOf(root)
-  const { current, earlier, outdated, superseded } = listsOf(root)
-  if (current.length > 0) {
-    // The main list may stand under a heading that was not recognised.
-    const loose = title?.kind === 'next' || /todo/i.test(name) || current.every((list) => SIDE_LIST.test(list.name))
-    const known = [...current, ...earlier].flatMap(({ entries }) => entries)
-    const notices = leftOut(root, name, known, { except: superseded, loose })
-    if (outdated) notices.push(`The newest session in ${name} has no list, so an earlier one's is shown.`)
-    if (earlier.length > 0) notices.push(`Not shown: ${count(earlier.length, 'list')} of earlier sessions in ${name}.`)
-    return { batches: [current.flatMap(({ entries }) => entries)], notices, recognised: true }
+  function visit(section: Section, outer: Section[], above: Above): Entry[] {
+    const path = [...outer, section]
+    const entries = entriesOf(path)
+    const signs = weigh(section, entries, above.sign, setting)
+    const choice = choiceOf(section, above, choices, setting)
+    const taken = choice ? choice.on : scoreOf(signs) >= ENOUGH
+    const reading: Reading = { section, path, signs, choice, taken, entries, listed: [] }
+    readings.push(reading)
+    if (taken && !choice && isOneTask(section, above)) {
+      reading.listed = [taskOf(path)]
+      return reading.listed
+    }
+    reading.listed = listedOf(reading, above, setting)
+
+    const below: Above = { holdsGroups: holdsGroups(section) }
+    if (choice?.inherited) below.choice = choice
+    if (choice?.on) below.sign = isPinned(section) ? SIGNS.underNext : SIGNS.underChosen
+    else if (!choice && !setting.frames.has(section)) below.sign = signBelow(section, above.sign, taken)
+    return inFileOrder(reading, (inner) => visit(inner, path, below))
   }
 
-  const isTitle = (section: Section): boolean => section === title && !saysOnlyFinished(section.name)
-  const entries = bulletsOf([root], (section) => ['finished', 'past'].includes(section.kind) && !isTitle(section))
-  // That file is the list, and needs no heading.
-  if (entries.length > 0 && /next-session-todo\.md$/i.test(name)) {
-    return { batches: [entries], notices: leftOut(root, name, entries), recognised: true }
-  }
-  const notice =
-    entries.length > 0
-      ? `No next-work heading with a list was recognised in ${name}, so every list that is not finished work is shown; choose one with --section.`
-      : `No list of next work was found in ${name}; write one under "## Next steps", or name a heading with --section.`
-  return { batches: [entries], notices: [notice, ...leftOut(root, name, entries)], recognised: false }
-}
-
-/** For each source, what stands under the heading that the user named: in full, or else in part. */
-export function selectSection(roots: Section[], heading: string): Entry[][] {
-  const wanted = wordsOf(heading)
-  const tests = [
-    ({ name }: Section): boolean => (wanted ? wordsOf(name) === wanted : name === heading.trim()),
-    ({ name }: Section): boolean => wanted !== '' && wordsOf(name).includes(wanted),
-  ]
-  for (const test of tests) {
-    const found = roots.map((root) => pathsTo([root], test))
-    if (found.some((paths) => paths.length > 0)) return found.map((paths) => paths.flatMap((path) => entriesOf(path)))
-  }
-  const names = roots.flatMap(descendants).flatMap((node) => (isSection(node) ? [node.name] : []))
-  const choice = names.length > 0 ? `Its headings are ${quoted(names, 50)}.` : 'It has no headings.'
-  throw new OndeckError('invalid', `The hand-off has no heading ${quoted([heading], 1)}. ${choice}`)
+  const entries = visit(root, [], {})
+  const { outdated } = setting
+  if (entries.length === 0) return { readings, entries: guess(readings, setting), recognised: false, outdated }
+  // Session notes whose overview only points to another day's have no list.
+  const recognised = !choices.exclusive || entries.some(({ prose }) => !prose)
+  return { readings, entries, recognised, outdated }
 }

@@ -1,0 +1,69 @@
+import { says, without } from './lexicon.ts'
+import { fold, wordsOf } from './words.ts'
+
+/** What a heading or label says about the lines under it. `past` is an earlier session or an archive. */
+export type Kind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'other'
+
+const BRACKETS = /[([][^()[\]]*[)\]]/g
+const SEPARATOR = /[:;,/|·•—–&+、→]| -+ | (?:and|und|et|y|e|и) /
+const TICK = /[✅✔☑✓]/
+
+const countWords = (words: string): number => words.split(' ').length
+
+/** The clauses of a folded text, without their numbering. */
+export const clausesOf = (folded: string): string[] =>
+  folded
+    .split(SEPARATOR)
+    .map((clause) => wordsOf(clause).replace(/^(?:\d+[a-z]? )+/, ''))
+    .filter(Boolean)
+
+export const isOrder = (clause: string): boolean => says('order', clause, 'start') || says('orderLast', clause, 'end')
+
+/** "Fix closed issues" and "Once merged" hold a finished-work word, and do not say that anything is finished. */
+function saysFinished(clause: string): boolean {
+  if (!says('finished', clause) || says('notYet', clause)) return false
+  return !says('order', clause, 'start') || says('doneStatus', clause, 'end')
+}
+
+function namesNextWork(clause: string): boolean {
+  if (says('past', clause) || says('notWork', clause)) return false
+  // A next-work phrase beats a finished-work word, but for "Completed TODOs" and "Open questions resolved".
+  const isClosed = says('finished', clause, 'start') || (countWords(clause) <= 3 && says('finished', clause, 'end'))
+  if (isClosed && saysFinished(clause)) return false
+  if (says('next', clause)) return true
+  if (says('nextSession', clause)) return !says('background', clause)
+  return says('nextAlone', without('qualifier', clause).replace(/ \d+$/, ''), 'whole')
+}
+
+/** @example kindOf('🙋 ToDo') // 'next' */
+export function kindOf(heading: string): Kind {
+  const folded = fold(heading)
+  // What is in brackets qualifies a heading and seldom names it: "Thin cities (blocked on data)" is about cities.
+  const clauses = clausesOf(folded.replace(BRACKETS, ' '))
+  const remarks = (folded.match(BRACKETS) ?? []).flatMap(clausesOf)
+  const isPast = (clause: string): boolean => says('past', clause)
+
+  if (remarks.some((remark) => says('past', remark, 'whole'))) return 'past'
+  if (clauses.some(namesNextWork)) return 'next'
+  if (remarks.some((remark) => says('next', remark, 'whole') || remark === 'next')) return 'next'
+  if (clauses.some(isPast)) return 'past'
+  if (clauses.some((clause) => says('notWork', clause))) return 'notWork'
+  const isTicked = TICK.test(heading) && !says('notYet', wordsOf(folded)) && !says('plan', wordsOf(folded))
+  const remarksDone = remarks.some((remark) => says('doneStatus', remark, 'start'))
+  if (isTicked || remarksDone || clauses.some(saysFinished)) return 'finished'
+  if (clauses.some((clause) => isOrder(clause) && countWords(clause) > 2)) return 'other'
+  return clauses.some((clause) => says('background', clause)) ? 'background' : 'other'
+}
+
+/** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */
+export function saysOnlyFinished(heading: string): boolean {
+  const [clause = '', second] = clausesOf(fold(heading).replace(BRACKETS, ' '))
+  return second === undefined && countWords(clause) <= 4 && saysFinished(clause)
+}
+
+/** "2. Fix the export", "1.3 Outbox" or "Step 2: …". */
+export function isNumbered(heading: string): boolean {
+  if (/^[^\p{L}\p{N}]*(?:\d{1,3}[.)]|\[[ x]\])/u.test(fold(heading))) return true
+  const words = wordsOf(heading)
+  return says('step', words, 'start') && /^(?:\d+|[a-e])(?: |$)/.test(without('step', words, 'start'))
+}

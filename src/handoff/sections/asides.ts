@@ -1,0 +1,59 @@
+import { clausesOf, kindOf } from '../lexicon/headings.ts'
+import { says } from '../lexicon/lexicon.ts'
+import { fold, wordsOf } from '../lexicon/words.ts'
+import { isPinned, leadOf, type Section } from '../markdown/outline.ts'
+import { NOTE_MARK } from '../marks.ts'
+import type { Entry } from './entries.ts'
+import { givesOrder, sentencesOf, soundsOpen, TICK, toneOf } from './tone.ts'
+
+const HAS_LIST = /\n *(?:[-*+]|\d+[.)]) /
+
+const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(1).some(givesOrder)
+
+/** "None.", "Blockers: none" or "No open questions", with no work after it. */
+export function saysNothing(text: string): boolean {
+  const lead = leadOf(text)
+  const said = lead && kindOf(lead.label) === 'next' ? lead.rest : text
+  const [clause = ''] = clausesOf(fold(sentencesOf(said)[0] ?? '').replace(/(?<=.)\(.*|(?<=n)\/(?=a)/g, ' '))
+  return says('nothing', clause, 'whole') && !hasLaterOrder(said) && !/\b(?:but|except)\b/.test(said)
+}
+
+/** Whether a bullet or paragraph is a note by its own words. */
+function isNote(text: string): boolean {
+  if (saysNothing(text)) return true
+  if (hasLaterOrder(text)) return false
+  const lead = leadOf(text)
+  if (lead && says('note', wordsOf(lead.label), 'whole')) return !givesOrder(lead.rest) && !soundsOpen(lead.rest)
+  if (lead && says('finished', wordsOf(lead.label), 'whole')) return !soundsOpen(lead.rest)
+  const tone = toneOf(text)
+  if (tone === 'rule') return !/\bforget\b/i.test(text) && !HAS_LIST.test(text)
+  // "Updated docs" may be a wish, so the past tense must start a sentence of some length.
+  return tone === 'report' && says('report', wordsOf(text), 'start') && wordsOf(text).split(' ').length > 2
+}
+
+/**
+ * Whether an item is a note inside the list, and not work. What has a number or a box is always work.
+ *
+ * @param besideList It is a paragraph in a section that also has a list, which it may only introduce or explain.
+ */
+function isAside({ text, number, checked, prose }: Entry, besideList: boolean): boolean {
+  if (number !== null || checked !== null || text.includes('[ ]')) return false
+  if (isNote(text)) return true
+  if (!prose || /^(?:```|~~~)/.test(text)) return false
+  const lead = leadOf(text)
+  if (lead?.rest.trim() && kindOf(lead.label) === 'next') return false
+  const tone = toneOf(text)
+  if (tone === 'order' || hasLaterOrder(text)) return false
+  return besideList || (tone === 'report' && TICK.test(text))
+}
+
+/** Tells, for each entry, whether it is a note. An entry loses its note mark. */
+export function withAsides(entries: Entry[]): (Entry & { aside: boolean })[] {
+  const sectionOf = ({ path }: Entry): Section => path.at(-1) as Section
+  const listing = new Set(entries.filter(({ prose }) => !prose).flatMap(({ path }) => path))
+  return entries.map((entry) => {
+    const besideList = listing.has(sectionOf(entry)) && !isPinned(sectionOf(entry))
+    const text = entry.text.replace(` ${NOTE_MARK}`, '')
+    return { ...entry, text, aside: text !== entry.text || isAside(entry, besideList) }
+  })
+}

@@ -1,0 +1,67 @@
+import { kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
+import { says } from '../lexicon/lexicon.ts'
+import { wordsOf } from '../lexicon/words.ts'
+import { LABEL, leadOf, type Section, sectionOf } from '../markdown/outline.ts'
+import { saysNothing } from './asides.ts'
+import { type Entry, hasOpenBox } from './entries.ts'
+
+const STARTS_OPEN = /^[\s*]*[⏳🚧⬜🔲🔜]/u
+/** Before each line and each sentence. */
+const BREAK = /(?<=\n|[.!] |。)/
+
+/** The "Next: …" that a text holds, up to the next line that has a label of its own. */
+function nextFieldOf(text: string): { label: string; text: string } | undefined {
+  if (!/[:：]/.test(text)) return undefined
+  const pieces = text.split(BREAK)
+  const labelOf = (piece = ''): string | undefined => leadOf(piece.replace(/^ *[-*+] /, ''))?.label
+  const start = pieces.findIndex((piece) => kindOf(labelOf(piece) ?? '') === 'next')
+  if (start < 0) return undefined
+
+  const indentOf = (piece = ''): number => piece.search(/[^ ]|$/)
+  const isBullet = (piece = ''): boolean => /^ *[-*+] /.test(piece)
+  const first = pieces[start]
+  const ends = (piece: string, at: number): boolean => {
+    if (at <= start || !pieces[at - 1]?.endsWith('\n')) return false
+    if (isBullet(piece)) return isBullet(first) && indentOf(piece) <= indentOf(first)
+    const label = labelOf(piece)
+    return label !== undefined && indentOf(piece) === 0 && kindOf(label) !== 'next'
+  }
+  const end = pieces.findIndex(ends)
+  const field = pieces.slice(start, end < 0 ? undefined : end).join('')
+  return { label: labelOf(first) as string, text: field.replace(/^ *[-*+] /, '').trim() }
+}
+
+/** "These still need doing:" */
+function introducesWork({ text, nodes }: Entry): boolean {
+  if (nodes[0]?.type !== 'paragraph' || !/[:：][*_]*$/.test(text)) return false
+  const words = wordsOf(text.split(BREAK).at(-1) ?? '')
+  return says('next', words) && !says('notWork', words)
+}
+
+/**
+ * The entries that are work by their own signs, in a section that is not taken: an open box, a pending status,
+ * a label such as "Next:", or a place in the list that follows such a label.
+ */
+export function straysOf(section: Section, entries: Entry[]): Entry[] {
+  if (saysOnlyFinished(section.name)) return entries.filter(hasOpenBox)
+  const strays: Entry[] = []
+  /** The path of the label that the bullets which follow belong to. */
+  let labelled: Section[] | undefined
+  for (const entry of entries) {
+    const type = entry.nodes[0]?.type
+    if (type === 'paragraph') labelled = introducesWork(entry) ? entry.path : undefined
+    const field = type === 'table' || entry.checked !== null ? undefined : nextFieldOf(entry.text)
+
+    if (labelled && type !== 'paragraph') strays.push({ ...entry, path: labelled })
+    else if (hasOpenBox(entry) || entry.pending || STARTS_OPEN.test(entry.text)) strays.push(entry)
+    else if (field && !saysNothing(field.text)) {
+      const path = [...entry.path, sectionOf(field.label, LABEL)]
+      const isWhole = field.text === entry.text
+      const part = { ...entry, text: field.text, number: null, prose: false, partial: true, path }
+      if (isWhole) strays.push({ ...entry, prose: false, path })
+      else if (leadOf(field.text)?.rest.trim()) strays.push(part)
+      if (type === 'paragraph' && entry.text.endsWith(field.text)) labelled = path
+    }
+  }
+  return strays
+}

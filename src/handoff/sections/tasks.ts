@@ -1,0 +1,67 @@
+import { isNumbered } from '../lexicon/headings.ts'
+import { says } from '../lexicon/lexicon.ts'
+import { wordsOf } from '../lexicon/words.ts'
+import { unmark } from '../markdown/blocks.ts'
+import { descendants, isHeading, isPinned, isSection, leadOf, type Node, type Section } from '../markdown/outline.ts'
+import { type Entry, hasBox, isList } from './entries.ts'
+import { givesOrder, toneOf } from './tone.ts'
+
+const hasList = (section: Section): boolean => section.children.some(isList)
+
+export const holdsGroups = ({ children }: Section): boolean =>
+  children.some((node) => isSection(node) && !isNumbered(node.name) && hasList(node))
+
+/** A next-work heading that is itself the work: "Next: migrate the plugins". */
+export function carriesWork(section: Section): boolean {
+  if (section.kind !== 'next' || section.children.some((node) => isSection(node) || isList(node))) return false
+  const work = leadOf(section.name)?.rest.trim() ?? ''
+  return section.children.length === 0 ? work !== '' : toneOf(work) === 'order'
+}
+
+/** "**Why:** …" or "Effort: 2 days". */
+function isDetail(node: Node): boolean {
+  const text = isSection(node) ? `${node.name.replace(/[:：]$/, '')}:` : node.raw.replace(/^[-*+] /, '')
+  return says('detail', wordsOf(leadOf(text)?.label ?? ''), 'whole')
+}
+
+/** A heading that only sorts its items, such as "2. High priority" or "Next steps". */
+function namesGroup({ name, kind }: Section): boolean {
+  const words = wordsOf(name)
+  const isShort = words.split(' ').length <= 4
+  return (
+    (kind === 'next' && !givesOrder(name) && words.split(' ').length <= 6) ||
+    (isShort && (says('plan', words) || says('trouble', words, 'end')))
+  )
+}
+
+/**
+ * Whether a sub-heading or label is one piece of work with its details, and not the name of a group.
+ *
+ * @param amongGroups Some of the sections beside it are plain groups.
+ */
+export function isTask(section: Section, amongGroups: boolean): boolean {
+  const inside = descendants(section)
+  const holdsTasks = inside.some((node) => isSection(node) && isNumbered(node.name))
+  if (isPinned(section) || holdsTasks || inside.some(hasBox)) return false
+  if (section.children.filter(isDetail).length >= 2) return section.kind !== 'next' || !namesGroup(section)
+  if (isNumbered(section.name)) return !namesGroup(section) || (section.kind !== 'next' && !inside.some(isList))
+  if (section.kind === 'next') return false
+  // "Fix the export" is a task, but "Test coverage" is a topic.
+  const isSentence = wordsOf(section.name).split(' ').length > 2 && givesOrder(section.name)
+  if (isSentence && !namesGroup(section) && !/[:：]$/.test(section.name)) return true
+  if (hasList(section)) return false
+  if (inside.filter(isSection).some((inner) => isHeading(inner) || !/[:：]$/.test(inner.name))) return false
+  return inside.length > 0 || !amongGroups || !isHeading(section)
+}
+
+/** The last section of `path`, with all that is under it, as one entry. */
+export function taskOf(path: Section[]): Entry {
+  const section = path.at(-1) as Section
+  const nodes = descendants(section).filter(({ type }) => type !== 'rule')
+  let markdown = section.title
+  for (const [at, node] of nodes.entries()) {
+    markdown += node.type === 'item' && nodes[at - 1]?.type === 'item' ? '\n' : '\n\n'
+    markdown += isSection(node) ? `${isHeading(node) ? '#### ' : ''}${node.title}` : node.raw
+  }
+  return { ...unmark(markdown), prose: false, path: path.slice(0, -1), nodes: [section, ...nodes] }
+}

@@ -1,0 +1,74 @@
+import { says } from '../lexicon/lexicon.ts'
+import { wordsOf } from '../lexicon/words.ts'
+import { headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
+import type { Entry } from './entries.ts'
+import { type Sessions, sessionsOf } from './sessions.ts'
+import { contentSigns, fileSign, headingSigns, isMainList, SIGNS, type Sign } from './signs.ts'
+
+/** What is known of a whole file before its sections are weighed. */
+export interface Setting extends Sessions {
+  /** The file itself and the heading that all of it stands under, if there is one. They frame it, and are no lists. */
+  frames: Set<Section>
+  /** What its title or name tells. */
+  sign?: Sign
+  /** Some heading names its list. */
+  namesList: boolean
+}
+
+export function settingOf(root: Section, source: string): Setting {
+  const [first, second] = headingsUnder(root)
+  const title = !second && first && headingsUnder(first).length > 0 ? first : undefined
+  const top = title ?? root
+  const sessions = sessionsOf(top)
+  return {
+    ...sessions,
+    frames: new Set([root, top]),
+    sign: fileSign(title, headingsUnder(top), source),
+    namesList: sectionsIn(top).some((section) => isMainList(section) && !sessions.earlier.has(section)),
+  }
+}
+
+/** The sign is that of a list's inner part. */
+export const isInList = (above: Sign | undefined): boolean => above === SIGNS.underNext || above === SIGNS.underChosen
+
+function placeSigns(section: Section, above: Sign | undefined, setting: Setting): Sign[] {
+  if (setting.earlier.has(section) && above !== SIGNS.underChosen) return [SIGNS.earlierSession]
+  // An explicit heading is not weakened by the one above it: "Completed" may end with "Remaining".
+  if (section.kind === 'next') return above === SIGNS.underNotWork ? [above] : []
+  if (above && isInList(above)) return [above]
+  const fileCounts = !above || above.weight > 0
+  return [above, fileCounts && setting.sign, !setting.namesList && SIGNS.noOtherList].filter(
+    (sign) => typeof sign === 'object',
+  )
+}
+
+/**
+ * All the evidence on whether what stands right under a section is next work.
+ *
+ * @param above What the sections above it tell.
+ */
+export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: Setting): Sign[] {
+  const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
+  const content = contentSigns(section, entries)
+  const signs = [...heading, ...content, ...placeSigns(section, above, setting)]
+  // Inside a list, a paragraph may well be work, and an open box is work even under "Done".
+  const excused = section.kind === 'next' || isInList(above) ? [SIGNS.noList] : []
+  if (isInList(above) && content.includes(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished)
+  return signs.filter((sign) => !excused.includes(sign))
+}
+
+const BY_KIND = {
+  next: SIGNS.underNext,
+  finished: SIGNS.underFinished,
+  past: SIGNS.underFinished,
+  notWork: SIGNS.underNotWork,
+  background: SIGNS.underBackground,
+}
+
+/** What a section tells of those under it. */
+export function signBelow({ name, kind }: Section, above: Sign | undefined, taken: boolean): Sign | undefined {
+  if (isInList(above) && (taken || kind === 'other')) return above
+  if (kind === 'next' && !taken) return above
+  if (kind !== 'other') return BY_KIND[kind]
+  return says('plan', wordsOf(name)) ? SIGNS.underPlan : above
+}
