@@ -68,7 +68,7 @@ describe('text', () => {
   )
 
   it('reads the text of a single item', () => {
-    expect(readItem('**Merge** #12', OPTIONS)).toEqual({
+    expect(readItem('**Merge** #12', OPTIONS)).toMatchObject({
       refs: ['acme/web#12'],
       lines: [
         {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { hasList, readHandoff } from '../../src/handoff/read.ts'
+import { readHandoff } from '../../src/handoff/read.ts'
 import { OPTIONS, read, textsOf } from './reading.ts'
 
 describe('next-work headings', () => {
@@ -39,9 +39,9 @@ describe('next-work headings', () => {
     'Próximos passos',
     'Pendências',
   ])('takes the list under "%s"', (heading) => {
-    const { items, notices } = read(`# Report\n## Design\n- a fact\n## ${heading}\n- the work\n## Done\n- history`)
+    const { items, hasList } = read(`# Report\n## Design\n- a fact\n## ${heading}\n- the work\n## Done\n- history`)
     expect(items.map(({ text, group }) => [text, group])).toEqual([['the work', heading]])
-    expect(notices.join()).not.toContain('No next-work heading')
+    expect(hasList).toBe(true)
   })
 
   it.each([
@@ -83,36 +83,17 @@ describe('next-work headings', () => {
     expect(textsOf('## Status\n- green\n- **Next actions:**\n  1. one\n  2. two')).toEqual(['one', 'two'])
   })
 
-  it('looks inside a report that is titled "Next session", and names the lists that it passes over', () => {
-    const { items, notices } = read('# Next session\n## Status\n- green\n## Launch\n- domain\n## To do\n- work')
+  it('looks inside a report that is titled "Next session"', () => {
+    const { items } = read('# Next session\n## Status\n- green\n## Launch\n- domain\n## To do\n- work')
     expect(items.map(({ text }) => text)).toEqual(['work'])
-    expect(notices).toEqual(['Not shown: 1 item of HANDOFF.md under "Launch" (see --section).'])
   })
 
   it('takes all but the finished work of a file titled TODO', () => {
     expect(textsOf('# TODO\n## Bugs\n- a\n## History search\n- b\n## Done\n- c')).toEqual(['a', 'b'])
   })
 
-  it('names every other list that may hold work, the likeliest first', () => {
-    const headings = [
-      '## Ideas',
-      '## Known issues',
-      '## Deferred',
-      '## Status',
-      '### Tools',
-      '### Broken',
-      '## Done',
-      '### Bugs',
-    ]
-    expect(read(`# Report\n- by Dana\n## Next steps\n- a\n${headings.join('\n- b\n')}\n- b`).notices).toEqual([
-      'Not shown: 4 items of HANDOFF.md under "Known issues", "Deferred", "Broken", "Ideas" (see --section).',
-    ])
-  })
-
-  it('tells of open check boxes outside the list', () => {
-    expect(read('## Next\n- a\n## Release\n- [ ] tag\n- [x] build').notices).toEqual([
-      'Not shown: 1 item of HANDOFF.md under "Release" (see --section).',
-    ])
+  it('takes open check boxes outside the list', () => {
+    expect(textsOf('## Next\n- a\n## Release\n- [ ] tag\n- [x] build')).toEqual(['a', 'tag', 'build'])
   })
 })
 
@@ -131,20 +112,18 @@ describe('several sessions in one file', () => {
   })
 
   it('tells sessions apart when all headings have one level', () => {
-    const { items, notices } = read('## 2026-07-09\n## Next\n- old\n## 2026-07-12\n## Next\n- new')
+    const { items, rest } = read('## 2026-07-09\n## Next\n- old\n## 2026-07-12\n## Next\n- new')
     expect(items.map(({ text }) => text)).toEqual(['new'])
-    expect(notices).toEqual(['Not shown: 1 list of earlier sessions in HANDOFF.md.'])
+    expect(rest[0]).toMatchObject({ markdown: '- old', mayHoldWork: true })
   })
 
   it('says when the newest session has no list', () => {
     expect(read(`## 2026-07-12\nNothing.\n${session('2026-07-09', 'old')}`).notices.join()).toContain('has no list')
   })
 
-  it.each(['##', '###'])('names the other lists of the newest session alone, under %s', (level) => {
-    const day = (date: string, other: string): string => `## ${date}\n${level} Next\n- a\n${level} ${other}\n- b\n`
-    expect(read(day('2026-07-09', 'Broken') + day('2026-07-12', 'Deferred')).notices[0]).toBe(
-      'Not shown: 1 item of HANDOFF.md under "Deferred" (see --section).',
-    )
+  it.each(['##', '###'])('takes the open boxes of the newest session alone, under %s', (level) => {
+    const day = (date: string): string => `## ${date}\n${level} Next\n- a\n${level} Release\n- [ ] ${date}\n`
+    expect(textsOf(day('2026-07-09') + day('2026-07-12'))).toEqual(['a', '2026-07-12'])
   })
 
   it.each([
@@ -176,10 +155,10 @@ describe('several sessions in one file', () => {
 })
 
 describe('with no heading that is recognised', () => {
-  it('shows every list that is not finished work, and points to --section', () => {
+  it('shows every list that is not finished work, and says that it is a guess', () => {
     const { items, notices } = read('- loose\n## Garden\n- weed\n## What was done\n- dug')
     expect(items.map(({ text }) => text)).toEqual(['loose', 'weed'])
-    expect(notices).toEqual([expect.stringContaining('--section')])
+    expect(notices).toEqual([expect.stringContaining('likeliest lists')])
   })
 
   it('needs no heading in the next-session memory', () => {
@@ -187,7 +166,11 @@ describe('with no heading that is recognised', () => {
   })
 
   it('gives no items and a notice for text without a list', () => {
-    expect(read('All quiet.')).toEqual({ items: [], notices: [expect.stringContaining('No list')] })
+    expect(read('All quiet.')).toMatchObject({
+      items: [],
+      hasList: false,
+      notices: [expect.stringContaining('No list')],
+    })
   })
 
   it('takes the section that is named, in any case', () => {
@@ -216,10 +199,14 @@ describe('session notes', () => {
     ])
   })
 
-  it('has a list only if the overview or the to-dos hold one', () => {
-    const has = (markdown: string): boolean => hasList({ source: path, markdown })
-    expect([notes, '## Overview\n- plain'].map(has)).toEqual([true, true])
-    expect(['', '## Overview\nSee yesterday.', '## Todo\n- [x] a', '## Log\n- a'].map(has)).not.toContain(true)
+  it.each([
+    [notes, true],
+    ['## Overview\n- plain', true],
+    ['## Overview\nSee yesterday.', false],
+    ['## Todo\n- [x] a', false],
+    ['## Log\n- a', false],
+  ])('has a list only if the overview or the to-dos hold one: %j', (markdown, hasList) => {
+    expect(read(markdown, {}, path).hasList).toBe(hasList)
   })
 })
 

@@ -44,14 +44,14 @@ function newestFirst(sources: string[]): Found[] {
 function newestHandoffs(root: string, sources: string[]): Found[] {
   const files = sources
     .filter((source) => /\.md$/i.test(source) && !NOT_A_HANDOFF.test(baseOf(source)))
-    .map((source) => ({ source, day: DATE_IN_NAME.exec(baseOf(source))?.slice(1).join('') ?? '' }))
-  const lastDay = files.reduce((last, { day }) => (day > last ? day : last), '')
+    .map((source) => ({ source, day: Number(DATE_IN_NAME.exec(baseOf(source))?.slice(1).join('') ?? 0) }))
+  const lastDay = Math.max(0, ...new Set(files.map(({ day }) => day)))
   const changedAt = (source: string): number => {
     // A clone gives all its files about one time, and then their names decide.
     const path = join(root, source)
     return existsSync(path) ? Math.floor(statSync(path).mtimeMs / 1000) : 0
   }
-  return [...new Set([lastDay, ''])].flatMap((wanted) =>
+  return [...new Set([lastDay, 0])].flatMap((wanted) =>
     files
       .filter(({ day }) => day === wanted)
       .map(({ source }) => ({
