@@ -138,8 +138,8 @@ const EVENTS: Record<string, (context: Context) => Delivery> = {
     return checked(context, `suite ${suite.id}`, suite, suite.updated_at)
   },
   check_run(context) {
-    const Run = z.extend(Check, { name: z.string(), started_at: z.nullish(Time), completed_at: z.nullish(Time) })
-    const { check_run: run } = parse(z.object({ check_run: Run }), context.payload)
+    const CheckRun = z.extend(Check, { name: z.string(), started_at: z.nullish(Time), completed_at: z.nullish(Time) })
+    const { check_run: run } = parse(z.object({ check_run: CheckRun }), context.payload)
     return checked(context, `run ${run.name}`, run, run.completed_at ?? run.started_at)
   },
   status(context) {

@@ -1,24 +1,10 @@
-import type { Sql } from '../storage/sql.ts'
 import { iso } from '../text/phrases.ts'
 import { readDelivery } from './deliveries.ts'
 import { loadProgress } from './progress.ts'
 import { readDelta } from './read.ts'
 import { applyDelivery } from './receive.ts'
 import { openSubjectRows } from './subject-rows.ts'
-import type { Deltas } from './types.ts'
-
-export interface DeltaOptions {
-  sql: Sql
-  now: () => number
-  fetch: typeof fetch
-  /** GitHub's REST root; `https://HOST/api/v3` for GitHub Enterprise. */
-  apiUrl?: string
-  token: () => Promise<string | undefined>
-  /** The most requests that one call may make, redirects included. The next sweep goes on where it stopped. */
-  maxRequests?: number
-  /** For each request. */
-  timeoutMs?: number
-}
+import type { DeltaOptions, Deltas } from './types.ts'
 
 /**
  * Every project's delta, in a store that has `DELTA_TABLES`. Octokit is loaded only when GitHub is called.

@@ -1,6 +1,6 @@
 import type { Subject } from './types.ts'
 
-export type Verdict = 'approved' | 'changes_requested' | 'dismissed'
+export type ReviewState = 'approved' | 'changes_requested' | 'dismissed'
 
 /** Something that holds for one commit of a pull request, and lapses with the next push. */
 export interface OnCommit {
@@ -24,7 +24,7 @@ export interface Polled {
   missing?: string | false
   ci?: OnCommit | null
   conflicts?: OnCommit | null
-  review?: { decision: Verdict | null; by: Record<string, Verdict> } | null
+  review?: { decision: ReviewState | null; by: Record<string, ReviewState> } | null
   board?: Subject['board'] | null
 }
 
@@ -37,7 +37,7 @@ interface Events {
   deleted?: true
   [check: `ci:${string}`]: OnCommit
   [source: `conflicts:${string}`]: OnCommit
-  [reviewer: `review:${string}`]: Verdict
+  [reviewer: `review:${string}`]: ReviewState
 }
 
 export interface Fact<Value = unknown> {

@@ -1,13 +1,13 @@
 import { repositoryOf } from './names.ts'
-import type { Want } from './wants.ts'
+import type { Target } from './targets.ts'
 
 /** Something that a reading had to go without. */
 export type Gap = 'checks' | 'boards' | 'discussions' | 'absent' | 'forbidden' | 'category' | 'anonymous'
 
 export const SIGN_IN = 'Run `gh auth login` or set GITHUB_TOKEN'
 
-export function noticeOf(gap: Gap, want: Want): string {
-  const scope = 'ref' in want ? repositoryOf(want.ref) : want.scope
+export function noticeOf(gap: Gap, target: Target): string {
+  const scope = 'ref' in target ? repositoryOf(target.ref) : target.scope
   switch (gap) {
     case 'checks':
       return 'The GitHub token cannot read checks, so CI failures may be missing. Let it read commit statuses.'

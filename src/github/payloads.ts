@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import { type Observation, type Reading, released, stateOf, updated } from './facts.ts'
 import { folded, isRepository } from './names.ts'
+import { instant } from './targets.ts'
 import type { Subject } from './types.ts'
-import { instant } from './wants.ts'
 
 export const Time = z.pipe(z.iso.datetime({ offset: true }), z.transform(instant))
 export const Address = z.url({ protocol: /^https?$/ })

@@ -1,11 +1,11 @@
 import type { Sql } from '../storage/sql.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import type { Gap } from './notices.ts'
-import type { Step } from './sweep/steps.ts'
+import type { Step } from './steps.ts'
+import type { ListTarget, Target } from './targets.ts'
 import type { Watch } from './types.ts'
-import type { ListWant, Want } from './wants.ts'
 
-/** What one reading of a want covered. */
+/** What one reading of a target covered. */
 export interface Coverage {
   /** This machine's time when the reading began. It is shown, and never sent to GitHub. */
   at: string
@@ -20,20 +20,20 @@ export interface Coverage {
 }
 
 /** A reading under way, with the requests that it still needs. */
-export interface Run extends Coverage {
+export interface Pending extends Coverage {
   steps: Step[]
 }
 
 export interface Part {
   /** The last reading that was finished, and the sweep that finished it. */
   done?: Coverage & { sweep: number }
-  run?: Run
+  pending?: Pending
 }
 
 /** How far one project's watch has been read. */
 export interface Progress {
   watch: Watch
-  /** By {@link Want} key. */
+  /** By {@link Target} key. */
   parts: Record<string, Part>
   error: string | null
   signedIn: boolean
@@ -51,19 +51,23 @@ export interface Progress {
 const REDELIVERY = 3 * DAY
 
 /** Nothing that last changed before this is kept for the list, unless it is open and that is wanted. */
-export const horizonOf = ({ since }: ListWant, sweptAt: number): string => since ?? iso(sweptAt - REDELIVERY)
+export const horizonOf = ({ since }: ListTarget, sweptAt: number): string => since ?? iso(sweptAt - REDELIVERY)
 
-export function covers(coverage: Coverage | undefined, want: Want): boolean {
-  if (!coverage || 'ref' in want) return Boolean(coverage)
+export function covers(coverage: Coverage | undefined, target: Target): boolean {
+  if (!coverage || 'ref' in target) return Boolean(coverage)
   // Only open threads are ideas, so all that is open covers any time of triage.
-  if (want.category && coverage.open) return true
-  return want.since === null ? Boolean(coverage.open) : coverage.from !== undefined && coverage.from <= want.since
+  if (target.category && coverage.open) return true
+  return target.since === null ? Boolean(coverage.open) : coverage.from !== undefined && coverage.from <= target.since
 }
 
-/** Gives up the claim to whatever pruning may remove. */
-export function narrowed<Kind extends Coverage>(coverage: Kind | undefined, want: Want, sweptAt: number) {
-  if (!coverage?.from || 'ref' in want) return coverage
-  return { ...coverage, from: [coverage.from, horizonOf(want, sweptAt)].sort()[1], open: coverage.open && !want.since }
+/** Shortens a list's coverage to its horizon, because pruning removes the threads before that. */
+export function narrowed<Kind extends Coverage>(coverage: Kind | undefined, target: Target, sweptAt: number) {
+  if (!coverage?.from || 'ref' in target) return coverage
+  return {
+    ...coverage,
+    from: [coverage.from, horizonOf(target, sweptAt)].sort()[1],
+    open: coverage.open && !target.since,
+  }
 }
 
 export function loadProgress(sql: Sql, project: string): Progress | undefined {

@@ -4,7 +4,7 @@ import type { Observation } from './facts.ts'
 import { isWithin, ownerOf, repositoryOf } from './names.ts'
 import { allProgress, horizonOf, removeProgress } from './progress.ts'
 import { openSubjectRows } from './subject-rows.ts'
-import { wantsOf } from './wants.ts'
+import { targetsOf } from './targets.ts'
 
 const IDLE = 30 * DAY
 
@@ -18,12 +18,12 @@ export function prune(sql: Sql, now: number): void {
       removeProgress(sql, watch.project)
       continue
     }
-    for (const want of wantsOf(watch)) {
-      if ('ref' in want) {
-        refs.add(rows.resolve(want.ref))
+    for (const target of targetsOf(watch)) {
+      if ('ref' in target) {
+        refs.add(rows.resolve(target.ref))
         continue
       }
-      const list = { scope: rows.resolve(want.scope), horizon: horizonOf(want, sweptAt), open: !want.since }
+      const list = { scope: rows.resolve(target.scope), horizon: horizonOf(target, sweptAt), open: !target.since }
       lists.set(JSON.stringify(list), list)
     }
   }

@@ -5,10 +5,10 @@ import { noticeOf } from './notices.ts'
 import { covers, type Progress } from './progress.ts'
 import { listedSubject, subjectWithSignals } from './subject.ts'
 import type { SubjectRows } from './subject-rows.ts'
+import { inboxOf, instant, listKey, scopesOf, type Target, targetsOf } from './targets.ts'
 import type { Delta, Idea, Subject, Watch } from './types.ts'
-import { inboxOf, instant, listKey, scopesOf, type Want, wantsOf } from './wants.ts'
 
-type Parts = Progress['parts']
+type PartsByKey = Progress['parts']
 
 const lastEvent = ({ createdAt, closedAt }: Subject): string => closedAt ?? createdAt
 
@@ -19,7 +19,7 @@ const newestFirst = (a: Subject, b: Subject): number =>
 const isPending = ({ about, state, assigned }: Facts): boolean =>
   state?.value.state === 'open' && (about?.value.kind === 'pull' || Boolean(assigned?.value))
 
-function carried(rows: SubjectRows, watch: Watch, parts: Parts): Delta['refs'] {
+function carried(rows: SubjectRows, watch: Watch, parts: PartsByKey): Delta['refs'] {
   const entries = watch.refs.flatMap((given) => {
     const ref = rows.resolve(folded(given))
     const subject = subjectWithSignals(ref, rows.factsOf(ref), parts[folded(given)]?.done?.cursor)
@@ -53,31 +53,31 @@ export function pendingIdeas(rows: SubjectRows, watch: Watch): Subject[] {
     .sort(newestFirst)
 }
 
-function ideasOf(rows: SubjectRows, watch: Watch, parts: Parts): Idea[] | null {
+function ideasOf(rows: SubjectRows, watch: Watch, parts: PartsByKey): Idea[] | null {
   const inbox = inboxOf(watch)
   const done = inbox && parts[inbox.key]?.done
   if (!inbox || !covers(done, inbox) || done?.gaps) return null
   return pendingIdeas(rows, watch).map(({ title, url, createdAt }) => ({ title, url, createdAt }))
 }
 
-function readAt(rows: SubjectRows, want: Want, parts: Parts): string | undefined {
-  const done = parts[want.key]?.done
-  if (covers(done, want)) return done?.at
-  if (!('ref' in want)) return undefined
+function readAt(rows: SubjectRows, target: Target, parts: PartsByKey): string | undefined {
+  const done = parts[target.key]?.done
+  if (covers(done, target)) return done?.at
+  if (!('ref' in target)) return undefined
   // A reference that a new hand-off took from the news is as fresh as the list that it came from.
-  const facts = rows.factsOf(rows.resolve(want.ref))
+  const facts = rows.factsOf(rows.resolve(target.ref))
   const { about } = facts
   if (!about) return undefined
-  return [repositoryOf(want.ref), ownerOf(want.ref)]
+  return [repositoryOf(target.ref), ownerOf(target.ref)]
     .map((scope) => parts[listKey(`${about.value.kind}s`, scope)]?.done)
     .find((list) => list?.from && (list.from <= about.at || (list.open && isPending(facts))))?.at
 }
 
 export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): Delta {
   const parts = progress?.parts ?? {}
-  const wants = wantsOf(watch)
-  const times = wants.map((want) => readAt(rows, want, parts))
-  const notices = wants.flatMap((want) => parts[want.key]?.done?.gaps?.map((gap) => noticeOf(gap, want)) ?? [])
+  const targets = targetsOf(watch)
+  const times = targets.map((target) => readAt(rows, target, parts))
+  const notices = targets.flatMap((target) => parts[target.key]?.done?.gaps?.map((gap) => noticeOf(gap, target)) ?? [])
   return {
     at: times.includes(undefined) ? null : (times.sort()[0] ?? iso(now)),
     error: progress?.error ?? null,

@@ -1,4 +1,4 @@
-import type { Fact, Facts, OnCommit, Verdict } from './facts.ts'
+import type { Fact, Facts, OnCommit, ReviewState } from './facts.ts'
 import { repositoryOf, suffixOf } from './names.ts'
 import type { Subject } from './types.ts'
 
@@ -31,12 +31,12 @@ function amendments<Value>(facts: Facts, signal: 'ci' | 'conflicts' | 'review', 
 
 function reviewOf(facts: Facts, lookedUp: string): Subject['review'] {
   const poll = facts.review?.value
-  const later = amendments<Verdict>(facts, 'review', lookedUp)
-  const verdicts =
+  const later = amendments<ReviewState>(facts, 'review', lookedUp)
+  const states =
     poll?.decision && later.length === 0
       ? [poll.decision]
       : Object.values({ ...poll?.by, ...Object.fromEntries(later) })
-  return (['changes_requested', 'approved'] as const).find((verdict) => verdicts.includes(verdict))
+  return (['changes_requested', 'approved'] as const).find((verdict) => states.includes(verdict))
 }
 
 function pullSignals(facts: Facts, lookedUp: string): Partial<Subject> {

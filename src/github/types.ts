@@ -1,3 +1,5 @@
+import type { Sql } from '../storage/sql.ts'
+
 /** What GitHub last said about one issue, pull request, discussion or release. Times are ISO strings in UTC. */
 export interface Subject {
   /** Lower-case `owner/repo#12`, or `owner/repo@tag` for a release. */
@@ -63,6 +65,19 @@ export interface Comment {
   author: string
   at: string
   body: string
+}
+
+export interface DeltaOptions {
+  sql: Sql
+  now: () => number
+  fetch: typeof fetch
+  /** GitHub's REST root; `https://HOST/api/v3` for GitHub Enterprise. */
+  apiUrl?: string
+  token: () => Promise<string | undefined>
+  /** The most requests that one call may make, redirects included. The next sweep goes on where it stopped. */
+  maxRequests?: number
+  /** For each request. */
+  timeoutMs?: number
 }
 
 /** Every project's delta, kept in the store. */

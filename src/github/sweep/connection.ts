@@ -3,7 +3,8 @@ import * as z from 'zod/mini'
 import { messageOf } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
 import { iso } from '../../text/phrases.ts'
-import type { DeltaOptions } from '../deltas.ts'
+import { isLoopback } from '../hosts.ts'
+import type { DeltaOptions } from '../types.ts'
 import {
   Halt,
   isSpent,
@@ -20,7 +21,6 @@ import {
 /** GitHub itself gives up on a query after ten seconds. */
 const TIMEOUT_MS = 15_000
 const MAX_REDIRECTS = 4
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} }
 
 const Fault = z.object({
@@ -83,7 +83,7 @@ export async function connect(options: DeltaOptions) {
   /** Follows redirects itself, so that each is counted and the token stays with its host. */
   async function send(address: string, init: RequestInit): Promise<Response> {
     let url = new URL(address)
-    if (token && url.protocol !== 'https:' && !LOOPBACK.test(url.hostname)) throw new Halt('fatal', UNENCRYPTED)
+    if (token && url.protocol !== 'https:' && !isLoopback(url.hostname)) throw new Halt('fatal', UNENCRYPTED)
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const response = await exchange(url, init)
       const location = response.status >= 301 && response.status <= 308 && response.headers.get('location')

@@ -3,11 +3,11 @@ import { polled, type Reading } from '../facts.ts'
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
 import type { Gap } from '../notices.ts'
 import { RepositoryName, Time } from '../payloads.ts'
+import { descend, isIdle, type Lookup, type Page, type Step, type StepResult } from '../steps.ts'
 import type { Connection, Fault } from './connection.ts'
 import { faultOf, Halt, NONSENSE } from './failures.ts'
 import { changedAt, nodesOf, observeNode, ReleaseNode, signalsOf, ThreadNode } from './nodes.ts'
 import { aliasOf, queryOf } from './queries.ts'
-import { descend, isIdle, type Lookup, type Outcome, type Page, type Step } from './steps.ts'
 
 const pageOf = <Node extends z.ZodMiniType>(node: Node) =>
   z.object({
@@ -50,7 +50,7 @@ function nextPage(step: Page, { hasNextPage, endCursor }: z.infer<ReturnType<typ
   return [{ ...step, after: endCursor }]
 }
 
-function lookedUp(step: Lookup, data: unknown, errors: Fault[], reading: Reading, boards: boolean): Outcome {
+function resultOfLookup(step: Lookup, data: unknown, errors: Fault[], reading: Reading, boards: boolean): StepResult {
   const answer = LookupAnswer.safeParse(data).data
   const node = answer?.thread ?? answer?.discussion ?? answer?.release
   const moves = answer ? [{ name: repositoryOf(step.ref), target: answer.nameWithOwner, at: reading.seen }] : []
@@ -70,7 +70,7 @@ function lookedUp(step: Lookup, data: unknown, errors: Fault[], reading: Reading
   return { moves, gaps, observations: [{ ref: step.ref, facts: polled({ missing: step.known }, reading) }] }
 }
 
-function listed(step: Page, data: unknown, reading: Reading): Outcome {
+function resultOfList(step: Page, data: unknown, reading: Reading): StepResult {
   const answer = ListAnswer.safeParse(data).data
   if (!answer) return { failure: NONSENSE }
   const { nameWithOwner, list, discussionCategories: categories } = answer
@@ -89,7 +89,7 @@ function listed(step: Page, data: unknown, reading: Reading): Outcome {
   }
 }
 
-function surveyed(step: Page, data: unknown): Outcome {
+function resultOfOwner(step: Page, data: unknown): StepResult {
   const repositories = OwnerAnswer.safeParse(data).data?.repositories
   if (!repositories) return { failure: NONSENSE }
   if (isIdle(step)) return {}
@@ -99,22 +99,22 @@ function surveyed(step: Page, data: unknown): Outcome {
   return { next: [...nextPage(step, repositories.pageInfo), ...changed] }
 }
 
-function outcomeOf(step: Step, data: unknown, errors: Fault[], reading: Reading, boards: boolean): Outcome {
+function resultOf(step: Step, data: unknown, errors: Fault[], reading: Reading, boards: boolean): StepResult {
   const fault = errors.find(({ type = '' }) => type !== 'NOT_FOUND' && !REFUSALS.includes(type))
   if (fault) return { failure: faultOf(fault.message) }
-  if (step.kind !== 'page') return lookedUp(step, data, errors, reading, boards)
+  if (step.kind !== 'page') return resultOfLookup(step, data, errors, reading, boards)
   const gaps = gapsOf(step, errors)
   // An owner that does not exist is null with no error.
   if (data === null && (errors.length > 0 || isOwner(step.scope))) return { gaps: gaps.length > 0 ? gaps : ['absent'] }
-  const outcome = isOwner(step.scope) ? surveyed(step, data) : listed(step, data, reading)
-  return { ...outcome, gaps: [...gaps, ...(outcome.gaps ?? [])] }
+  const result = isOwner(step.scope) ? resultOfOwner(step, data) : resultOfList(step, data, reading)
+  return { ...result, gaps: [...gaps, ...(result.gaps ?? [])] }
 }
 
 /** Reads many steps with one query. */
 export function createGraphqlReader(connection: Connection, sweep: number) {
   let boards = true
 
-  return async function read(steps: Step[]): Promise<Outcome[]> {
+  return async function read(steps: Step[]): Promise<StepResult[]> {
     const { data, errors } = await connection.graphql(queryOf(steps, boards))
     const general = errors.find(({ path, type }) => !path?.length || type === 'RESOURCE_LIMITS_EXCEEDED')
     // Without read:project, a classic token is refused the whole query.
@@ -130,7 +130,7 @@ export function createGraphqlReader(connection: Connection, sweep: number) {
     const reading = { sweep, seen: connection.began() }
     return steps.map((step, index) => {
       const own = errors.filter(({ path }) => path?.[0] === aliasOf(index))
-      return outcomeOf(step, data[aliasOf(index)], own, reading, boards)
+      return resultOf(step, data[aliasOf(index)], own, reading, boards)
     })
   }
 }

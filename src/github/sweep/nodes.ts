@@ -5,10 +5,10 @@ import {
   type Observation,
   polled,
   type Reading,
+  type ReviewState,
   released,
   stateOf,
   updated,
-  type Verdict,
 } from '../facts.ts'
 import type { Gap } from '../notices.ts'
 import { Address, Ordinal, Time } from '../payloads.ts'
@@ -75,7 +75,7 @@ type ThreadNode = z.infer<typeof ThreadNode>
 export type Node = ThreadNode | z.infer<typeof ReleaseNode>
 
 const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
-const VERDICTS: Record<string, Verdict> = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested' }
+const REVIEW_STATES: Record<string, ReviewState> = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested' }
 
 /** Null for a release that is still a draft. */
 export const changedAt = (node: Node): string | null => ('tagName' in node ? node.publishedAt : node.updatedAt)
@@ -120,15 +120,15 @@ export function observeNode(repository: string, node: Node, reading: Reading): O
 
 function pullSignalsOf(pull: z.infer<typeof Pull>, gaps: Gap[]) {
   const { headRefOid: head, mergeable, statusCheckRollup } = pull
-  const verdicts = (pull.latestOpinionatedReviews ?? []).flatMap(({ state, author }) =>
-    VERDICTS[state] ? [[author?.login ?? '', VERDICTS[state]]] : [],
+  const states = (pull.latestOpinionatedReviews ?? []).flatMap(({ state, author }) =>
+    REVIEW_STATES[state] ? [[author?.login ?? '', REVIEW_STATES[state]]] : [],
   )
   // Where more reviews are required, one approval is not the decision. Where none is, GitHub gives no decision.
-  const decision = pull.reviewDecision ? (VERDICTS[pull.reviewDecision] ?? 'dismissed') : null
+  const decision = pull.reviewDecision ? (REVIEW_STATES[pull.reviewDecision] ?? 'dismissed') : null
   return {
     ci: gaps.includes('checks') ? null : { head, holds: ['FAILURE', 'ERROR'].includes(statusCheckRollup?.state ?? '') },
     conflicts: mergeable === 'UNKNOWN' ? undefined : { head, holds: mergeable === 'CONFLICTING' },
-    review: { decision, by: Object.fromEntries(verdicts) },
+    review: { decision, by: Object.fromEntries(states) },
   }
 }
 

@@ -1,6 +1,6 @@
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
-import type { List } from '../wants.ts'
-import type { Lookup, Page, Step } from './steps.ts'
+import type { Lookup, Page, Step } from '../steps.ts'
+import type { List } from '../targets.ts'
 
 /** Most sweeps find a few changes, so only a list that proves to have more is read in full pages. */
 const FIRST_PAGE = 20

@@ -2,9 +2,9 @@ import * as z from 'zod/mini'
 import { type Observation, polled, type Reading } from '../facts.ts'
 import { folded, isOwner, repositoryOf, suffixOf } from '../names.ts'
 import { observeRelease, observeThread, ReleasePayload, RepositoryName, ThreadPayload } from '../payloads.ts'
+import { descend, isIdle, type Lookup, type Page, type Step, type StepResult } from '../steps.ts'
 import type { Connection, RestAnswer } from './connection.ts'
 import { Halt, NONSENSE } from './failures.ts'
-import { descend, isIdle, type Lookup, type Outcome, type Page, type Step } from './steps.ts'
 
 const Entry = z.union([ThreadPayload, ReleasePayload])
 const Repositories = z.array(z.object({ full_name: RepositoryName, archived: z.optional(z.boolean()) }))
@@ -55,7 +55,7 @@ export function createRestReader(connection: Connection, sweep: number) {
     return answer
   }
 
-  async function readPage(step: Page): Promise<Outcome> {
+  async function readPage(step: Page): Promise<StepResult> {
     if (step.list === 'discussions') return { gaps: ['anonymous'] }
     const { scope, floor, after } = step
     const { status, data = [], etag, more } = await ask(step)
@@ -84,7 +84,7 @@ export function createRestReader(connection: Connection, sweep: number) {
     return Boolean(from && cursor && cursor >= from && cursor.startsWith(today) && suffixOf(ref).startsWith('#'))
   }
 
-  function found(step: Lookup, { ref, facts }: Observation): Outcome {
+  function found(step: Lookup, { ref, facts }: Observation): StepResult {
     const moves = [{ name: step.ref, target: ref, at: reading().seen }]
     if (!connection.signedIn)
       return { moves, observations: [{ ref, facts: { ...facts, ...polled(UNREAD, reading()) } }] }
@@ -92,7 +92,7 @@ export function createRestReader(connection: Connection, sweep: number) {
     return { moves, observations: [{ ref, facts }], next }
   }
 
-  async function lookUp(step: Lookup): Promise<Outcome> {
+  async function lookUp(step: Lookup): Promise<StepResult> {
     const known = listed.get(step.ref)
     if (known) return found(step, known)
     if (isUnchanged(step)) return { etag: step.etag }
@@ -105,7 +105,7 @@ export function createRestReader(connection: Connection, sweep: number) {
     return { observations: [{ ref: step.ref, facts: polled({ missing: step.known }, reading()) }] }
   }
 
-  return async function read(step: Step): Promise<Outcome> {
+  return async function read(step: Step): Promise<StepResult> {
     if (step.kind === 'page') return readPage(step)
     return { ...(await lookUp(step)), gaps: connection.signedIn ? [] : ['anonymous'] }
   }

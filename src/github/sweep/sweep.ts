@@ -1,15 +1,14 @@
 import { messageOf } from '../../errors.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { iso } from '../../text/phrases.ts'
-import type { DeltaOptions } from '../deltas.ts'
 import { SIGN_IN } from '../notices.ts'
 import { loadProgress } from '../progress.ts'
 import { openSubjectRows } from '../subject-rows.ts'
-import type { Watch } from '../types.ts'
+import type { DeltaOptions, Watch } from '../types.ts'
 import { connect } from './connection.ts'
 import { execute } from './execute.ts'
 import { faultOf, Halt } from './failures.ts'
-import { createPlanner } from './jobs.ts'
+import { createPlanner } from './planner.ts'
 import { record } from './record.ts'
 
 function nextSweepNumber(sql: Sql): number {

@@ -5,12 +5,12 @@ export const LISTS = ['issues', 'pulls', 'discussions', 'releases'] as const
 
 export type List = (typeof LISTS)[number]
 
-export interface ReferenceWant {
+export interface ReferenceTarget {
   key: string
   ref: string
 }
 
-export interface ListWant {
+export interface ListTarget {
   key: string
   list: List
   /** A repository or an owner. */
@@ -22,7 +22,7 @@ export interface ListWant {
 }
 
 /** One part of a watch that is read, and dated, on its own. */
-export type Want = ReferenceWant | ListWant
+export type Target = ReferenceTarget | ListTarget
 
 /** Times are compared as text, so they must all be written one way. */
 export const instant = (time: string): string => new Date(time).toISOString()
@@ -34,7 +34,7 @@ export const scopesOf = ({ repositories, owners }: Watch): string[] => [
   ...new Set([...repositories.filter(isRepository), ...owners.filter(isOwner)].map(folded)),
 ]
 
-export function inboxOf({ ideas }: Watch): (ListWant & { category: string }) | undefined {
+export function inboxOf({ ideas }: Watch): (ListTarget & { category: string }) | undefined {
   if (!ideas || !isRepository(ideas.repository)) return undefined
   const [scope, category] = [folded(ideas.repository), ideas.category.toLowerCase()]
   return {
@@ -46,7 +46,7 @@ export function inboxOf({ ideas }: Watch): (ListWant & { category: string }) | u
   }
 }
 
-export function wantsOf(watch: Watch): Want[] {
+export function targetsOf(watch: Watch): Target[] {
   const since = watch.since && instant(watch.since)
   const inbox = inboxOf(watch)
   return [

@@ -1,7 +1,7 @@
-import type { Observation } from '../facts.ts'
-import type { Gap } from '../notices.ts'
-import type { Move } from '../subject-rows.ts'
-import type { List } from '../wants.ts'
+import type { Observation } from './facts.ts'
+import type { Gap } from './notices.ts'
+import type { Move } from './subject-rows.ts'
+import type { List } from './targets.ts'
 
 /** Asks for one reference. A 'trace' asks REST, which alone tells where an issue was transferred to. */
 export interface Lookup {
@@ -32,7 +32,7 @@ export interface Page {
 /** Plain data, because a sweep that runs out of requests stores its steps for the next one. */
 export type Step = Lookup | Page
 
-export interface Outcome {
+export interface StepResult {
   observations?: Observation[]
   moves?: Move[]
   next?: Step[]
