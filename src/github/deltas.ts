@@ -1,7 +1,8 @@
 import { iso } from '../text/phrases.ts'
 import { readDelivery } from './deliveries.ts'
-import { loadProgress } from './progress.ts'
-import { readDelta } from './read.ts'
+import { openProgressRows, type Times } from './progress-rows.ts'
+import { prune } from './prune.ts'
+import { readDelta, statusOf } from './read.ts'
 import { applyDelivery } from './receive.ts'
 import { openSubjectRows } from './subject-rows.ts'
 import type { DeltaOptions, Deltas } from './types.ts'
@@ -16,17 +17,47 @@ import type { DeltaOptions, Deltas } from './types.ts'
  */
 export function createDeltas(options: DeltaOptions): Deltas {
   const { sql, now } = options
+
+  function note(projects: string[], times: Partial<Times>): void {
+    const progressRows = openProgressRows(sql)
+    for (const project of projects) progressRows.note(project, times)
+    progressRows.commit()
+  }
+
   return {
-    read: (watch) => readDelta(openSubjectRows(sql), watch, loadProgress(sql, watch.project), now()),
+    read: (watch) => readDelta(openSubjectRows(sql), watch, openProgressRows(sql).load(watch.project), now()),
+    status(project) {
+      const progress = openProgressRows(sql).load(project)
+      if (!progress) return { at: null, error: null, notices: [] }
+      return statusOf(openSubjectRows(sql), progress.watch, progress, now())
+    },
     receive(event, payload, watches) {
       const delivery = readDelivery(event, payload, iso(now()))
-      return sql.transaction(() => applyDelivery(openSubjectRows(sql), delivery, watches))
+      return sql.transaction(() => {
+        const projects = applyDelivery(openSubjectRows(sql), delivery, watches)
+        note(projects, { stale: true, deliveredAt: now() })
+        return projects
+      })
     },
     async sweep(watches) {
-      if (watches.length === 0) return
+      if (watches.length === 0) return []
+      // Only the projects that are still known when the sweep ends are recorded.
+      sql.transaction(() =>
+        note(
+          watches.map(({ project }) => project),
+          {},
+        ),
+      )
       const { sweep } = await import('./sweep/sweep.ts')
-      await sweep(options, watches)
+      return sweep(options, watches)
     },
+    forget: (project) =>
+      sql.transaction(() => {
+        const progressRows = openProgressRows(sql)
+        progressRows.remove(project)
+        prune(openSubjectRows(sql), progressRows, now())
+        progressRows.commit()
+      }),
     async comments(refs, since) {
       const { readComments } = await import('./sweep/comments.ts')
       return readComments(options, refs, since)

@@ -4,7 +4,7 @@ import type { Target } from './targets.ts'
 /** Something that a reading had to go without. */
 export type Gap = 'checks' | 'boards' | 'discussions' | 'absent' | 'forbidden' | 'category' | 'anonymous'
 
-export const SIGN_IN = 'Run `gh auth login` or set GITHUB_TOKEN'
+export const SIGN_IN = 'Run `gh auth login` or set GITHUB_TOKEN (on Enterprise Server, GH_ENTERPRISE_TOKEN)'
 
 export function noticeOf(gap: Gap, target: Target): string {
   const scope = 'ref' in target ? repositoryOf(target.ref) : target.scope

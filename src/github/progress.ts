@@ -1,7 +1,6 @@
-import type { Sql } from '../storage/sql.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import type { Gap } from './notices.ts'
-import type { Step } from './steps.ts'
+import type { Lookup, Step } from './steps.ts'
 import type { ListTarget, Target } from './targets.ts'
 import type { Watch } from './types.ts'
 
@@ -30,6 +29,16 @@ export interface Part {
   pending?: Pending
 }
 
+/** What the store held for a project after its last sweep. */
+export interface Summary {
+  /** By reference. */
+  refs: Record<string, Pick<Lookup, 'known' | 'missing'>>
+  /** The news and ideas that may since have been deleted or transferred. */
+  news: string[]
+  /** A digest of what GitHub said to that sweep. The same answers need not be stored again. */
+  answers?: string
+}
+
 /** How far one project's watch has been read. */
 export interface Progress {
   watch: Watch
@@ -39,6 +48,13 @@ export interface Progress {
   signedIn: boolean
   sweep: number
   sweptAt: number
+  /** GitHub's time when that sweep began. */
+  seen?: string
+  summary?: Summary
+  /** One of its threads was written after the summary was made. */
+  stale?: boolean
+  /** When a webhook last concerned it. */
+  deliveredAt?: number
   /** How many sweeps the project has had. */
   turn: number
   /** The last sweep that read anything for it. */
@@ -50,8 +66,11 @@ export interface Progress {
 /** GitHub can redeliver a webhook for three days, and it must still meet the later state. */
 const REDELIVERY = 3 * DAY
 
+export const startOfDay = (time: number): number => time - (time % DAY)
+
 /** Nothing that last changed before this is kept for the list, unless it is open and that is wanted. */
-export const horizonOf = ({ since }: ListTarget, sweptAt: number): string => since ?? iso(sweptAt - REDELIVERY)
+export const horizonOf = ({ since }: ListTarget, sweptAt: number): string =>
+  since ?? iso(startOfDay(sweptAt - REDELIVERY))
 
 export function covers(coverage: Coverage | undefined, target: Target): boolean {
   if (!coverage || 'ref' in target) return Boolean(coverage)
@@ -69,17 +88,3 @@ export function narrowed<Kind extends Coverage>(coverage: Kind | undefined, targ
     open: coverage.open && !target.since,
   }
 }
-
-export function loadProgress(sql: Sql, project: string): Progress | undefined {
-  const row = sql.get<{ progress: string }>('SELECT progress FROM delta_projects WHERE project = ?', project)
-  return row && JSON.parse(row.progress)
-}
-
-export const allProgress = (sql: Sql): Progress[] =>
-  sql.all<{ progress: string }>('SELECT progress FROM delta_projects').map((row) => JSON.parse(row.progress))
-
-export const saveProgress = (sql: Sql, progress: Progress): void =>
-  sql.run('INSERT OR REPLACE INTO delta_projects VALUES (?, ?)', progress.watch.project, JSON.stringify(progress))
-
-export const removeProgress = (sql: Sql, project: string): void =>
-  sql.run('DELETE FROM delta_projects WHERE project = ?', project)

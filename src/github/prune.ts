@@ -1,21 +1,31 @@
-import type { Sql } from '../storage/sql.ts'
 import { DAY } from '../text/phrases.ts'
 import type { Observation } from './facts.ts'
-import { isWithin, ownerOf, repositoryOf } from './names.ts'
-import { allProgress, horizonOf, removeProgress } from './progress.ts'
-import { openSubjectRows } from './subject-rows.ts'
-import { targetsOf } from './targets.ts'
+import { isWithin, ownerOf, repositoryOf, suffixOf } from './names.ts'
+import { horizonOf } from './progress.ts'
+import type { ProgressRows } from './progress-rows.ts'
+import type { SubjectRows } from './subject-rows.ts'
+import { placesOf, targetsOf } from './targets.ts'
+import type { Watch } from './types.ts'
 
 const IDLE = 30 * DAY
 
-/** Removes what no project needs. It goes by the stored watches, because a sweep may be given only some of them. */
-export function prune(sql: Sql, now: number): void {
-  const rows = openSubjectRows(sql)
+/** The stored subjects that a watch drew on. */
+function subjectsOf(rows: SubjectRows, watch: Watch): Observation[] {
+  const places = placesOf(watch).map(rows.resolve)
+  return places.flatMap((place) => (suffixOf(place) ? { ref: place, facts: rows.factsOf(place) } : rows.within(place)))
+}
+
+/**
+ * Removes what no project needs. It goes by the stored watches, because a sweep may be given only some of them.
+ *
+ * @param replaced Look only at what these watches, which no longer hold, drew on.
+ */
+export function prune(rows: SubjectRows, progressRows: ProgressRows, now: number, replaced?: Watch[]): void {
   const refs = new Set<string>()
   const lists = new Map<string, { scope: string; horizon: string; open: boolean }>()
-  for (const { watch, sweptAt } of allProgress(sql)) {
+  for (const { watch, sweptAt } of progressRows.all()) {
     if (sweptAt < now - IDLE) {
-      removeProgress(sql, watch.project)
+      progressRows.remove(watch.project)
       continue
     }
     for (const target of targetsOf(watch)) {
@@ -34,7 +44,8 @@ export function prune(sql: Sql, now: number): void {
       ({ scope, horizon, open }) =>
         isWithin(ref, scope) && ((about?.at ?? '') >= horizon || (open && state?.value.state === 'open')),
     )
-  for (const row of rows.all()) if (!refs.has(row.ref) && !isListed(row)) rows.remove(row.ref)
+  const stored = replaced ? replaced.flatMap((watch) => subjectsOf(rows, watch)) : rows.all()
+  for (const row of stored) if (!refs.has(row.ref) && !isListed(row)) rows.remove(row.ref)
 
   const scopes = new Set([...[...refs].map(repositoryOf), ...wanted.map(({ scope }) => scope)])
   rows.keepMoves((name) => scopes.has(repositoryOf(name)) || scopes.has(ownerOf(name)))

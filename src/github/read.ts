@@ -6,7 +6,7 @@ import { covers, type Progress } from './progress.ts'
 import { listedSubject, subjectWithSignals } from './subject.ts'
 import type { SubjectRows } from './subject-rows.ts'
 import { inboxOf, instant, listKey, scopesOf, type Target, targetsOf } from './targets.ts'
-import type { Delta, Idea, Subject, Watch } from './types.ts'
+import type { Delta, DeltaStatus, Idea, Subject, Watch } from './types.ts'
 
 type PartsByKey = Progress['parts']
 
@@ -73,7 +73,8 @@ function readAt(rows: SubjectRows, target: Target, parts: PartsByKey): string | 
     .find((list) => list?.from && (list.from <= about.at || (list.open && isPending(facts))))?.at
 }
 
-export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): Delta {
+/** Reads no thread, unless a reference has not been looked up yet. */
+export function statusOf(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): DeltaStatus {
   const parts = progress?.parts ?? {}
   const targets = targetsOf(watch)
   const times = targets.map((target) => readAt(rows, target, parts))
@@ -82,6 +83,13 @@ export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | 
     at: times.includes(undefined) ? null : (times.sort()[0] ?? iso(now)),
     error: progress?.error ?? null,
     notices: [...new Set(notices)],
+  }
+}
+
+export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): Delta {
+  const parts = progress?.parts ?? {}
+  return {
+    ...statusOf(rows, watch, progress, now),
     refs: carried(rows, watch, parts),
     news: newsOf(rows, watch),
     ideas: ideasOf(rows, watch, parts),

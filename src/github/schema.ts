@@ -1,6 +1,7 @@
 /**
  * The GitHub delta. A Durable Object counts an index entry as a row written, so subjects are found by ranges of
- * their key, and the times of reading, which change with every sweep, share one row a project.
+ * their key, and the times of reading, which change with every sweep, share one row.
+ * This text is part of the store's first migration, so it is never edited.
  */
 export const DELTA_TABLES: string = `
 CREATE TABLE delta_subjects (ref TEXT PRIMARY KEY, head TEXT, facts TEXT NOT NULL) WITHOUT ROWID;

@@ -16,6 +16,8 @@ const MAX_HOPS = 16
 /** The stored subjects and their former names. Open it afresh for each read or transaction: it caches the names. */
 export function openSubjectRows(sql: Sql) {
   const moves = new Map(sql.all<Move>('SELECT name, target, at FROM delta_moves').map((move) => [move.name, move]))
+  /** The references and repositories whose rows or names have been written since it was opened. */
+  const written = new Set<string>()
   const targetOf = (name: string) => moves.get(name)?.target ?? name
 
   function follow(name: string, step: (name: string) => string): string {
@@ -47,6 +49,7 @@ export function openSubjectRows(sql: Sql) {
     if (!facts) return
     const head = facts.state?.value.state === 'open' ? (facts.head?.value ?? null) : null
     sql.run('INSERT OR REPLACE INTO delta_subjects VALUES (?, ?, ?)', ref, head, JSON.stringify(facts))
+    written.add(ref)
   }
 
   const remove = (ref: string): void => sql.run('DELETE FROM delta_subjects WHERE ref = ?', ref)
@@ -54,6 +57,7 @@ export function openSubjectRows(sql: Sql) {
   function record(move: Move): void {
     if ((moves.get(move.name)?.at ?? '') > move.at) return
     moves.set(move.name, move)
+    written.add(move.name)
     sql.run('INSERT OR REPLACE INTO delta_moves VALUES (?, ?, ?)', move.name, move.target, move.at)
   }
 
@@ -70,6 +74,7 @@ export function openSubjectRows(sql: Sql) {
   }
 
   return {
+    written,
     resolve,
     /** Where to ask for a reference: GitHub follows a renamed repository by itself, but not a transferred issue. */
     afterTransfers: (ref: string): string => follow(ref, targetOf),

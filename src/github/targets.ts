@@ -46,6 +46,11 @@ export function inboxOf({ ideas }: Watch): (ListTarget & { category: string }) |
   }
 }
 
+/** The references, repositories and owners that a watch draws on. */
+export const placesOf = (watch: Watch): string[] => [
+  ...new Set(targetsOf(watch).map((target) => ('ref' in target ? target.ref : target.scope))),
+]
+
 export function targetsOf(watch: Watch): Target[] {
   const since = watch.since && instant(watch.since)
   const inbox = inboxOf(watch)

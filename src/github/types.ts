@@ -60,6 +60,9 @@ export interface Delta {
   ideas: Idea[] | null
 }
 
+/** How fresh and how complete a delta is. */
+export type DeltaStatus = Pick<Delta, 'at' | 'error' | 'notices'>
+
 export interface Comment {
   ref: string
   author: string
@@ -84,8 +87,16 @@ export interface DeltaOptions {
 export interface Deltas {
   /** No network. */
   read(watch: Watch): Delta
-  /** Reads GitHub for all the watches at once. A failure is recorded in each delta's `error`, never thrown. */
-  sweep(watches: Watch[]): Promise<void>
+  /** The status for the watch that a project was last swept with. It costs two rows, however many threads there are. */
+  status(project: string): DeltaStatus
+  /**
+   * Reads GitHub for all the watches at once. A failure is recorded in each delta's `error`, never thrown.
+   *
+   * @returns Those of their projects whose delta may have changed, since their last sweep, in anything but its time.
+   */
+  sweep(watches: Watch[]): Promise<string[]>
+  /** Erases all that is stored for a project, except the threads that another watches too. */
+  forget(project: string): void
   /** Applies a verified webhook delivery with no network, and names the projects that it may have changed. */
   receive(event: string, payload: unknown, watches: Watch[]): string[]
   /** The newest few comments after `since` on each reference, read from GitHub now. */

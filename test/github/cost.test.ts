@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { createDeltas } from '../../src/github/deltas.ts'
 import type { Watch } from '../../src/github/types.ts'
 import type { Sql } from '../../src/storage/sql.ts'
-import { DAY } from '../../src/text/phrases.ts'
+import { DAY, MINUTE } from '../../src/text/phrases.ts'
 import type { GitHubStandIn } from '../support/github/index.ts'
 import { LONG_AGO, range, scene, watchOf } from './scene.ts'
 
@@ -18,6 +18,18 @@ function project(github: GitHubStandIn, owner: string): Watch {
 const written = (sql: Sql) => sql.get<{ rows: number }>('SELECT total_changes() AS rows')?.rows ?? 0
 const stored = (sql: Sql) => sql.all<{ ref: string }>('SELECT ref FROM delta_subjects').map(({ ref }) => ref)
 
+/** Counts the rows that queries give. Each of the delta's goes by a key, so it reads no others. */
+function counting(sql: Sql) {
+  let rows = 0
+  const all: Sql['all'] = (query, ...values) => {
+    const found = sql.all<never>(query, ...values)
+    rows += found.length
+    return found
+  }
+  const get: Sql['get'] = (query, ...values) => all<never>(query, ...values)[0]
+  return { sql: { ...sql, all, get }, rows: () => rows }
+}
+
 describe('a quiet tick', () => {
   it('takes one request for 50 references in 10 repositories, and two without read:project', async () => {
     const { github, tick } = await scene()
@@ -31,12 +43,87 @@ describe('a quiet tick', () => {
   it('of ten such projects fits the free plan and the hourly points', async () => {
     const { github, options, tick } = await scene({ maxRequests: 45 })
     const watches = range(10).map((number) => project(github, `org${number}`)) as [Watch, ...Watch[]]
-    await tick(...watches)
+    for (const _ of range(3)) await tick(...watches)
     const before = written(options.sql)
     const { requests, error } = await tick(...watches)
-    expect([error, requests.length]).toEqual([null, 10])
+    expect(error).toBeNull()
+    expect(requests).toHaveLength(10)
     expect(12 * requests.reduce((sum, { points = 0 }) => sum + points, 0)).toBeLessThan(2500)
-    expect(written(options.sql) - before).toBe(watches.length + 1)
+    expect(written(options.sql) - before).toBe(2)
+  })
+
+  it.each([
+    ['with a hand-off', {}],
+    ['with none', { since: null, refs: [] }],
+  ])(
+    'of 50 projects %s and 1,500 threads reads at most 25 rows a project, and writes two in all',
+    async (_, fields) => {
+      const { github, options, tick, pass } = await scene()
+      const watches = range(50).map((owner) => {
+        const name = `org${owner}/web`
+        for (const number of range(30)) github.issue(`${name}#${number}`, { assigned: true })
+        return watchOf({ project: name, repositories: [name], refs: range(10).map((at) => `${name}#${at}`), ...fields })
+      }) as [Watch, ...Watch[]]
+      await tick(...watches)
+      pass(4 * DAY)
+      for (const _ of range(2)) await tick(...watches)
+
+      const counted = counting(options.sql)
+      const before = written(options.sql)
+      pass(5 * MINUTE)
+      // A new object, as after a Durable Object was evicted.
+      expect(await createDeltas({ ...options, sql: counted.sql }).sweep(watches)).toEqual([])
+      expect(counted.rows()).toBeLessThanOrEqual(25 * watches.length)
+      expect(written(options.sql) - before).toBe(2)
+    },
+    60_000,
+  )
+})
+
+describe('the projects that a sweep names as changed', () => {
+  const API = watchOf({ project: 'acme/api', repositories: ['acme/api'], refs: ['acme/web#1'] })
+  const CLI = watchOf({ project: 'acme/cli', repositories: ['acme/cli'] })
+  const WEB = watchOf({ refs: ['acme/web#1'] })
+
+  async function quietScene() {
+    const made = await scene()
+    made.github.pull('acme/web#1', { ci: 'success' })
+    for (const name of ['acme/api', 'acme/cli']) made.github.issue(`${name}#1`)
+    const sweep = (...watches: Watch[]) => {
+      made.pass(5 * MINUTE)
+      return made.deltas.sweep(watches)
+    }
+    for (const _ of range(3)) await sweep(WEB, API, CLI)
+    return { ...made, sweep }
+  }
+
+  it('are none while only the time moves on, which the status tells', async () => {
+    const { sweep, deltas, present } = await quietScene()
+    expect(await sweep(WEB, API, CLI)).toEqual([])
+    expect(deltas.status('acme/web')).toEqual({ at: present(), error: null, notices: [] })
+  })
+
+  it('are those that watch what changed, even if another sweep found it', async () => {
+    const { github, sweep } = await quietScene()
+    github.merge('acme/web#1')
+    expect(await sweep(WEB)).toEqual(['acme/web'])
+    expect(await sweep(API, CLI)).toEqual(['acme/api'])
+  })
+
+  it('include one whose answer is the same as last time, after another stored a different one', async () => {
+    const { github, sweep, deltas } = await quietScene()
+    github.pull('acme/web#1', { ci: 'failure' })
+    await sweep(WEB)
+    github.pull('acme/web#1', { ci: 'success' })
+    expect(await sweep(API)).toEqual(['acme/api'])
+    expect(deltas.read(API).refs['acme/web#1']?.ciFailed).toBeUndefined()
+  })
+
+  it('include one whose sweep failed', async () => {
+    const { options, pass } = await quietScene()
+    pass(5 * MINUTE)
+    const offline = createDeltas({ ...options, fetch: () => Promise.reject(new Error('offline')) })
+    expect(await offline.sweep([CLI])).toEqual(['acme/cli'])
   })
 })
 
@@ -87,6 +174,17 @@ describe('the store', () => {
     pass(31 * DAY)
     await tick(next)
     expect(stored(options.sql)).toEqual([])
+  })
+
+  it('keeps nothing of a forgotten project, even from a sweep that was under way', async () => {
+    const { github, deltas, options, tick } = await scene()
+    for (const ref of ['acme/web#1', 'acme/api#1']) github.issue(ref)
+    await tick(watchOf(), watchOf({ project: 'acme/api', repositories: ['acme/api'] }))
+    const sweeping = deltas.sweep([watchOf()])
+    deltas.forget('acme/web')
+    await sweeping
+    expect(stored(options.sql)).toEqual(['acme/api#1'])
+    expect(JSON.stringify(options.sql.all('SELECT * FROM delta_projects'))).not.toContain('acme/web')
   })
 
   it('can be swept by several at once', async () => {
@@ -151,7 +249,8 @@ describe('with no token', () => {
     github.transfer('other/api#1', 'other/cli#4')
     github.remove('other/api#2')
     const { refs, news } = await tick(watch)
-    expect([Object.values(refs), news]).toMatchObject([[{ ref: 'other/cli#4' }], [{ ref: 'acme/web#1' }]])
+    expect(Object.values(refs)).toMatchObject([{ ref: 'other/cli#4' }])
+    expect(news).toMatchObject([{ ref: 'acme/web#1' }])
   })
 
   it('what was left out is read once there is one', async () => {

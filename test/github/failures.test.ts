@@ -88,7 +88,8 @@ describe('a sweep that fails', () => {
     const refs = range(60).map((number) => `acme/web#${number}`)
     for (const ref of refs) github.pull(ref)
     const delta = await tick(watchOf({ refs }))
-    expect([delta.error, Object.keys(delta.refs).length]).toEqual([null, 60])
+    expect(delta.error).toBeNull()
+    expect(Object.keys(delta.refs)).toHaveLength(60)
   })
 })
 
@@ -118,7 +119,7 @@ describe('a token', () => {
     await tick(watch)
     github.deny('saml:acme/web')
     const { refs, error, notices } = await tick(watch)
-    expect([refs, error, notices]).toEqual([{}, null, [expect.stringContaining('single sign-on')]])
+    expect({ refs, error, notices }).toEqual({ refs: {}, error: null, notices: [expect.stringContaining('single sign-on')] })
   })
 
   it('is not sent over plain HTTP', async () => {

@@ -55,7 +55,7 @@ describe('references', () => {
 
     github.pull('acme/web#1', { draft: false, ci: 'success', review: 'approved', conflicts: false })
     const { draft, ciFailed, conflicts, review } = (await tick(watch)).refs['acme/web#1'] ?? {}
-    expect([draft, ciFailed, conflicts, review]).toEqual([undefined, undefined, undefined, 'approved'])
+    expect({ draft, ciFailed, conflicts, review }).toEqual({ review: 'approved' })
   })
 
   it('follow changes made between two sweeps in the same second', async () => {

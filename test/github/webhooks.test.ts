@@ -98,7 +98,8 @@ describe('a delivery', () => {
     send('status', undefined, { state: 'error', sha: 'ec26c3e57ca3a959ca5aad62de7213c562f8c821' })
     expect(subject(2)?.ciFailed).toBe(true)
     send('pull_request', 'synchronize', { pull_request: { head: { sha: 'abc' }, updated_at: LAST, mergeable: false } })
-    expect([subject(2)?.ciFailed, subject(2)?.conflicts]).toEqual([undefined, true])
+    expect(subject(2)?.ciFailed).toBeUndefined()
+    expect(subject(2)?.conflicts).toBe(true)
   })
 
   it('adds and removes a release', () => {
@@ -128,9 +129,11 @@ describe('a delivery', () => {
     expect(send('repository', 'renamed', { repository: renamed })).toEqual([HOME])
     send('pull_request', 'opened')
     send('issues', 'opened', { repository: renamed })
-    expect([subject(1)?.ref, subject(2)?.ref]).toEqual(['codertocat/site#1', 'codertocat/site#2'])
+    expect(subject(1)?.ref).toBe('codertocat/site#1')
+    expect(subject(2)?.ref).toBe('codertocat/site#2')
     send('issues', 'opened', { repository: { full_name: HOME, created_at: LAST } })
-    expect([subject(1)?.ref, subject(2)]).toEqual([`${HOME}#1`, undefined])
+    expect(subject(1)?.ref).toBe(`${HOME}#1`)
+    expect(subject(2)).toBeUndefined()
   })
 
   it('that nobody watches is not stored', () => {

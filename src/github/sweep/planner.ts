@@ -1,12 +1,12 @@
 import { DAY, iso, MINUTE } from '../../text/phrases.ts'
 import type { Observation } from '../facts.ts'
 import { repositoryOf } from '../names.ts'
-import { type Coverage, covers, type Part, type Pending, type Progress } from '../progress.ts'
-import { newsOf, pendingIdeas } from '../read.ts'
+import { type Coverage, covers, type Part, type Pending, type Progress, type Summary } from '../progress.ts'
 import type { Lookup, StepResult } from '../steps.ts'
 import type { Move, SubjectRows } from '../subject-rows.ts'
 import { type ListTarget, listKey, type Target, targetsOf } from '../targets.ts'
 import type { Watch } from '../types.ts'
+import { currentSummary, storedStateOf, summarise } from './summary.ts'
 
 /** A change may reach GitHub's lists a little after its own time, so each reading overlaps the last. */
 const OVERLAP = MINUTE
@@ -58,13 +58,13 @@ function stalestFirst(tasks: Task[], signedIn: boolean): Task[] {
 
 /** Makes a sweep's tasks and moves them on. `at` is this machine's time when the sweep began. */
 export function createPlanner(rows: SubjectRows, sweep: number, at: string, signedIn: boolean) {
+  const summarised = new Map<string, Summary['refs'][string]>()
+
   function lookupOf(given: string, signals: boolean, done?: Coverage): Lookup {
-    const { about, missing } = rows.factsOf(rows.resolve(given))
     return {
       kind: 'lookup',
       ref: signedIn ? rows.afterTransfers(given) : rows.resolve(given),
-      known: about?.at ?? '',
-      missing: typeof missing?.value === 'string',
+      ...(summarised.get(given) ?? storedStateOf(rows, given)),
       signals,
       ...(!signedIn && { cursor: done?.cursor, etag: done?.etag }),
     }
@@ -78,10 +78,9 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
   }
 
   /** No list shows that something was deleted or transferred away, so the news is looked up too, a few at a time. */
-  function rechecks(watch: Watch, turn: number): Task[] {
-    const shown = [...newsOf(rows, watch), ...pendingIdeas(rows, watch)].filter(({ kind }) => kind !== 'pull')
-    const start = (turn % Math.ceil(shown.length / RECHECKS)) * RECHECKS
-    return shown.slice(start, start + RECHECKS).map(({ ref }) => ({
+  function rechecks({ news }: Summary, turn: number): Task[] {
+    const start = (turn % Math.ceil(news.length / RECHECKS)) * RECHECKS
+    return news.slice(start, start + RECHECKS).map((ref) => ({
       target: { key: ref, ref },
       pending: { at, steps: [lookupOf(ref, false)] },
       spare: true,
@@ -92,6 +91,8 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
   }
 
   function plan(watch: Watch, progress: Progress | undefined): Plan {
+    const summary = currentSummary(progress, watch) ?? summarise(rows, watch)
+    for (const [ref, state] of Object.entries(summary.refs)) summarised.set(ref, state)
     const tasks = targetsOf(watch).map((target): Task => {
       const { done, pending } = progress?.parts[target.key] ?? {}
       // A token sees more than none does, and pages differently.
@@ -100,7 +101,7 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
       const start = resumed ? pending : startReading(target, same ? done : undefined)
       return { target, done, pending: start, resumed, spare: false, observations: [], moves: [] }
     })
-    const spare = signedIn ? rechecks(watch, progress?.turn ?? 0) : []
+    const spare = signedIn ? rechecks(summary, progress?.turn ?? 0) : []
     return { watch, tasks: [...stalestFirst(tasks, signedIn), ...spare], served: progress?.served ?? 0 }
   }
 

@@ -1,15 +1,22 @@
 import type { Sql } from '../../storage/sql.ts'
-import { DAY } from '../../text/phrases.ts'
-import { loadProgress, narrowed, type Part, type Progress, saveProgress } from '../progress.ts'
+import { MINUTE } from '../../text/phrases.ts'
+import { ownerOf, repositoryOf } from '../names.ts'
+import { narrowed, type Part, type Progress, startOfDay } from '../progress.ts'
+import { openProgressRows } from '../progress-rows.ts'
 import { prune } from '../prune.ts'
+import { statusOf } from '../read.ts'
 import { openSubjectRows, type SubjectRows } from '../subject-rows.ts'
-import { targetsOf } from '../targets.ts'
+import { placesOf, targetsOf } from '../targets.ts'
+import type { Watch } from '../types.ts'
 import type { Halt } from './failures.ts'
 import { lastRead, type Plan, type Task } from './planner.ts'
+import { currentSummary, digestOfAnswers, isSameWatch, summarise } from './summary.ts'
 
 export interface Ending {
   sweep: number
   sweptAt: number
+  /** GitHub's time when the sweep began, if it answered. */
+  seen?: string
   signedIn: boolean
   halt?: Halt
 }
@@ -32,42 +39,96 @@ function partAfter(before: Part, task: Task | undefined, sweep: number, sameToke
   return { done: task?.done?.sweep === sweep ? task.done : kept, pending: pending?.cursor ? pending : undefined }
 }
 
-/** Says whether it is time to prune: when the watch has changed, and once a day. */
-function recordPlan(sql: Sql, rows: SubjectRows, plan: Plan, ending: Ending): boolean {
-  const { watch, served } = plan
-  const { sweep, sweptAt, signedIn } = ending
-  const stored = loadProgress(sql, watch.project)
-  const isOvertaken = ({ target }: Task) => (stored?.parts[target.key]?.done?.sweep ?? 0) > sweep
-  for (const task of plan.tasks) {
-    if ('ref' in task.target && isOvertaken(task)) continue
+/** A later sweep has already read the task's target. */
+const isOvertaken = ({ target }: Task, stored: Progress | undefined, sweep: number): boolean =>
+  (stored?.parts[target.key]?.done?.sweep ?? 0) > sweep
+
+function storeAnswers(rows: SubjectRows, tasks: Task[], stored: Progress | undefined, sweep: number): void {
+  for (const task of tasks) {
+    if ('ref' in task.target && isOvertaken(task, stored, sweep)) continue
     for (const move of task.moves) rows.move(move)
     for (const observation of task.observations) rows.observe(observation)
   }
+}
 
+function progressAfter(plan: Plan, stored: Progress | undefined, ending: Ending): Progress {
+  const { watch, served } = plan
+  const { sweep, sweptAt, seen, signedIn } = ending
   const shortfall = shortfallOf(plan, stored?.round ?? sweep, ending)
-  const own = { watch, signedIn, sweep, sweptAt, served, turn: (stored?.turn ?? 0) + 1, ...shortfall }
+  const own = { watch, signedIn, sweep, sweptAt, seen, served, turn: (stored?.turn ?? 0) + 1, ...shortfall }
   const latest = stored && stored.sweep > sweep ? stored : own
-  const usable = plan.tasks.filter((task) => !task.spare && !isOvertaken(task) && signedIn === latest.signedIn)
-  const tasks = new Map(usable.map((task) => [task.target.key, task]))
+  const isUsable = (task: Task) => !task.spare && !isOvertaken(task, stored, sweep) && signedIn === latest.signedIn
+  const tasks = new Map(plan.tasks.filter(isUsable).map((task) => [task.target.key, task]))
   const sameToken = stored?.signedIn === latest.signedIn
   const parts = targetsOf(latest.watch).map((target): [string, Part] => {
     const { done, pending } = partAfter(stored?.parts[target.key] ?? {}, tasks.get(target.key), sweep, sameToken)
-    return [
-      target.key,
-      { done: narrowed(done, target, latest.sweptAt), pending: narrowed(pending, target, latest.sweptAt) },
-    ]
+    const kept = { done: narrowed(done, target, latest.sweptAt), pending: narrowed(pending, target, latest.sweptAt) }
+    return [target.key, kept]
   })
-  saveProgress(sql, { ...latest, parts: Object.fromEntries(parts) })
-
-  const dayOf = (time = 0) => Math.floor(time / DAY)
-  return JSON.stringify(stored?.watch) !== JSON.stringify(latest.watch) || dayOf(stored?.sweptAt) !== dayOf(sweptAt)
+  return { ...latest, parts: Object.fromEntries(parts) }
 }
 
-/** Stores what a sweep read together with how far it got, so that neither is ever seen without the other. */
-export function record(sql: Sql, plans: Plan[], ending: Ending): void {
-  sql.transaction(() => {
-    const rows = openSubjectRows(sql)
-    const untidy = plans.map((plan) => recordPlan(sql, rows, plan, ending))
-    if (untidy.includes(true)) prune(sql, ending.sweptAt)
-  })
+/** Tells whether anything was written in a repository that a watch draws on. */
+function createWriteCheck(rows: SubjectRows): (watch: Watch) => boolean {
+  const written = new Set([...rows.written].flatMap((name) => [repositoryOf(name), ownerOf(name)]))
+  const isWritten = (name: string) => written.has(repositoryOf(name)) || written.has(repositoryOf(rows.resolve(name)))
+  return (watch) => written.size > 0 && placesOf(watch).some(isWritten)
+}
+
+/** All of a status but its time. */
+function standingOf(rows: SubjectRows, progress: Progress): string {
+  const { at, error, notices } = statusOf(rows, progress.watch, progress, progress.sweptAt)
+  return JSON.stringify([at === null, error, notices])
+}
+
+/** A signal that a webhook raised lapses with the first sweep that began after it, by GitHub's clock. */
+const CLOCK_SLACK = MINUTE
+
+/**
+ * Stores what a sweep read together with how far it got, so that neither is ever seen without the other.
+ *
+ * @returns The projects whose delta may have changed in anything but its time.
+ */
+export function record(sql: Sql, plans: Plan[], ending: Ending): string[] {
+  const { sweep, sweptAt } = ending
+  const rows = openSubjectRows(sql)
+  const progressRows = openProgressRows(sql)
+  // A project that was forgotten meanwhile must not come back.
+  const projects = plans
+    .filter(({ watch }) => progressRows.knows(watch.project))
+    .map((plan) => {
+      const stored = progressRows.load(plan.watch.project)
+      const answers = digestOfAnswers(plan.tasks.filter(({ spare }) => !spare))
+      const isRepeat = currentSummary(stored, plan.watch)?.answers === answers
+      storeAnswers(rows, isRepeat ? plan.tasks.filter(({ spare }) => spare) : plan.tasks, stored, sweep)
+      return { stored, answers, isRepeat, progress: progressAfter(plan, stored, ending) }
+    })
+
+  const wasWritten = createWriteCheck(rows)
+  for (const { watch } of rows.written.size > 0 ? progressRows.all() : []) {
+    if (wasWritten(watch)) progressRows.note(watch.project, { stale: true })
+  }
+
+  // What a sweep said may have lost against a later one, and must then not pass for stored.
+  const isNewest = sql.get<{ latest: number }>('SELECT latest FROM delta_sweeps')?.latest === sweep
+  const changed: string[] = []
+  for (const { stored, answers, isRepeat, progress } of projects) {
+    const { watch } = progress
+    const kept = wasWritten(watch) ? undefined : currentSummary(stored, watch)
+    const summary = { ...(kept ?? summarise(rows, watch)), answers: isNewest ? answers : undefined }
+    const delivered = stored?.deliveredAt
+    const deliveredAt = delivered && delivered + CLOCK_SLACK > sweptAt ? delivered : undefined
+    progressRows.save({ ...progress, summary, stale: undefined, deliveredAt })
+    const isQuiet = isRepeat && kept && stored && !delivered && standingOf(rows, stored) === standingOf(rows, progress)
+    if (!isQuiet) changed.push(watch.project)
+  }
+
+  const earlier = projects.flatMap(({ stored }) => stored ?? [])
+  const replaced = projects.flatMap(({ stored, progress }) =>
+    stored && !isSameWatch(stored.watch, progress.watch) ? stored.watch : [],
+  )
+  if (earlier.some((stored) => startOfDay(stored.sweptAt) !== startOfDay(sweptAt))) prune(rows, progressRows, sweptAt)
+  else if (replaced.length > 0) prune(rows, progressRows, sweptAt, replaced)
+  progressRows.commit()
+  return changed
 }

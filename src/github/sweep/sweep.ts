@@ -2,7 +2,7 @@ import { messageOf } from '../../errors.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { iso } from '../../text/phrases.ts'
 import { SIGN_IN } from '../notices.ts'
-import { loadProgress } from '../progress.ts'
+import { openProgressRows } from '../progress-rows.ts'
 import { openSubjectRows } from '../subject-rows.ts'
 import type { DeltaOptions, Watch } from '../types.ts'
 import { connect } from './connection.ts'
@@ -18,7 +18,7 @@ function nextSweepNumber(sql: Sql): number {
 }
 
 /** Plans from the store, reads GitHub while holding no lock, and records the result in one transaction. */
-export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<void> {
+export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<string[]> {
   const { sql, now } = options
   const connection = await connect(options).catch(
     (error) => new Halt('fatal', `The GitHub token could not be read (${messageOf(error)}). ${SIGN_IN}.`),
@@ -27,7 +27,8 @@ export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<vo
   const number = nextSweepNumber(sql)
   const sweptAt = now()
   const planner = createPlanner(openSubjectRows(sql), number, iso(sweptAt), signedIn)
-  const plans = watches.map((watch) => planner.plan(watch, loadProgress(sql, watch.project)))
+  const progressRows = openProgressRows(sql)
+  const plans = watches.map((watch) => planner.plan(watch, progressRows.load(watch.project)))
   const halt =
     connection instanceof Halt
       ? connection
@@ -35,5 +36,6 @@ export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<vo
           () => undefined,
           (error) => (error instanceof Halt ? error : new Halt('fatal', faultOf(messageOf(error)))),
         )
-  record(sql, plans, { sweep: number, sweptAt, signedIn, halt })
+  const seen = connection instanceof Halt ? undefined : connection.began()
+  return sql.transaction(() => record(sql, plans, { sweep: number, sweptAt, seen, signedIn, halt }))
 }
