@@ -16,9 +16,8 @@ it('ranks sessions by how close together the terms are', async () => {
   await append('screen', `connection\n${filler(3000)}refused`)
   await append('far', `connection\n${filler(60_000)}refused`)
   await append('half', 'connection')
-  expect(await found('connection refused')).toEqual(['adjacent', 'sentence', 'screen', 'far'])
+  expect(await found('connection refused')).toEqual(['adjacent', 'sentence', 'screen', 'far', 'half'])
   expect(await found('connection refused', { limit: 2 })).toEqual(['adjacent', 'sentence'])
-  expect((await found('connection refused', { any: true })).at(-1)).toBe('half')
 })
 
 it.each([' ', '\n'])('finds every phrase across the cuts between passages (words apart by %j)', async (separator) => {
@@ -36,7 +35,7 @@ it('filters by project, source and start', async () => {
   await append('old', jsonLines(claudeRecord('user', 'needle')), { project: 'acme/web' })
   await append('new', 'needle', { project: 'acme/api' })
   clock.now += DAY
-  expect(await found('needle')).toEqual(['new', 'old'])
+  expect(await found('needle')).toEqual(['old', 'new'])
   expect(await found('needle', { project: 'Acme/Web' })).toEqual(['old'])
   expect(await found('needle', { source: 'text' })).toEqual(['new'])
   expect(await found('needle', { since: '2026-06-01' })).toEqual(['new'])

@@ -1,10 +1,11 @@
 import { OndeckError } from '../../errors.ts'
 import type { Database } from '../database.ts'
 import { pathQuery } from './paths.ts'
+import { union } from './postings.ts'
 import { type Clue, parseQuery, type Query } from './query.ts'
 import { readPassage } from './reading.ts'
 import { referenceTerm, repositoryOf } from './references.ts'
-import { type Family, type Scope, union } from './scope.ts'
+import type { Family, Scope } from './scope.ts'
 import { canBePrefix, termOf } from './terms.ts'
 import type { SearchRequest } from './types.ts'
 

@@ -1,5 +1,6 @@
-import type { Candidate, Candidates } from './candidates.ts'
+import { bestPassages, type Candidate, type Candidates } from './candidates.ts'
 import { nearness, type Period } from './dates.ts'
+import type { Postings } from './postings.ts'
 import type { Reading } from './reading.ts'
 import type { Family } from './scope.ts'
 import { scoreSession } from './score.ts'
@@ -18,8 +19,8 @@ export interface Ranked {
 }
 
 export interface Preferences {
-  /** The query as one phrase, and the passages that hold it. */
-  pasted?: { term: Term; passages: Set<number> }
+  /** The query as one phrase, and each family's passages that hold it. */
+  pasted?: { term: Term; passages: Map<Family, Postings> }
   /** The families that changed the file which was asked for. */
   changed?: Set<Family>
   period?: Period
@@ -30,50 +31,58 @@ export interface Preferences {
 
 type Read = (passage: number) => Reading | undefined
 
-/** How many of the best candidates are read and scored closely: for one clue, and for several. */
-const CLOSE_SESSIONS = { one: 24, several: 48 }
-/** They are read a passage each in turn, until there are twice as many passages as that. */
-export const closePassages = (clues: number): number => 2 * CLOSE_SESSIONS[clues > 1 ? 'several' : 'one']
+/** How many of the best candidates are read and scored closely, and how many passages of them in all. */
+export const closeReading = (clues: number): { sessions: number; passages: number } =>
+  clues > 1 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
 
 const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
+/** In a query of so few words each is meant, so a session loses the share of those it lacks. */
+const TERSE_WORDS = 3
 const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
 const TIE = 1.05
 
-/** A candidate's passages, the most promising first. */
-function bestPassages({ passages }: Candidate, count: number, { pasted }: Preferences): number[] {
-  const best: [passage: number, value: number][] = []
-  for (const [passage, worth] of passages) {
-    const value = worth + (pasted?.passages.has(passage) ? 1000 : 0)
-    const place = best.findLastIndex(([, other]) => other >= value) + 1
-    if (place < count) best.splice(place, 0, [passage, value])
-    if (best.length > count) best.pop()
-  }
-  return best.map(([passage]) => passage)
+/** The passages to read of a candidate, the most promising first. */
+function toRead(candidate: Candidate, count: number, { pasted }: Preferences): number[] {
+  const holding = pasted?.passages.get(candidate.family)?.slice(0, count) ?? []
+  return [...new Set([...holding, ...bestPassages(candidate, count)])].slice(0, count)
+}
+
+function readFirst(ranked: Ranked, count: number, preferences: Preferences, read: Read): void {
+  ranked.readings = toRead(ranked.candidate, count, preferences).flatMap((passage) => read(passage) ?? [])
+  ranked.shown = ranked.readings[0]
 }
 
 /** Reads the passage to show of a candidate that was not read closely. */
-export function readBest(ranked: Ranked, preferences: Preferences, read: Read): void {
-  const [passage = 0] = bestPassages(ranked.candidate, 1, preferences)
-  ranked.shown = read(passage)
-  ranked.readings = ranked.shown ? [ranked.shown] : []
-}
+export const readBest = (ranked: Ranked, preferences: Preferences, read: Read): void =>
+  readFirst(ranked, 1, preferences, read)
 
-function readInTurns(close: Ranked[], budget: number, preferences: Preferences, read: Read): void {
-  const most = budget - close.length + 1
-  const queues = close.map(({ candidate }) => bestPassages(candidate, most, preferences))
-  let left = budget
-  for (let round = 0; left > 0 && round < most; round++) {
-    for (const [index, { readings }] of close.entries()) {
-      const passage = queues[index]?.[round]
-      const reading = passage !== undefined && left-- > 0 ? read(passage) : undefined
-      if (reading) readings.push(reading)
+/** How many passages each candidate gets, when each takes one in turn until the budget is spent. */
+function sharesOf(close: Ranked[], budget: number): number[] {
+  const shares = close.map(() => 0)
+  for (let round = 0, left = budget; round < budget && left > 0; round++) {
+    for (const [index, { candidate }] of close.entries()) {
+      if (candidate.passages > round && left-- > 0) shares[index] = round + 1
     }
   }
+  return shares
 }
 
-const inOrder = (one: Ranked, other: Ranked): number => {
-  const [first, second] = [one.candidate.family, other.candidate.family]
+/** The share of the query's worth that a candidate holds. Words that no session holds are left out of it. */
+function coverage({ holders }: Candidate, { clues, worth, postings }: Candidates): number {
+  let held = 0
+  let all = 0
+  for (const [clue, { kind }] of clues.entries()) {
+    if (kind === 'part' || !postings[clue]?.length) continue
+    all += worth[clue] as number
+    if (holders[clue]) held += worth[clue] as number
+  }
+  return held / all
+}
+
+function inOrder(one: Ranked, other: Ranked): number {
+  const first = one.candidate.family
+  const second = other.candidate.family
   return (
     other.tier - one.tier ||
     other.score - one.score ||
@@ -91,31 +100,32 @@ export function rank(found: Candidates, preferences: Preferences, read: Read): R
   const { pasted, changed, period, currentProject, byDate } = preferences
   const inPeriod = ({ family }: Candidate): number => (period ? nearness(period, family.started) : 0)
   const periodWorth = PERIOD_SHARE * rarityOf(found.candidates.filter(inPeriod).length, found.candidates.length)
+  const isTerse = found.clues.filter(({ kind }) => kind !== 'part').length <= TERSE_WORDS
   function adjusted(candidate: Candidate, score: number): number {
     const tie = candidate.family.project === currentProject ? TIE : 1
-    return tie * (byDate ? 1 : score + periodWorth * inPeriod(candidate))
+    if (byDate) return tie
+    const held = isTerse ? coverage(candidate, found) : 1
+    return tie * (score * held + periodWorth * inPeriod(candidate))
   }
-  function tierOf({ family, passages }: Candidate): number {
-    const holdsPasted = pasted?.passages.size && [...passages.keys()].some((passage) => pasted.passages.has(passage))
-    return (changed?.has(family) ? TIERS.changedFile : 0) + (holdsPasted ? TIERS.pasted : 0)
-  }
+  const tierOf = ({ family }: Candidate): number =>
+    (changed?.has(family) ? TIERS.changedFile : 0) + (pasted?.passages.has(family) ? TIERS.pasted : 0)
 
-  const ranked = found.candidates
-    .map(
-      (candidate): Ranked => ({
-        candidate,
-        tier: tierOf(candidate),
-        score: adjusted(candidate, candidate.score),
-        readings: [],
-      }),
-    )
-    .sort(inOrder)
-  const budget = closePassages(found.clues.length)
-  const close = ranked.slice(0, budget / 2)
-  readInTurns(close, budget, preferences, read)
-  for (const each of close) {
+  const ranked = found.candidates.map(
+    (candidate): Ranked => ({
+      candidate,
+      tier: tierOf(candidate),
+      score: adjusted(candidate, candidate.score),
+      readings: [],
+    }),
+  )
+  ranked.sort(inOrder)
+  const { sessions, passages } = closeReading(found.clues.length)
+  const close = ranked.slice(0, sessions)
+  const shares = sharesOf(close, passages)
+  for (const [index, each] of close.entries()) {
+    readFirst(each, shares[index] as number, preferences, read)
     const { score, best } = scoreSession(each.readings, found, each.candidate)
-    const holding = each.readings.filter(({ passage }) => pasted?.passages.has(passage.id))
+    const holding = each.readings.slice(0, pasted?.passages.get(each.candidate.family)?.length ?? 0)
     const verbatim = holding.find(({ folded }) => pasted?.term.find(folded, null).some(({ fit }) => fit === 1))
     if (verbatim) each.tier += TIERS.verbatim
     each.score = adjusted(each.candidate, score)

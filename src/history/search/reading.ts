@@ -4,6 +4,7 @@ import type { Database } from '../database.ts'
 import { type Passage, passageById, stretchesOf } from '../passages.ts'
 import { type Folded, fold } from './folding.ts'
 import type { Occurrence } from './occurrences.ts'
+import { holds, type Postings } from './postings.ts'
 import type { Clue } from './query.ts'
 import type { SearchRequest } from './types.ts'
 import { WEIGHTS } from './weights.ts'
@@ -67,17 +68,22 @@ function weightInEdit(text: string, turn: Turn, at: number): number {
   if (turn.stretch.files?.some((file) => line.endsWith(file) || file.endsWith(`/${line}`))) return WEIGHTS.changedPath
   if (!turn.lines) {
     turn.lines = new Map()
-    for (const each of text.slice(turn.start, turn.end).split('\n'))
+    for (const each of text.slice(turn.start, turn.end).split('\n')) {
       turn.lines.set(each, (turn.lines.get(each) ?? 0) + 1)
+    }
   }
   return (turn.lines.get(line) ?? 0) > 1 ? WEIGHTS.unchangedLine : WEIGHTS.changedLine
 }
 
-/** Reads a passage for a query's clues. Gives nothing if another process has removed it since the index was read. */
+/**
+ * Reads a passage for a query's clues.
+ *
+ * @param sought.postings For each clue. One that the index does not have in this passage is not looked for.
+ */
 export function readPassage(
   database: Database,
   id: number,
-  sought: { clues: Clue[]; role: SearchRequest['role']; project: string | null },
+  sought: { clues: Clue[]; postings?: Postings[]; role: SearchRequest['role']; project: string | null },
 ): Reading | undefined {
   const passage = passageById(database, id)
   if (!passage) return undefined
@@ -96,6 +102,7 @@ export function readPassage(
 
   const found: Found[] = []
   for (const [index, clue] of sought.clues.entries()) {
+    if (sought.postings && !holds(sought.postings[index] ?? [], id)) continue
     for (const occurrence of clue.find(folded, sought.project)) {
       const start = folded.sourceIndex(occurrence.start)
       const turn = turns.find(({ end }) => start < end) as Turn

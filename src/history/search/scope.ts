@@ -1,8 +1,9 @@
 import { type Database, expiryOf } from '../database.ts'
 import { whereOf } from '../listing.ts'
 import { hasOldIndex, oldPassagesMatching } from '../old-index.ts'
-import { PASSAGE_CHARS, PASSAGES_PER_SESSION } from '../passages.ts'
+import { PASSAGE_CHARS } from '../passages.ts'
 import { resolveSession } from '../sessions.ts'
+import { forEachLog, logOf, type Postings, union } from './postings.ts'
 import type { SearchRequest } from './types.ts'
 import { type Column, passagesMatching } from './word-index.ts'
 
@@ -20,20 +21,14 @@ export interface Family {
 /** The part of history that one request may see and asks for. Nothing outside it affects an answer. */
 export interface Scope {
   /** The passages in scope that match an FTS5 expression, in order. */
-  lookUp(expression: string, columns?: Column[]): number[]
-  /** Of a passage that `lookUp` gave. */
+  lookUp(expression: string, columns?: Column[]): Postings
+  /** Of a passage in a log of which `lookUp` gave any. */
   familyOf(passage: number): Family
   /** How many passages there are in scope, about, and how many bytes a session has on average. */
   size(): { passages: number; usualBytes: number }
 }
 
 type Row = [log: number, number: number, project: string | null, liveUntil: number, started: number, bytes: number]
-
-/** The number of the session in whose own log a passage lies. */
-export const logOf = (passage: number): number => Math.floor(passage / PASSAGES_PER_SESSION)
-
-export const union = (one: number[], other: number[]): number[] =>
-  other.length ? [...new Set([...one, ...other])].sort((first, second) => first - second) : one
 
 export function createScope(database: Database, request: SearchRequest): Scope {
   const { sql } = database
@@ -53,7 +48,7 @@ export function createScope(database: Database, request: SearchRequest): Scope {
                  WHERE above.id = own.parent AND above.state = 'kept' AND above.received_at > ?
                  AND above.project IS own.project), number) END AS head
              FROM sessions AS own
-             WHERE number IN (SELECT value FROM json_each(?)) AND (? IS NULL OR ? IN (id, parent)) 
+             WHERE number IN (SELECT value FROM json_each(?)) AND (? IS NULL OR ? IN (id, parent))
                AND state = 'kept' AND received_at > ?)
        CROSS JOIN sessions ON number = head WHERE ${wanted.clause}`,
       ...[expiryOf(database), JSON.stringify(logs), only, only, expiryOf(database), ...wanted.values],
@@ -66,25 +61,27 @@ export function createScope(database: Database, request: SearchRequest): Scope {
     }
   }
 
-  function inScope(passages: number[]): number[] {
-    const unknown: number[] = []
-    let previous = -1
-    for (const passage of passages) {
-      const log = logOf(passage)
-      if (log !== previous && !byLog.has(log)) unknown.push(log)
-      previous = log
-    }
+  function inScope(passages: Postings): Postings {
+    const logs: number[] = []
+    forEachLog(passages, (log) => logs.push(log))
+    const unknown = logs.filter((log) => !byLog.has(log))
     for (const log of unknown) byLog.set(log, null)
     if (unknown.length) load(unknown)
-    return passages.filter((passage) => byLog.get(logOf(passage)))
+    if (logs.every((log) => byLog.get(log))) return passages
+    const kept: Postings = []
+    forEachLog(passages, (log, from, to) => {
+      if (!byLog.get(log)) return
+      for (let index = from; index < to; index++) kept.push(passages[index] as number)
+    })
+    return kept
   }
 
-  function matching(expression: string, columns: Column[] | undefined): number[] {
+  function matching(expression: string, columns: Column[] | undefined): Postings {
     const passages = passagesMatching(sql, expression, columns)
     return withOldIndex && !columns ? union(passages, oldPassagesMatching(sql, expression)) : passages
   }
 
-  const known = new Map<string, number[]>()
+  const known = new Map<string, Postings>()
   return {
     lookUp(expression, columns = request.role && [request.role]) {
       const key = `${columns} ${expression}`

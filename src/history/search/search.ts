@@ -1,18 +1,16 @@
-import { characterStart } from '../../text/utf8.ts'
 import type { Database } from '../database.ts'
 import { summaryOf } from '../listing.ts'
 import type { Session } from '../sessions.ts'
-import { outcomeAt } from '../turns.ts'
 import { type Candidate, type Candidates, findCandidates } from './candidates.ts'
 import { type Sought, soughtBy } from './clues.ts'
 import { periodIn } from './dates.ts'
 import { bestMatch, excerptOf, matchesIn } from './excerpt.ts'
-import { closePassages, type Preferences, rank, readBest } from './ranking.ts'
-import { type Reading, readPassage } from './reading.ts'
-import { createScope, logOf, type Scope } from './scope.ts'
-import type { Excerpt, Hit, SearchRequest, SearchResult } from './types.ts'
-
-const OUTCOME_CHARS = 300
+import { outcomeOf } from './outcome.ts'
+import { forEachLog, holds, logOf, type Postings, union } from './postings.ts'
+import { closeReading, type Preferences, rank, readBest } from './ranking.ts'
+import { type Found, type Reading, readPassage } from './reading.ts'
+import { createScope, type Family, type Scope } from './scope.ts'
+import type { Hit, SearchRequest, SearchResult } from './types.ts'
 
 /** One request, once its candidates are known. */
 interface Search {
@@ -24,11 +22,11 @@ interface Search {
   read(passage: number): Reading | undefined
 }
 
-/** A place to show, in the log of this number. */
+/** A match to show, and how many its session has. */
 interface Place {
   candidate: Candidate
-  log: number
-  excerpt: Excerpt
+  reading: Reading
+  match: Found[]
   matches: number
   matchesExact: boolean
 }
@@ -38,13 +36,23 @@ interface Page {
   total: number
 }
 
-function preferencesOf({ database, request, scope, sought, found }: Search): Preferences {
-  const { pasted, clues } = sought
-  const holdsAll = ({ holders }: Candidate): boolean =>
-    clues.every(({ kind }, clue) => kind === 'part' || holders[clue])
-  const mayHoldPasted = pasted && found.candidates.some(holdsAll)
+/** Common words make a phrase slow to look up, so that is only done where one passage holds all the other words. */
+function pastedIn({ scope, sought: { pasted, clues }, found }: Search): Preferences['pasted'] {
+  const words = clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
+  if (!pasted || !found.candidates.some(({ mostClues }) => mostClues >= words)) return undefined
+  const postings = scope.lookUp(pasted.expression)
+  const passages = new Map<Family, Postings>()
+  forEachLog(postings, (_log, from, to) => {
+    const family = scope.familyOf(postings[from] as number)
+    passages.set(family, (passages.get(family) ?? []).concat(postings.slice(from, to)))
+  })
+  return { term: pasted, passages }
+}
+
+function preferencesOf(search: Search): Preferences {
+  const { database, request, sought } = search
   return {
-    pasted: mayHoldPasted ? { term: pasted, passages: new Set(scope.lookUp(pasted.expression)) } : undefined,
+    pasted: pastedIn(search),
     changed: sought.file?.changed,
     period: periodIn(request.q ?? '', database.now()),
     currentProject: request.current_project?.toLowerCase(),
@@ -61,11 +69,12 @@ function bestSessions(search: Search): Page {
     if (!ranked.shown) readBest(ranked, preferences, read)
     const { candidate, readings, shown } = ranked
     if (!shown) return []
-    const pasted = preferences.pasted?.passages.has(shown.passage.id) ? preferences.pasted.term : undefined
-    const excerpt = excerptOf(shown, bestMatch(shown, found, pasted), found.clues)
-    const unread = candidate.passages.size - readings.length
+    const { pasted } = preferences
+    const holdsPasted = holds(pasted?.passages.get(candidate.family) ?? [], shown.passage.id)
+    const match = bestMatch(shown, found, holdsPasted ? pasted?.term : undefined)
+    const unread = candidate.passages - readings.length
     const matches = readings.reduce((sum, reading) => sum + matchesIn(reading, found.clues).length, unread)
-    return [{ candidate, log: logOf(shown.passage.id), excerpt, matches: Math.max(1, matches), matchesExact: !unread }]
+    return [{ candidate, reading: shown, match, matches: Math.max(1, matches), matchesExact: !unread }]
   })
   return { places, total: found.candidates.length }
 }
@@ -74,42 +83,32 @@ function bestSessions(search: Search): Page {
 function everyMatch({ request, found, read }: Search): Page {
   const [candidate] = found.candidates
   if (!candidate) return { places: [], total: 0 }
-  const isSubagent = (passage: number): number => Number(logOf(passage) !== candidate.family.number)
-  const passages = [...candidate.passages.keys()].sort(
-    (one, other) => isSubagent(one) - isSubagent(other) || one - other,
-  )
-  const shown: { log: number; excerpt: Excerpt }[] = []
+  const all = union(...found.postings.filter((_, clue) => found.clues[clue]?.kind !== 'part'))
+  const isOwn = (passage: number): boolean => logOf(passage) === candidate.family.number
+  const passages = [...all.filter(isOwn), ...all.filter((passage) => !isOwn(passage))]
+  const shown: { reading: Reading; match: Found[] }[] = []
   let total = 0
   for (const passage of passages) {
     const reading = read(passage)
     if (!reading) continue
     for (const match of matchesIn(reading, found.clues)) {
       const onPage = total >= request.offset && shown.length < request.limit
-      if (onPage) shown.push({ log: logOf(passage), excerpt: excerptOf(reading, match, found.clues) })
+      if (onPage) shown.push({ reading, match })
       total++
     }
   }
   return { places: shown.map((place) => ({ ...place, candidate, matches: total, matchesExact: true })), total }
 }
 
-function shortened(outcome: string | null): string | null {
-  if (!outcome) return null
-  const text = outcome
-    .slice(0, OUTCOME_CHARS * 10)
-    .replace(/\s+/g, ' ')
-    .trim()
-  return text.length > OUTCOME_CHARS ? `${text.slice(0, characterStart(text, OUTCOME_CHARS)).trimEnd()}…` : text
-}
-
 function hitsOf({ database, sought }: Search, places: Place[]): Hit[] {
-  const numbers = places.flatMap(({ log, candidate }) => [log, candidate.family.number])
+  const numbers = places.flatMap(({ reading, candidate }) => [logOf(reading.passage.id), candidate.family.number])
   const rows = database.sql.all<Session>(
     'SELECT * FROM sessions WHERE number IN (SELECT value FROM json_each(?))',
     JSON.stringify(numbers),
   )
   const summaries = new Map(rows.map((session) => [session.number, summaryOf(database, session)]))
-  return places.flatMap(({ candidate: { family, holders }, log, excerpt, matches, matchesExact }) => {
-    const own = summaries.get(log)
+  return places.flatMap(({ candidate: { family, holders }, reading, match, matches, matchesExact }) => {
+    const own = summaries.get(logOf(reading.passage.id))
     const head = summaries.get(family.number)
     if (!own || !head) return []
     const fileUse = sought.file?.changed.has(family) ? 'changed' : 'read'
@@ -119,12 +118,12 @@ function hitsOf({ database, sought }: Search, places: Place[]): Hit[] {
       session_id: own.session_id,
       short_id: own.short_id,
       parent: own.parent,
-      ...excerpt,
+      ...excerptOf(reading, match, sought.clues),
       missing: sought.clues.filter(({ kind }, clue) => kind === 'telling' && !holders[clue]).map(({ text }) => text),
       matches,
       matches_exact: matchesExact,
       file_use: sought.file ? fileUse : null,
-      outcome: shortened(outcomeAt(database, log, excerpt.offset)),
+      outcome: outcomeOf(database, reading, match[0]?.start ?? 0),
     }
   })
 }
@@ -134,11 +133,11 @@ export function search(database: Database, request: SearchRequest): SearchResult
   const scope = createScope(database, request)
   const sought = soughtBy(database, scope, request)
   const { clues, file } = sought
-  const thorough = request.session || request.role ? Number.POSITIVE_INFINITY : closePassages(clues.length)
-  const all = findCandidates(scope, clues, thorough)
+  const many = request.session || request.role ? Number.POSITIVE_INFINITY : closeReading(clues.length).passages
+  const all = findCandidates(scope, clues, many)
   const found = { ...all, candidates: all.candidates.filter(({ family }) => file?.used.has(family) ?? true) }
   const read = (passage: number): Reading | undefined =>
-    readPassage(database, passage, { clues, role: request.role, project: scope.familyOf(passage).project })
+    readPassage(database, passage, { ...found, role: request.role, project: scope.familyOf(passage).project })
 
   const current: Search = { database, request, scope, sought, found, read }
   const { places, total } = request.session ? everyMatch(current) : bestSessions(current)
