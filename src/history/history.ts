@@ -9,6 +9,7 @@ import { retireOldIndex } from './old-index.ts'
 import { expire, forget, forgetProject } from './removal.ts'
 import { HISTORY_MIGRATIONS } from './schema.ts'
 import { search } from './search/search.ts'
+import type { SearchRequest, SearchResult } from './search/types.ts'
 import { exportPage, importRecords } from './transfer.ts'
 import { turnsWindow } from './turns.ts'
 import type {
@@ -29,7 +30,7 @@ import { upgrade } from './upgrade.ts'
 
 /** The logs of past and running sessions. Each write is one transaction, and each read sees one state. */
 export interface History {
-  search(request: Parameters<typeof search>[1]): ReturnType<typeof search>
+  search(request: SearchRequest): SearchResult
   log(request: LogRequest, caller: Caller): LogWindow
   turns(request: TurnsRequest, caller: Caller): TurnsWindow
   list(request: ListRequest): { sessions: ListedSession[]; more: boolean }

@@ -155,6 +155,3 @@ export const bookmarkOf = ({ sql }: Database, session: Session): string | undefi
 export function saveBookmark({ sql }: Database, session: Session, value: string): void {
   sql.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?)', session.number, value)
 }
-
-// For the search, until it has taken the new names.
-export { summaryOf, whereOf, whereOf as selection } from './listing.ts'

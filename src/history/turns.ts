@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts'
 import { listedOf } from './listing.ts'
 import { ownTextOf, type Passage, passageIdAt, passagesFrom } from './passages.ts'
 import { editionOf, resolveSession } from './sessions.ts'
-import { type Role, saidIn, type TurnHead, textsOfTurns } from './turn-text.ts'
+import { type Role, saidIn, type TurnHead, type TurnStart, textsOfTurns } from './turn-text.ts'
 import type { Turn, TurnsRequest, TurnsWindow } from './types.ts'
 
 const FOLDED_ROLES = new Set<Role | null>(['tool_call', 'tool_result', 'thinking', 'summary'])
@@ -192,18 +192,22 @@ export function turnsWindow(database: Database, request: TurnsRequest, projects?
 
 /** How the request at a place in the log ended: the agent's last answer before the user spoke again. */
 export function outcomeAt(database: Database, session: number, offset: number): string | null {
-  let answer: Part | undefined
-  let isFirst = true
-  for (const part of partsFrom(database, session, offset)) {
-    const { role, continued } = part.head
-    if (!role && isFirst) return null
-    if (role === 'user' && !continued && !isFirst) break
+  let answer: { passage: Passage; turn: TurnStart } | undefined
+  for (const passage of passagesFrom(database, passageIdAt(database, session, offset), 'on')) {
     // An answer from the middle of so long a request is not how it ended.
-    if (part.offset > offset + OUTCOME_BYTES) return null
-    if (role === 'assistant' && (isFirst || !continued)) answer = part
-    isFirst = false
+    if (passage.start > offset + OUTCOME_BYTES) return null
+    const place = passage.start > offset ? -1 : decode(passage.own.subarray(0, offset - passage.start)).length
+    const current = passage.turns.findLast(({ at }) => at <= place)
+    if (current?.role === null) return null
+    const later = passage.turns.filter(({ at, continued }) => at > place && !continued)
+    const prompt = later.findIndex(({ role }) => role === 'user')
+    const ofRequest = [current, ...(prompt < 0 ? later : later.slice(0, prompt))]
+    const turn = ofRequest.findLast((each) => each?.role === 'assistant')
+    if (turn) answer = { passage, turn }
+    if (prompt >= 0) break
   }
   if (!answer) return null
-  const [lead] = answer.head.continued ? partsBefore(database, session, answer.offset) : []
-  return saidIn((lead ?? answer).head, (lead ? decode(lead.bytes) : '') + decode(answer.bytes))
+  const { passage, turn } = answer
+  const end = passage.turns[passage.turns.indexOf(turn) + 1]?.at
+  return (turn.continued ? '…' : '') + saidIn(turn, decode(passage.withOverlap).slice(turn.at, end))
 }

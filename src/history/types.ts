@@ -53,15 +53,6 @@ export interface ListedSession extends SessionSummary {
   subagents: number
 }
 
-export interface Excerpt {
-  match_snippet: string
-  /** UTF-16 indexes in the snippet. */
-  highlights: [number, number][]
-  offset: number
-}
-
-export type Hit = SessionSummary & Excerpt
-
 export interface Filters {
   project?: string
   source?: Source
@@ -78,12 +69,6 @@ export interface ListRequest extends Filters {
   /** List what belongs to this session, in place of sessions of their own. */
   parent?: string
   active_since?: string
-}
-
-export interface SearchRequest extends Filters {
-  q: string
-  limit: number
-  any: boolean
 }
 
 export interface LogRequest {

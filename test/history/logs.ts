@@ -18,6 +18,28 @@ export const claudeRecord = (type: 'user' | 'assistant', content: unknown, more:
   ...more,
 })
 
+/** Two requests to Claude Code: the first fails a test and mends it, and the second leaves a step open. */
+export function conversation(output = 'TypeError: quota is undefined'): string {
+  const where = { cwd: '/home/dana/web', gitBranch: 'fix-quota' }
+  const call = (id: string, name: string, input: object) =>
+    claudeRecord('assistant', [{ type: 'tool_use', id, name, input }])
+  const todos = [
+    { content: 'Fix the test', status: 'completed' },
+    { content: 'Tag the release', status: 'pending' },
+  ]
+  return jsonLines(
+    claudeRecord('user', 'Why does the test fail?', where),
+    claudeRecord('assistant', [{ type: 'thinking', thinking: 'Run it first.' }]),
+    call('one', 'Bash', { command: 'npm test' }),
+    claudeRecord('user', [{ type: 'tool_result', tool_use_id: 'one', content: output, is_error: true }]),
+    call('two', 'Edit', { file_path: 'src/quota.ts' }),
+    claudeRecord('assistant', 'The quota had no default. It has one now.'),
+    claudeRecord('user', 'Plan the release'),
+    call('three', 'TodoWrite', { todos }),
+    claudeRecord('assistant', 'Only the tag\nis left.'),
+  )
+}
+
 export const codexRecord = (type: string, payload: object): object => ({ timestamp: STARTED, type, payload })
 
 /** Lines that no test searches for. */

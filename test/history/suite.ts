@@ -7,10 +7,11 @@ import {
   listSessions,
   sessionLog,
   sessionStatuses,
+  sessionTurns,
   uploadSessions,
 } from '../../src/api/operations/history.ts'
 import { shorthand } from './local.ts'
-import { claudeRecord, filler, GITHUB_TOKEN, jsonLines, SECRET_PART, STARTED } from './logs.ts'
+import { claudeRecord, conversation, filler, GITHUB_TOKEN, jsonLines, SECRET_PART, STARTED } from './logs.ts'
 
 const MIB = 2 ** 20
 
@@ -57,7 +58,7 @@ export function historySuite(call: Call): void {
     it('finds nothing for punctuation alone', async () => expect(await search('" * (')).toEqual([]))
 
     it('takes any one term when asked to', async () => {
-      expect(await found('#123 acme/api#7 pull/41')).toEqual([])
+      expect(await found('#123 acme/api#7 pull/41', { match: 'all' })).toEqual([])
       expect(await found('#123 acme/api#7 pull/41', { any: true })).toEqual(['awkward'])
     })
   })
@@ -65,7 +66,7 @@ export function historySuite(call: Call): void {
   it('finds an identifier that only a tool result holds', async () => {
     const result = claudeRecord('user', [{ type: 'tool_result', content: 'E_QUOKKA_4711 at line 3' }])
     await append('result', jsonLines(claudeRecord('user', 'Why does it fail?'), result), { project: 'Acme/Web' })
-    expect(await search('E_QUOKKA_4711')).toEqual([
+    expect(await search('E_QUOKKA_4711')).toMatchObject([
       {
         session_id: 'result',
         session_name: 'Why does it fail?',
@@ -96,7 +97,7 @@ export function historySuite(call: Call): void {
     await append('line', line)
     const [hit] = await search('narwhal')
     expect((await call(sessionLog, { id: 'line', offset: hit?.offset, tail_bytes: 100 })).text).toContain('narwhal')
-    expect((await text('line')) === line).toBe(true)
+    expect(await text('line')).toBe(line)
   })
 
   it('finds a word, a phrase and a character across appends', async () => {
@@ -152,6 +153,13 @@ export function historySuite(call: Call): void {
     })
   })
 
+  it('gives a transcript as turns, by the start of its id', async () => {
+    await append('conversation', conversation())
+    const { session, turns } = await call(sessionTurns, { id: 'convers' })
+    expect(session).toMatchObject({ branch: 'fix-quota', open_todos: ['Tag the release'] })
+    expect(turns[2]).toMatchObject({ role: 'tool_call', tool: 'Bash', command: 'npm test' })
+  })
+
   it('lists sessions page by page, the newest first', async () => {
     for (const id of ['page1', 'page2', 'page3']) await append(id, 'paged', { project: 'acme/paged' })
     const first = await call(listSessions, { project: 'acme/paged', limit: 2 })
@@ -185,6 +193,6 @@ export function historySuite(call: Call): void {
     }
     await call(importHistory, { records })
     expect(await found('axolotl')).toEqual(['copy', 'original'])
-    expect((await text('copy')) === (await text('original'))).toBe(true)
+    expect(await text('copy')).toBe(await text('original'))
   })
 }
