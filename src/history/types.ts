@@ -185,6 +185,8 @@ export interface Piece extends Addition {
   mark: string
   /** Drops what is stored first, because the file was rewritten. */
   restart?: boolean
+  /** The log is ondeck's own. Only its stamp is kept, so that it is not read again. */
+  excluded?: boolean
   /** Brings back a forgotten session. */
   force?: boolean
   /** Tells an unchanged file without reading it. */
@@ -201,6 +203,7 @@ export interface SessionStatus {
   mark: string
   stamp: string
   live: boolean
+  project?: string
   bookmark?: string
   /** The end of the stored text, which the redaction of what follows must see. */
   tail?: string

@@ -140,7 +140,11 @@ function storePiece(database: Database, piece: Piece, caller: Caller): PieceOutc
   if (piece.after !== (kept?.mark ?? null)) return 'conflict'
   if (!kept) requireWrite(caller, found, piece.project)
 
-  const session = kept && !piece.restart ? kept : startSession(database, piece.id, found)
+  const session = kept && !piece.restart && !piece.excluded ? kept : startSession(database, piece.id, found)
+  if (piece.excluded) {
+    updateSession(database, session, { state: 'expired', project: null, stamp: piece.stamp })
+    return 'stored'
+  }
   addToSession(database, session, piece, { mark: piece.mark, stamp: piece.stamp ?? '' })
   if (piece.bookmark !== undefined) saveBookmark(database, session, piece.bookmark)
   return 'stored'
@@ -161,7 +165,8 @@ export function statusOf(database: Database, id: string, resume: boolean, caller
     return isForgotten(database, id, session) ? [{ id, state: 'forgotten', mark: '', stamp: '', live: false }] : []
   }
   if (holdsData(session) && !isInReach(caller, session)) return []
-  const status = { id, state: session.state, mark: session.mark, stamp: session.stamp, live: isLive(database, session) }
+  const { state, mark, stamp, project } = session
+  const status = { id, state, mark, stamp, live: isLive(database, session), project: project ?? undefined }
   if (!resume || session.state !== 'kept') return [status]
   return [{ ...status, bookmark: bookmarkOf(database, session), tail: tailOf(database, session) }]
 }
