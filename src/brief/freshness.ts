@@ -1,5 +1,6 @@
 import { ago, DAY, MINUTE } from '../text/phrases.ts'
-import type { Brief, Freshness, Judgment } from './types.ts'
+import { deadlineState } from './days.ts'
+import type { Brief, Freshness, Item, Judgment } from './types.ts'
 
 /** Two ticks of the cron, and a minute for KV's lag. */
 export const WARM_MS = 11 * MINUTE
@@ -9,7 +10,17 @@ const OLD_MS = 3 * DAY
 export const isJudged = ({ state, outdated }: Judgment): boolean =>
   (state === 'revised' || state === 'no_changes') && !outdated
 
-/** Sets the parts of the header that depend on the time, so that a snapshot is true whenever it is read. */
+function itemAsOf(item: Item, now: number): Item {
+  const { snoozed_until, deadline } = item
+  if (!snoozed_until && !deadline) return item
+  return {
+    ...item,
+    snoozed_until: snoozed_until && Date.parse(snoozed_until) > now ? snoozed_until : null,
+    deadline: deadline && { ...deadline, state: deadlineState(deadline.date, now) },
+  }
+}
+
+/** Sets all that depends on the time, so that a snapshot is true whenever it is read. */
 export function asOf(brief: Brief, now: number): Brief {
   const age = (at: string | null): number => (at ? now - Date.parse(at) : 0)
   const { handoff, delta, judgment, fallback } = brief.freshness
@@ -23,7 +34,7 @@ export function asOf(brief: Brief, now: number): Brief {
     delta: { ...delta, state },
     judgment: overdue ? { ...judgment, state: 'overdue' } : judgment,
   }
-  return { ...brief, freshness }
+  return { ...brief, freshness, items: brief.items.map((item) => itemAsOf(item, now)) }
 }
 
 /** Marks a list that is shown in place of the store's. */
@@ -50,12 +61,13 @@ const JUDGMENT_WORDS: Record<Judgment['state'], string> = {
   no_changes: 'no changes,',
 }
 
-export function factsOf({ handoff, delta, judgment }: Freshness): [Fact, Fact, Fact] {
+/** `onBranch` also names the hand-off's branch, which matters where there are several lists. */
+export function factsOf({ handoff, delta, judgment }: Freshness, onBranch = false): [Fact, Fact, Fact] {
   const judgmentFailed = judgment.state === 'failed' || judgment.state === 'overdue' || judgment.outdated
   return [
     {
       label: 'Hand-off',
-      text: handoff ? `${handoff.source},` : 'none',
+      text: handoff ? `${handoff.source}${handoff.branch && onBranch ? ` on ${handoff.branch}` : ''},` : 'none',
       at: handoff?.at ?? null,
       after: '',
       tone: !handoff || handoff.old ? 'warn' : 'good',

@@ -1,8 +1,10 @@
 import type { Line, Span } from '../handoff/types.ts'
 import { DAY, duration } from '../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../text/terminal.ts'
+import { localDay } from './days.ts'
+import { isOpen } from './state.ts'
 import type { Item, Reference } from './types.ts'
-import { CHANGE_WORDS, isReferenceLink, needsAttention, shortName, stateWords } from './wording.ts'
+import { cueText, deadlineText, isReferenceLink, needsAttention, noteText, shortName, stateWords } from './wording.ts'
 
 export interface ItemView {
   project: string
@@ -91,31 +93,54 @@ function chipOf(reference: Reference, index: number, project: string): Piece[] {
   ]
 }
 
-/** One item with its sub-bullets, references and notes. A struck one says so in words. */
-export function itemText(item: Item, { project, style, now, ids }: ItemView): string {
-  const struck = item.state === 'struck'
-  const box = struck ? '[struck]' : item.state === 'done' ? '[x]' : item.checked === false ? '[ ]' : ''
-  const marks = [ids && `{${item.id}}`, box, item.number && oneLine(item.number)].filter(Boolean).join(' ')
-  const lead = marks ? `  ${marks} ` : item.prose ? '  ' : '  - '
-  const indent = ' '.repeat(style.rich ? Math.min(lead.length, 11) : 6)
-  const base: Look[] = struck ? ['strike', 'dim'] : item.state === 'done' ? ['dim'] : []
+/** The number that selects an item, then the one that the hand-off gave it if that is another. */
+function numbersOf({ position, number }: Item): string[] {
+  const written = number && oneLine(number)
+  if (position === null) return written ? [written] : []
+  return written && Number.parseInt(written, 10) !== position ? [`${position}.`, `(${written})`] : [`${position}.`]
+}
 
-  const rows = item.lines.map((line, index) => {
-    const inner = `${indent}${'  '.repeat(Math.max(0, line.depth - 1))}${line.marker ? `${oneLine(line.marker)} ` : ''}`
-    return lineOf(line, index ? inner : lead, style, base)
-  })
-  const under = (pieces: Piece[]): number => rows.push(wrap(`${indent}↳ `, pieces, style))
+function boxOf({ state, checked }: Item): string {
+  if (state === 'struck') return '[struck]'
+  if (state === 'done') return '[x]'
+  return checked === false ? '[ ]' : ''
+}
 
-  if (item.reason) under([{ text: oneLine(item.reason), looks: ['magenta'] }])
+const CUE_LOOKS: Record<string, Look[]> = { ready: ['bold', 'green'], check: ['yellow'], waiting: ['dim'] }
+
+/** The rows under an item: why it is struck or cued, its times, its references and its notes. */
+function detailsOf(item: Item, { project, now }: ItemView): Piece[][] {
+  const open = isOpen(item)
   const chips = item.reason ? item.refs.filter(({ background }) => background) : item.refs
   const facts = chips.flatMap((reference, index) => chipOf(reference, index, project))
   const carried = now - Date.parse(item.carried_since)
-  if (facts.length && item.state === 'open' && carried >= 7 * DAY) {
-    facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })
-  }
-  if (facts.length) under(facts)
-  for (const { op, text, author } of item.notes) {
-    under([{ text: oneLine(`${CHANGE_WORDS[op]} by ${author}: ${text}`), looks: ['yellow'] }])
-  }
-  return rows.join('\n')
+  if (facts.length && open && carried >= 7 * DAY) facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })
+
+  const row = (text: string | undefined, looks?: Look[]): Piece[] => (text ? [{ text: oneLine(text), looks }] : [])
+  const rows = [
+    row(item.reason, ['magenta']),
+    row(cueText(item, project), CUE_LOOKS[item.cue ?? 'waiting']),
+    row(deadlineText(item.deadline), ['red']),
+    row(item.snoozed_until ? `snoozed until ${localDay(Date.parse(item.snoozed_until))}` : '', ['dim']),
+    row(item.moved_from && `written under "${item.moved_from}"`, ['dim']),
+    facts,
+    ...item.notes.map((note) => row(noteText(note), [note.text ? 'yellow' : 'dim'])),
+  ]
+  return rows.filter((pieces) => pieces.length > 0)
+}
+
+/** One item with its sub-bullets, references and notes. A struck one says so in words. */
+export function itemText(item: Item, view: ItemView): string {
+  const { style, ids } = view
+  const labels = [ids && `{${item.id}}`, boxOf(item), ...numbersOf(item)].filter(Boolean).join(' ')
+  const lead = labels ? `  ${labels} ` : item.prose ? '  ' : '  - '
+  const indent = ' '.repeat(style.rich ? Math.min(lead.length, 11) : 6)
+  const base: Look[] = item.state === 'struck' ? ['strike', 'dim'] : isOpen(item) ? [] : ['dim']
+
+  const rows = item.lines.map((line, index) => {
+    const marker = line.marker ? `${oneLine(line.marker)} ` : ''
+    const inner = `${indent}${'  '.repeat(Math.max(0, line.depth - 1))}${marker}`
+    return lineOf(line, index ? inner : lead, style, base)
+  })
+  return [...rows, ...detailsOf(item, view).map((pieces) => wrap(`${indent}↳ `, pieces, style))].join('\n')
 }

@@ -1,8 +1,23 @@
+/** The draft: the reconciled list as the start of the next hand-off. */
 import { writeHandoff } from '../handoff/write.ts'
+import { iso } from '../text/phrases.ts'
 import { inert, oneLine } from '../text/terminal.ts'
 import { factsOf, factText } from './freshness.ts'
-import type { Brief } from './types.ts'
-import { CHANGE_WORDS, headline, remarksOf } from './wording.ts'
+import type { Brief, Item } from './types.ts'
+import { cueText, headline, noteText, remarksOf } from './wording.ts'
+
+export interface DraftOptions {
+  /** A file that the draft may be written to without destroying anything. */
+  target?: string
+  /** The lists of checkouts that are gone, or of merged branches. Their open items join the draft. */
+  takenOver?: Brief[]
+}
+
+/** When the draft that a hand-off's text began as was made, if the text still says so. */
+export function draftTimeIn(markdown: string): string | undefined {
+  const time = Date.parse(/Drafted at (\d{4}-\d\d-\d\dT[\d:.]+Z) from/.exec(markdown)?.[1] ?? '')
+  return Number.isNaN(time) ? undefined : iso(time)
+}
 
 /** Other people's words, in a form that Markdown leaves alone. */
 const literal = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>~|]/g, '\\$&')
@@ -10,25 +25,64 @@ const literal = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>~|]/
 const section = (heading: string, lines: string[]): string[] =>
   lines.length ? [`## ${heading}\n\n${lines.map((line) => `- ${literal(line)}`).join('\n')}`] : []
 
+/** Items under the headings that they were written under, each heading once: a heading can hold a condition. */
+function byGroup(items: Item[]): Item[] {
+  const groups = new Map<string, Item[]>()
+  for (const item of items) {
+    const group = item.moved_from ?? item.group
+    if (!groups.has(group)) groups.set(group, [])
+    groups.get(group)?.push({ ...item, group })
+  }
+  return [...groups.values()].flat()
+}
+
+function openItems(briefs: Brief[]): Item[] {
+  const earlier = new Set<string>()
+  const identity = ({ moved_from, group, text }: Item): string => `${moved_from ?? group}\n${text}`
+  return briefs.flatMap(({ items }) => {
+    const open = items.filter((item) => item.state === 'open' && !earlier.has(identity(item)))
+    for (const item of open) earlier.add(identity(item))
+    return open
+  })
+}
+
+function remarksOn(item: Item, project: string): string[] {
+  const notes = item.notes.filter(({ text }) => text).map(noteText)
+  const remarks = [cueText(item, project), item.snoozed_until && `snoozed until ${item.snoozed_until}`, ...notes]
+  return remarks.filter(Boolean).map((remark) => `${headline(item)}: ${remark}`)
+}
+
+function whereToWrite({ rest, freshness }: Brief, target: string | undefined): string[] {
+  const source = freshness.handoff?.source
+  const replaceable = target === source && rest.parts > 0
+  const keep = replaceable ? ' That file holds more than this list: replace the list, and keep whatever else is still true.' : ''
+  if (target) return [`It belongs in ${target}.${keep}`]
+  return rest.parts ? [`${source} holds more than this list, so do not write the draft over it.`] : []
+}
+
 /**
- * The reconciled list as the start of the next hand-off. Open items keep their text, and so their `carried_since`;
- * everything else stands under headings that are not read as the list.
+ * Open items keep their text and sub-points, and so their `carried_since` and their edits.
+ * Everything else stands under headings that are not read as the list.
  */
-export function draftMarkdown(brief: Brief, now: number): string {
-  const header = factsOf(brief.freshness).map((fact) => factText(fact, now))
-  const open = brief.items.filter(({ state }) => state === 'open')
+export function draftMarkdown(brief: Brief, now: number, { target, takenOver = [] }: DraftOptions = {}): string {
+  const { project, freshness } = brief
+  const open = openItems([brief, ...takenOver])
   const finished = brief.items.filter(({ state }) => state !== 'open')
-  const status = brief.freshness.provisional ? 'provisional' : 'final'
+  const facts = [...factsOf(freshness).map((fact) => factText(fact, now)), freshness.fallback].filter(Boolean)
+  const origin = `Drafted at ${iso(now)} from a ${freshness.provisional ? 'provisional' : 'final'} list.`
+  const takenFrom = takenOver.map(({ freshness: { handoff } }) => handoff?.branch ?? `hand-off ${handoff?.id}`)
   return [
-    `# Hand-off\n\n${literal(`Drafted from a ${status} list. ${[...header, brief.freshness.fallback ?? []].flat().join(' · ')}`)}`,
-    inert(writeHandoff(open)).trimEnd(),
+    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, ...whereToWrite(brief, target)].join(' '))}`,
+    inert(writeHandoff(byGroup(open))).trimEnd(),
     ...section(
       'Done',
-      finished.map((item) => [headline(item), item.reason ?? item.notes.at(-1)?.text ?? []].flat().join(': ')),
+      finished.map((item) => [headline(item), item.reason ?? item.notes.at(-1)?.text].filter(Boolean).join(': ')),
     ),
     ...section('Remarks', [
+      ...takenFrom.map((name) => `This list took over the open items of ${name}.`),
       ...remarksOf(brief),
-      ...open.flatMap((item) => item.notes.map(({ op, text }) => `${headline(item)} (${CHANGE_WORDS[op]}): ${text}`)),
+      ...brief.left_out.map(({ text }) => `Left out of the last hand-off while open: ${text}`),
+      ...open.flatMap((item) => remarksOn(item, project)),
     ]),
     ...section(
       'GitHub activity',

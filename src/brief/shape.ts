@@ -50,7 +50,10 @@ export const item = z.object({
   id: string,
   /** The number that selects it. It stays the same for as long as the hand-off stands. Null for an aside. */
   position: z.nullable(z.int()),
+  /** The heading that it is shown under. */
   group: string,
+  /** The heading that it was written under, where a move took it to another. */
+  moved_from: maybe,
   /** Its number as the hand-off wrote it. */
   number: orNull,
   checked: z.nullable(z.boolean()),

@@ -1,43 +1,47 @@
-import { count } from '../text/phrases.ts'
-import { oneLine, type Style } from '../text/terminal.ts'
+/** The brief as text. */
+import { ago, clipped, count, shortened } from '../text/phrases.ts'
+import { type Look, oneLine, type Style } from '../text/terminal.ts'
 import { factsOf, factText } from './freshness.ts'
 import { itemText, wrap } from './item-text.ts'
-import type { Brief, Item, News } from './types.ts'
-import { NO_HANDOFF, newsHeading, remarksOf, shortName } from './wording.ts'
+import { isActive, isDue, isOpen, isSnoozed } from './state.ts'
+import type { Brief, Item, News, Since } from './types.ts'
+import { NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName } from './wording.ts'
 
 export interface TextView {
   style: Style
   now: number
   /** Show each item's id, for a reader who may revise it. */
   ids?: boolean
-  /** Do not fold what is new. */
+  /** Fold nothing: list what is snoozed, what was left out, and all that is new. */
   all?: boolean
   /** The most characters to use. Open items then come before all others, and what is cut is counted. */
   limit?: number
+  /** The rest of the hand-off follows, or the reader is told of it in another way. */
+  withRest?: boolean
 }
 
 const NEWS_SHOWN = 10
-/** Room for the line that counts what was cut. */
-const RESERVED = 200
+const LEFT_OUT_NAMED = 3
+/** A list with more open items than this may not fit a screen, so the urgent ones are also named at its top. */
+const SCREENFUL = 8
+/** Room for the lines that count what was cut or folded. */
+const RESERVED = 400
 const LONGEST_REMARK = 600
-
-const clipped = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).toWellFormed()}… (cut)` : text
 
 /** A row that is shown or cut whole. */
 interface Row {
   heading: string
   text: string
-  kind: 'open item' | 'finished item' | 'revision' | 'new event'
+  kind: 'open item' | 'finished item' | 'note' | 'left-out item' | 'revision' | 'new event'
 }
 
-export function headerText({ project, freshness }: Brief, { style, now }: TextView): string {
+export function headerText({ project, example, freshness, others }: Brief, { style, now }: TextView): string {
   const status = freshness.provisional ? style.paint('yellow', 'provisional') : style.paint('green', 'final')
-  const facts = factsOf(freshness).map((fact) => ({ text: oneLine(factText(fact, now)), tone: fact.tone }))
+  const facts = factsOf(freshness, others.length > 0).map((fact) => ({ ...fact, text: oneLine(factText(fact, now)) }))
   const oneRow = facts.reduce((length, { text }) => length + text.length + 3, 0) <= Math.min(style.width, 140)
   const painted = facts.map(({ text, tone }) => style.paint(tone === 'warn' ? 'yellow' : 'dim', text))
   return [
-    `${style.paint('bold', oneLine(project))} · ${status}`,
+    `${style.paint('bold', oneLine(project))}${example ? ' (an example)' : ''} · ${status}`,
     painted.join(oneRow ? style.paint('dim', ' · ') : '\n'),
     ...(freshness.fallback ? [style.paint('red', oneLine(freshness.fallback))] : []),
   ].join('\n')
@@ -49,46 +53,102 @@ export function newsText({ ref, event, title, url }: News, project: string, styl
   return `  ${style.paint('dim', event.padEnd(8))} ${name} ${JSON.stringify(oneLine(title))}`
 }
 
-function rowsOf(brief: Brief, view: TextView, news: News[]): Row[] {
-  const { project } = brief
-  const setApart = ({ state }: Item): boolean => state === 'struck' || (state === 'done' && view.limit !== undefined)
-  const row = (item: Item): Row => ({
-    heading: setApart(item) ? 'Finished' : item.group,
-    text: clipped(itemText(item, { ...view, project }), (view.limit ?? Number.POSITIVE_INFINITY) / 4),
-    kind: item.state === 'open' ? 'open item' : 'finished item',
-  })
+function leftOutRemarks({ left_out }: Brief): string[] {
+  if (left_out.length === 0) return []
+  const named = left_out.slice(0, LEFT_OUT_NAMED).map(({ text }) => JSON.stringify(shortened(text, 40)))
+  const more = left_out.length > named.length ? ` and ${left_out.length - named.length} more (ondeck --all)` : ''
+  return [`This hand-off left out ${count(left_out.length, 'open item')}: ${named.join(', ')}${more}.`]
+}
+
+function sinceLines({ commits, sessions }: Since, hasHandoff: boolean, now: number): string[] {
+  const unwrapped = `${count(sessions.length, 'session')} that did not wrap up`
+  const events = [commits > 0 && count(commits, 'commit'), sessions.length > 0 && unwrapped].filter(Boolean)
+  if (events.length === 0) return []
   return [
-    ...brief.items.filter((item) => !setApart(item)).map(row),
-    ...brief.items.filter(setApart).map(row),
-    ...brief.revisions
-      .filter(({ summary }) => summary)
-      .map(({ author, summary }): Row => {
-        return {
-          heading: 'Revisions',
-          text: wrap('  - ', [{ text: oneLine(`${author}: ${summary}`) }], view.style),
-          kind: 'revision',
-        }
-      }),
-    ...news.map((entry): Row => {
-      return {
-        heading: `${newsHeading(brief)} (${brief.new.length})`,
-        text: newsText(entry, project, view.style),
-        kind: 'new event',
-      }
+    `${hasHandoff ? 'Since the hand-off' : 'Lately'}: ${events.join(', ')}.`,
+    ...sessions.map(({ session_id, at, last_answer, resume }) => {
+      const answer = last_answer ? ` ${JSON.stringify(shortened(last_answer, 160))}` : ''
+      return `  ${ago(at, now)}${answer} (${resume ?? `ondeck session show ${session_id}`})`
     }),
   ]
+}
+
+function urgentLines({ items }: Brief): string[] {
+  const active = items.filter(isActive)
+  if (active.length <= SCREENFUL) return []
+  const kinds: [string, Item[]][] = [
+    ['Ready', active.filter(({ cue }) => cue === 'ready')],
+    ['Due', active.filter(isDue)],
+    ['To check', active.filter(({ cue }) => cue === 'check')],
+  ]
+  const parts = kinds
+    .filter(([, found]) => found.length > 0)
+    .map(([label, found]) => `${label}: ${shortened(found.map(({ position }) => position).join(', '), 60)}`)
+  return parts.length ? [parts.join(' · ')] : []
+}
+
+/** All that stands above the items. */
+function topText(brief: Brief, view: TextView): string {
+  const { style, now, limit } = view
+  const { handoff } = brief.freshness
+  const line = (lead: string, text: string, look: Look): string =>
+    wrap(lead, [{ text: oneLine(limit ? clipped(text, LONGEST_REMARK) : text), looks: [look] }], style)
+  const others = brief.others.map((other) => `${otherListText(other, now)} (ondeck --handoff ${other.handoff})`)
+  return [
+    headerText(brief, view),
+    ...[...remarksOf(brief), ...leftOutRemarks(brief)].map((remark) => line('! ', remark, 'yellow')),
+    ...others.map((text) => line('', text, 'cyan')),
+    ...sinceLines(brief.since, Boolean(handoff && !handoff.stand_in), now).map((text) => line('', text, 'cyan')),
+    ...urgentLines(brief).map((text) => line('', text, 'bold')),
+    ...(handoff ? [] : ['', wrap('', [{ text: NO_HANDOFF }], style)]),
+  ].join('\n')
+}
+
+/** A snoozed item is folded, unless its deadline has come near. */
+const isFolded = (item: Item): boolean => isSnoozed(item) && !isDue(item)
+
+function rowsOf(brief: Brief, view: TextView, news: News[]): Row[] {
+  const { project, items } = brief
+  const { style, all, limit = Number.POSITIVE_INFINITY } = view
+  const isFinished = ({ state }: Item): boolean => state === 'struck' || (state === 'done' && view.limit !== undefined)
+  const itemRow = (item: Item, heading: string): Row => ({
+    heading,
+    text: clipped(itemText(item, { ...view, project }), limit / 4),
+    kind: item.aside ? 'note' : isOpen(item) ? 'open item' : 'finished item',
+  })
+  const bullet = (heading: string, text: string, kind: Row['kind']): Row => ({
+    heading,
+    text: wrap('  - ', [{ text: oneLine(text) }], style),
+    kind,
+  })
+  const unfinished = items.filter((item) => !isFinished(item))
+  const summarised = brief.revisions.filter(({ summary }) => summary)
+  const heading = `${newsHeading(brief)} (${brief.new.length})`
+  return [
+    ...unfinished.filter((item) => !item.aside && !isFolded(item)).map((item) => itemRow(item, item.group)),
+    ...(all ? unfinished.filter(isFolded) : []).map((item) => itemRow(item, 'Snoozed')),
+    ...unfinished.filter(({ aside }) => aside).map((item) => itemRow(item, 'Notes in the list')),
+    ...items.filter(isFinished).map((item) => itemRow(item, 'Finished')),
+    ...(all ? brief.left_out : []).map(({ text }) => bullet('Left out of this hand-off', text, 'left-out item')),
+    ...summarised.map(({ author, summary }) => bullet('Revisions', `${author}: ${summary}`, 'revision')),
+    ...news.map((entry): Row => ({ heading, text: newsText(entry, project, style), kind: 'new event' })),
+  ]
+}
+
+/** Says what is one step away. */
+function foldedLines({ items, rest }: Brief, { all, withRest }: TextView): string[] {
+  const snoozed = all ? 0 : items.filter(isFolded).length
+  const work = rest.may_hold_work ? `; ${rest.may_hold_work} may hold work` : ''
+  return [
+    snoozed > 0 && `${count(snoozed, 'snoozed item')} (ondeck --all)`,
+    rest.parts > 0 && !withRest && `The hand-off has ${count(rest.parts, 'more section')}${work} (ondeck --full)`,
+  ].filter((line) => typeof line === 'string')
 }
 
 /** The brief for a terminal, a pipe or a model. The freshness header always comes first. */
 export function briefText(brief: Brief, view: TextView): string {
   const { style, limit = Number.POSITIVE_INFINITY } = view
-  const remarks = remarksOf(brief).map((remark) => (view.limit ? clipped(remark, LONGEST_REMARK) : remark))
-  let out = [
-    headerText(brief, view),
-    ...remarks.map((remark) => wrap('! ', [{ text: oneLine(remark), looks: ['yellow'] }], style)),
-    ...(brief.freshness.handoff ? [] : ['', wrap('', [{ text: NO_HANDOFF }], style)]),
-  ].join('\n')
-  out = clipped(out, limit / 2)
+  let out = clipped(topText(brief, view), limit / 2)
 
   const news = view.all ? brief.new : brief.new.slice(0, NEWS_SHOWN)
   const cut = new Map<Row['kind'], number>()
@@ -105,11 +165,14 @@ export function briefText(brief: Brief, view: TextView): string {
     heading = row.heading
   }
 
-  const folded = brief.new.length - news.length
+  const foldedNews = brief.new.length - news.length
+  const closing = foldedLines(brief, view).map((line) => style.paint('dim', line))
   if (cut.size) {
-    if (folded) cut.set('new event', (cut.get('new event') ?? 0) + folded)
+    if (foldedNews) cut.set('new event', (cut.get('new event') ?? 0) + foldedNews)
     const counts = [...cut].map(([kind, amount]) => count(amount, kind))
-    return `${out}\n\nCut for length: ${counts.join(', ')}. \`ondeck --all\` shows everything.`
+    closing.push(`Cut for length: ${counts.join(', ')}. \`ondeck --all\` shows everything.`)
+  } else if (foldedNews) {
+    out += `\n${style.paint('dim', `  … and ${foldedNews} more (ondeck --all)`)}`
   }
-  return folded ? `${out}\n${style.paint('dim', `  … and ${folded} more (ondeck --all)`)}` : out
+  return closing.length ? `${out}\n\n${closing.join('\n')}` : out
 }

@@ -1,6 +1,6 @@
 import type { Line, Span } from '../handoff/types.ts'
-import { count } from '../text/phrases.ts'
-import type { Brief, Change, Item, Reference, Signal } from './types.ts'
+import { ago, count, shortened } from '../text/phrases.ts'
+import type { Brief, Change, Item, OtherList, Reference, Signal } from './types.ts'
 
 export const NO_HANDOFF =
   'No hand-off yet. Write HANDOFF.md with a list under "## Next steps", then run `ondeck wrapup`. `ondeck init claude` (or `codex`) has your agent write it.'
@@ -10,7 +10,10 @@ export const CHANGE_WORDS: Record<Change['op'], string> = {
   move: 'moved',
   strike: 'struck',
   restore: 'restored',
+  keep: 'kept open',
+  snooze: 'snoozed',
   add: 'added',
+  section: 'corrected',
 }
 
 const SIGNAL_WORDS: Record<Signal, string> = {
@@ -30,7 +33,9 @@ export const needsAttention = ({ signals }: Reference): boolean =>
   signals.some((signal) => ['ci_failed', 'changes_requested', 'conflicts', 'reopened'].includes(signal))
 
 /** A reference as its own project would write it: `#12`, `api#7`, `other/repo#3`, `v1.2`. */
-export function shortName(ref: string, project: string): string {
+export function shortName(ref: string, projectName: string): string {
+  // A project that is not on github.com has its host in front; its references do not.
+  const project = projectName.split('/').slice(-2).join('/')
   if (ref.startsWith(`${project}#`)) return ref.slice(project.length)
   if (ref.startsWith(`${project}@`)) return ref.slice(project.length + 1)
   const owner = `${project.split('/')[0]}/`
@@ -50,21 +55,45 @@ export const isReferenceLink = (span: Span): boolean =>
 export const lineText = ({ spans }: Line): string =>
   spans.map((span) => (typeof span === 'string' ? span : span.text)).join('')
 
+export const firstLine = ({ lines }: Pick<Item, 'lines'>): string => (lines[0] ? lineText(lines[0]) : '')
+
 /** The start of an item, to name it in a sentence. */
-export function headline(item: Pick<Item, 'lines'>): string {
-  const characters = [...(item.lines[0] ? lineText(item.lines[0]) : '')]
-  return characters.length > 60 ? `${characters.slice(0, 59).join('')}…` : characters.join('')
+export const headline = (item: Pick<Item, 'lines'>, most = 60): string => shortened(firstLine(item), most)
+
+/** @example noteText({ op: 'note', author: 'owner', text: 'Needs staging' }) // 'note by owner: Needs staging' */
+export const noteText = ({ op, author, text }: Item['notes'][number]): string =>
+  `${CHANGE_WORDS[op]} by ${author}${text && `: ${text}`}`
+
+/** What an open item's references mean for it; empty where they mean nothing yet. */
+export function cueText({ cue, cue_reason, waiting_on }: Item, project: string): string {
+  const parts = cue ? [`${cue}: ${cue_reason}`] : []
+  if (waiting_on.length) parts.push(`waiting on ${waiting_on.map((ref) => shortName(ref, project)).join(', ')}`)
+  return parts.join(' · ')
 }
+
+/** Empty until the deadline is near. */
+export function deadlineText(deadline: Item['deadline']): string {
+  if (!deadline || deadline.state === 'later') return ''
+  return deadline.state === 'past' ? `overdue, was due ${deadline.date}` : `due soon, ${deadline.date}`
+}
+
+/** @example 'Another list on feat/export: 3 open items, 2 h ago' */
+export const otherListText = ({ branch, open, at }: OtherList, now: number): string =>
+  `Another list${branch ? ` on ${branch}` : ''}: ${count(open, 'open item')}, ${ago(at, now)}`
 
 export const newsHeading = ({ freshness }: Brief): string =>
   freshness.handoff ? 'New since the hand-off' : 'Open pull requests and assigned issues, unranked'
 
 /** The one-line remarks that stand under the header. */
 export function remarksOf({ freshness, project, notices, ideas, dropped }: Brief): string[] {
+  const { handoff, delta } = freshness
+  const unchecked = delta.state !== 'warm'
   const names = dropped.map(({ ref }) => shortName(ref, project))
   return [
-    freshness.handoff?.superseded && 'This is an earlier hand-off: a newer one is the current list.',
-    freshness.handoff?.old && !freshness.handoff.superseded && 'The hand-off is more than three days old.',
+    handoff?.superseded && 'This is an earlier hand-off: a newer one is the current list.',
+    handoff?.superseded && unchecked && 'It is not reconciled: GitHub is no longer asked about its references.',
+    handoff?.old && !handoff.superseded && 'The hand-off is more than three days old.',
+    handoff?.stand_in === 'todos' && "No hand-off yet. This is what the last session's own to-do list left open.",
     ...notices,
     ideas?.count && `${count(ideas.count, 'pending idea')} since the last triage.`,
     names.length && `Still open, but dropped from this hand-off: ${names.join(', ')}.`,

@@ -1,21 +1,22 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { revisionsText, strikesText } from '../brief/changes.ts'
+import { revisionsText, type Verdicts, verdictsOf, verdictsText } from '../brief/changes.ts'
 import { factsOf, factText } from '../brief/freshness.ts'
+import { modelText } from '../brief/model-text.ts'
 import type { Brief } from '../brief/types.ts'
 import { readCache, writeWhole } from '../system/files.ts'
 import { DAY } from '../text/phrases.ts'
 import { oneLine } from '../text/terminal.ts'
 
 const RELAY_CHARACTERS = 1500
+const NEW_LIST_CHARACTERS = 3000
 const KEPT_MS = 30 * DAY
 
 /** What an agent session has been told. */
 export interface Told {
   handoff: string | null
   revisions: number
-  /** The ids of the items that GitHub's state has struck. */
-  struck: string[]
+  verdicts?: Verdicts
   /** The judgment's state and time. */
   judgment: string
 }
@@ -23,12 +24,15 @@ export interface Told {
 const fileOf = (home: string, session: string): string =>
   join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
 
-const toldOf = ({ freshness: { handoff, judgment }, revisions, items }: Brief): Told => ({
-  handoff: handoff?.id ?? null,
-  revisions: revisions.length,
-  struck: items.filter(({ reason }) => reason).map(({ id }) => id),
-  judgment: `${judgment.state} ${judgment.at}`,
-})
+function toldOf(brief: Brief): Told {
+  const { handoff, judgment } = brief.freshness
+  return {
+    handoff: handoff?.id ?? null,
+    revisions: brief.revisions.length,
+    verdicts: verdictsOf(brief),
+    judgment: `${judgment.state} ${judgment.at}`,
+  }
+}
 
 export const lastTold = (home: string, session: string): Told | undefined => readCache(fileOf(home, session))
 
@@ -36,15 +40,19 @@ export function noteTold(home: string, session: string, brief: Brief): void {
   writeWhole(fileOf(home, session), JSON.stringify(toldOf(brief)))
 }
 
-/** What a session has not heard yet: revisions, strikes that GitHub caused or undid, a pass that failed or hangs. */
+/** What a session has not heard yet: a new hand-off, revisions, what GitHub changed, a run that failed or hangs. */
 export function relayText(told: Told, brief: Brief, now: number): string | undefined {
   const current = toldOf(brief)
-  const unheard = brief.revisions.slice(told.handoff === current.handoff ? told.revisions : 0)
+  if (current.handoff && current.handoff !== told.handoff) {
+    const list = modelText(brief, now, NEW_LIST_CHARACTERS)
+    return `Since the first paint: a new hand-off is the list, and its numbers replace the earlier ones.\n${list}`
+  }
+  const unheard = brief.revisions.slice(told.revisions)
   const { state } = brief.freshness.judgment
   const silent = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
   const parts = [
     unheard.length && revisionsText(unheard, brief, RELAY_CHARACTERS),
-    told.handoff === current.handoff && strikesText(told.struck, brief, RELAY_CHARACTERS),
+    verdictsText(told.verdicts ?? {}, brief, RELAY_CHARACTERS),
     silent && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
   ].filter(Boolean)
   return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined

@@ -25,3 +25,14 @@ export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10))
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`
 }
+
+/** At most `most` characters, the last of which is an ellipsis if any were cut. */
+export function shortened(text: string, most: number): string {
+  if (text.length <= most) return text
+  const characters = [...text.slice(0, 2 * most + 2)]
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text
+}
+
+/** Like {@link shortened}, for a model, which is told in words that there was more. */
+export const clipped = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most).toWellFormed()}… (cut)` : text

@@ -1,0 +1,157 @@
+/** What passes from a list to the hand-off that replaces it: edits, added items, and word of what was left out. */
+import type { Line } from '../handoff/types.ts'
+import { isOpen } from './state.ts'
+import { addedBy, type StoredChange, type StoredItem, type StoredRevision } from './stored.ts'
+import type { Brief, Item } from './types.ts'
+import { firstLine, headline, lineText } from './wording.ts'
+
+export const LEFT_OUT_CHARACTERS = 160
+
+/** A list as it stood when it was replaced. */
+export interface Predecessor {
+  brief: Brief
+  /** The hand-off's own items. */
+  items: StoredItem[]
+  /** Those that it inherited, then its own. */
+  revisions: StoredRevision[]
+}
+
+const squeezed = (text: string): string => text.toLowerCase().replace(/\s/g, '').replace(/[.。]$/, '')
+
+/** Equal for two items that say the same and link to the same, whether a hand-off or a revision wrote them. */
+export function wordingOf({ lines }: { lines: Line[] }): string {
+  const links = lines.flatMap(({ spans }) => spans.flatMap((span) => (typeof span === 'string' ? [] : (span.href ?? []))))
+  return [squeezed(lines.map(lineText).join('')), ...new Set(links)].join(' ')
+}
+
+export interface Match {
+  item: StoredItem
+  /** False where only the first line is the same, or one of several twins was picked. A strike does not follow then. */
+  exact: boolean
+}
+
+/** The ways to know an item again, the surest first. With `alone`, no other item on either side may have that sign. */
+const LIKENESSES: { sign(item: StoredItem): string; exact: boolean; alone?: true }[] = [
+  { sign: ({ group, key }) => `${group}\n${key}`, exact: true },
+  { sign: ({ key }) => key, exact: true, alone: true },
+  { sign: wordingOf, exact: true, alone: true },
+  { sign: wordingOf, exact: false },
+  { sign: (item) => `${item.group}\n${squeezed(firstLine(item))}`, exact: false, alone: true },
+]
+
+function bySign(items: StoredItem[], sign: (item: StoredItem) => string): Map<string, StoredItem[]> {
+  const groups = new Map<string, StoredItem[]>()
+  for (const item of items) {
+    const value = sign(item)
+    if (!groups.has(value)) groups.set(value, [])
+    groups.get(value)?.push(item)
+  }
+  return groups
+}
+
+/** By the id of an earlier item, the later one that carries it on. */
+export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<string, Match> {
+  const matches = new Map<string, Match>()
+  const taken = new Set<StoredItem>()
+  for (const { sign, exact, alone } of LIKENESSES) {
+    if (matches.size === earlier.length || taken.size === later.length) break
+    const laterBySign = bySign(later, sign)
+    for (const [value, twins] of bySign(earlier, sign)) {
+      const heirs = laterBySign.get(value) ?? []
+      if (alone && (twins.length > 1 || heirs.length > 1)) continue
+      const free = heirs.filter((item) => !taken.has(item))
+      for (const [index, { id }] of twins.filter((twin) => !matches.has(twin.id)).entries()) {
+        const item = free[index]
+        if (!item) break
+        matches.set(id, { item, exact: exact && twins.length === heirs.length })
+        taken.add(item)
+      }
+    }
+  }
+  return matches
+}
+
+export interface Inheritance {
+  revisions: StoredRevision[]
+  leftOut: Brief['left_out']
+  /** Items that were finished when a draft left them out, and that the new hand-off lists as work all the same. */
+  writtenAgain: StoredItem[]
+  /** Items that a revision had added, with when. The new hand-off now carries them. */
+  adopted: { item: StoredItem; since: string }[]
+}
+
+/** Where an item goes on, and which of its changes no longer hold there. */
+interface Heir {
+  id: string
+  lapsed: Set<StoredChange['op']>
+}
+
+/** For each open item that goes on, the one that it followed among those; null for the first. */
+function anchorsOf(items: Item[], heirs: Map<string, Heir>): Map<string, string | null> {
+  const anchors = new Map<string, string | null>()
+  let above: string | null = null
+  for (const { id, state, aside } of items) {
+    const heir = heirs.get(id)
+    if (!heir || aside || state === 'struck') continue
+    anchors.set(id, above)
+    above = heir.id
+  }
+  return anchors
+}
+
+/** The changes that still hold, under the items' new ids: every note, and the last of each other kind. */
+function lastingRevisions({ brief, revisions }: Predecessor, heirs: Map<string, Heir>): StoredRevision[] {
+  const anchors = anchorsOf(brief.items, heirs)
+  const changes = revisions.flatMap((revision) => revision.changes.filter((change) => change.op !== 'section'))
+  const latest = new Map(changes.map((change) => [`${change.op} ${change.item}`, change]))
+  const moves = new Map<string, StoredRevision>()
+
+  const lasting = revisions.map((revision): StoredRevision => {
+    const edit = { ...revision, summary: '', judgment: false, basis: '' }
+    const kept = revision.changes.flatMap((change): StoredChange[] => {
+      if (change.op === 'section') return []
+      const heir = heirs.get(change.item)
+      const overruled = change.op !== 'note' && latest.get(`${change.op} ${change.item}`) !== change
+      if (!heir || overruled || heir.lapsed.has(change.op)) return []
+      if (change.op !== 'move') return [{ ...change, item: heir.id }]
+      const move = { ...change, item: heir.id, after: anchors.get(change.item) }
+      if (anchors.has(change.item)) moves.set(change.item, { ...edit, changes: [move], added: [] })
+      return []
+    })
+    const added = revision.added.filter(({ id }) => heirs.get(id)?.id === id)
+    return { ...edit, changes: kept, added: added.map(({ position: _old, ...item }) => item) }
+  })
+  // From the top down, so that each item's anchor is in its place already.
+  const movesInOrder = brief.items.flatMap(({ id }) => moves.get(id) ?? [])
+  return [...lasting.filter((revision) => revision.changes.length > 0), ...movesInOrder]
+}
+
+/** `draftedAt` is when a draft was last made from the predecessor, if one was. */
+export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt?: string): Inheritance {
+  const { brief, items, revisions } = predecessor
+  const added = new Set(addedBy(revisions).map(({ id }) => id))
+  const doneInFile = new Set(items.filter(({ done }) => done).map(({ id }) => id))
+  const matches = matchItems([...items, ...addedBy(revisions)], later)
+  const heirs = new Map<string, Heir>()
+  const result: Inheritance = { revisions: [], leftOut: [], writtenAgain: [], adopted: [] }
+
+  for (const item of brief.items) {
+    const match = matches.get(item.id)
+    if (!match) {
+      if (!isOpen(item)) continue
+      if (added.has(item.id)) heirs.set(item.id, { id: item.id, lapsed: new Set() })
+      else result.leftOut.push({ handoff: brief.freshness.handoff?.id ?? '', text: headline(item, LEFT_OUT_CHARACTERS) })
+      continue
+    }
+
+    const lapsed: Heir['lapsed'] = new Set(['add'])
+    const leftOutOfDraft = Boolean(draftedAt && item.struck_at && item.struck_at <= draftedAt)
+    if (leftOutOfDraft && !match.item.done) result.writtenAgain.push(match.item)
+    if (leftOutOfDraft || !match.exact || match.item.done || item.state !== 'struck') lapsed.add('strike')
+    if (match.item.done && !(doneInFile.has(item.id) && isOpen(item))) lapsed.add('restore')
+    if (!item.snoozed_until) lapsed.add('snooze')
+    if (added.has(item.id)) result.adopted.push({ item: match.item, since: item.carried_since })
+    heirs.set(item.id, { id: match.item.id, lapsed })
+  }
+  return { ...result, revisions: lastingRevisions(predecessor, heirs) }
+}

@@ -1,0 +1,63 @@
+import { OndeckError } from '../errors.ts'
+import { oneLine } from '../text/terminal.ts'
+import type { Item } from './types.ts'
+import { headline, lineText } from './wording.ts'
+
+const CANDIDATES_SHOWN = 10
+
+const folded = (text: string): string => text.normalize('NFKC').toLowerCase()
+
+const WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u
+
+/** Whether a word of the text starts with `word`: "test" is in "tests" and not in "latest", and "#4" is not in "#41". */
+function holds(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    const startsInside = WORD_CHARACTER.test(word.charAt(0)) && WORD_CHARACTER.test(text.charAt(at - 1))
+    const cutsNumber = /\d$/.test(word) && /\d/.test(text.charAt(at + word.length))
+    if (!startsInside && !cutsNumber) return true
+  }
+  return false
+}
+
+function itemsHolding(items: Item[], selector: string): Item[] {
+  const words = folded(selector).split(/\s+/)
+  const texts = items.map((item) => ({ item, text: folded(item.lines.map(lineText).join('\n')) }))
+  const holding = texts.filter(({ text }) => words.every((word) => holds(text, word)))
+  const whole = holding.filter(({ text }) => text === words.join(' '))
+  return (whole.length ? whole : holding).map(({ item }) => item)
+}
+
+function ambiguity(selector: string, found: Item[]): OndeckError {
+  const candidates = found
+    .slice(0, CANDIDATES_SHOWN)
+    .map((item) => ({ id: item.id, position: item.position, text: oneLine(headline(item)) }))
+  const named = candidates.map(({ position, text }) => `${position}. ${JSON.stringify(text)}`)
+  if (found.length > named.length) named.push(`and ${found.length - named.length} more`)
+  const message = `${JSON.stringify(selector)} fits ${found.length} items: ${named.join(', ')}. Give its number.`
+  return new OndeckError('invalid', message, { candidates })
+}
+
+/**
+ * The item that a number, an id or some words stand for. Where words fit several, those that are `likely` come first:
+ * `done` means an open item, and `undo` a finished one.
+ *
+ * @throws {OndeckError} `invalid`, with `candidates` where several fit.
+ * @example selectItem(brief.items, 'export fix', isOpen)
+ */
+export function selectItem(items: Item[], given: string, likely: (item: Item) => boolean = () => true): Item {
+  const selector = given.trim()
+  const byId = items.find(({ id }) => id === selector)
+  if (byId) return byId
+
+  if (/^\d+\.?$/.test(selector)) {
+    const numbered = items.find(({ position }) => position === Number.parseInt(selector, 10))
+    if (numbered) return numbered
+    throw new OndeckError('invalid', `The list has no item number ${selector}. \`ondeck\` shows the numbers.`)
+  }
+
+  const holding = selector ? itemsHolding(items.filter(({ aside }) => !aside), selector) : []
+  const found = holding.some(likely) ? holding.filter(likely) : holding
+  if (found.length > 1) throw ambiguity(selector, found)
+  if (!found[0]) throw new OndeckError('invalid', `No item on the list holds ${JSON.stringify(selector)}.`)
+  return found[0]
+}

@@ -1,0 +1,12 @@
+import type { Item } from './types.ts'
+
+/** Work that is still to do, snoozed or not. */
+export const isOpen = ({ state, aside }: Item): boolean => state === 'open' && !aside
+
+/** Work to do now. */
+export const isActive = (item: Item): boolean => isOpen(item) && !item.snoozed_until
+
+export const isSnoozed = (item: Item): boolean => isOpen(item) && item.snoozed_until !== null
+
+/** Its deadline is near or past. */
+export const isDue = ({ deadline }: Item): boolean => deadline !== undefined && deadline.state !== 'later'
