@@ -16,11 +16,17 @@ export interface Predecessor {
   revisions: StoredRevision[]
 }
 
-const squeezed = (text: string): string => text.toLowerCase().replace(/\s/g, '').replace(/[.。]$/, '')
+const squeezed = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/\s/g, '')
+    .replace(/[.。]$/, '')
 
 /** Equal for two items that say the same and link to the same, whether a hand-off or a revision wrote them. */
 export function wordingOf({ lines }: { lines: Line[] }): string {
-  const links = lines.flatMap(({ spans }) => spans.flatMap((span) => (typeof span === 'string' ? [] : (span.href ?? []))))
+  const links = lines.flatMap(({ spans }) =>
+    spans.flatMap((span) => (typeof span === 'string' ? [] : (span.href ?? []))),
+  )
   return [squeezed(lines.map(lineText).join('')), ...new Set(links)].join(' ')
 }
 
@@ -140,7 +146,8 @@ export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt
     if (!match) {
       if (!isOpen(item)) continue
       if (added.has(item.id)) heirs.set(item.id, { id: item.id, lapsed: new Set() })
-      else result.leftOut.push({ handoff: brief.freshness.handoff?.id ?? '', text: headline(item, LEFT_OUT_CHARACTERS) })
+      else
+        result.leftOut.push({ handoff: brief.freshness.handoff?.id ?? '', text: headline(item, LEFT_OUT_CHARACTERS) })
       continue
     }
 

@@ -114,7 +114,8 @@ function detailsOf(item: Item, { project, now }: ItemView): Piece[][] {
   const chips = item.reason ? item.refs.filter(({ background }) => background) : item.refs
   const facts = chips.flatMap((reference, index) => chipOf(reference, index, project))
   const carried = now - Date.parse(item.carried_since)
-  if (facts.length && open && carried >= 7 * DAY) facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })
+  if (facts.length && open && carried >= 7 * DAY)
+    facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })
 
   const row = (text: string | undefined, looks?: Look[]): Piece[] => (text ? [{ text: oneLine(text), looks }] : [])
   const rows = [

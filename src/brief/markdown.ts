@@ -55,7 +55,9 @@ function remarksOn(item: Item, project: string): string[] {
 function whereToWrite({ rest, freshness }: Brief, target: string | undefined): string[] {
   const source = freshness.handoff?.source
   const replaceable = target === source && rest.parts > 0
-  const keep = replaceable ? ' That file holds more than this list: replace the list, and keep whatever else is still true.' : ''
+  const keep = replaceable
+    ? ' That file holds more than this list: replace the list, and keep whatever else is still true.'
+    : ''
   if (target) return [`It belongs in ${target}.${keep}`]
   return rest.parts ? [`${source} holds more than this list, so do not write the draft over it.`] : []
 }

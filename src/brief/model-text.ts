@@ -14,6 +14,8 @@ export function modelText(brief: Brief, now: number, limit = CHARACTERS): string
   if (!handoff) return list
   const { parts, may_hold_work } = brief.rest
   const work = may_hold_work ? `, of which ${may_hold_work} may hold work` : ''
-  const rest = parts ? `\nThe hand-off has ${count(parts, 'more section')}${work}: the tool "rest", or ondeck --full.` : ''
+  const rest = parts
+    ? `\nThe hand-off has ${count(parts, 'more section')}${work}: the tool "rest", or ondeck --full.`
+    : ''
   return `${list}\n${rest}\nhandoff: ${handoff.id} · basis: ${judgment.basis}`
 }

@@ -42,7 +42,16 @@ export function summaryOf(project: string, briefs: Brief[]): ProjectSummary {
   }
 }
 
-function urgencyOf({ example, ready, ci_failed, changes_requested, due, check, open, snoozed }: ProjectSummary): number {
+function urgencyOf({
+  example,
+  ready,
+  ci_failed,
+  changes_requested,
+  due,
+  check,
+  open,
+  snoozed,
+}: ProjectSummary): number {
   if (example) return 0
   if (ready.length || ci_failed.length || changes_requested.length || due) return 4
   if (check) return 3
@@ -55,7 +64,10 @@ export const byAttention = (a: ProjectSummary, b: ProjectSummary): number =>
 
 /** Adds what history knows: by project, how many sessions are running. */
 export const withRunning = (overview: ProjectSummary[], running: Record<string, number>): ProjectSummary[] =>
-  overview.map((summary) => ({ ...summary, running: Object.hasOwn(running, summary.project) ? running[summary.project] : 0 }))
+  overview.map((summary) => ({
+    ...summary,
+    running: Object.hasOwn(running, summary.project) ? running[summary.project] : 0,
+  }))
 
 function summaryText(summary: ProjectSummary, style: Style, now: number): string {
   const { project, example, at, top, open, snoozed, ready, check, due, others, running } = summary

@@ -58,7 +58,9 @@ export function reconcile({ project, version = 0, handoff, delta = COLD, revisio
   const unmentioned = (handoff?.previousRefs ?? []).filter((ref) => !mentioned.has(nameNow(ref)))
   const dropped = unmentioned.map((ref) => referenceOf(ref, delta.refs[ref], { carried: at, handoff: at }))
   // A dropped reference is looked up directly, so its closing is not among the delta's news.
-  const closedSince = unmentioned.flatMap((ref) => delta.refs[ref] ?? []).filter(({ closedAt }) => isAfter(closedAt, at))
+  const closedSince = unmentioned
+    .flatMap((ref) => delta.refs[ref] ?? [])
+    .filter(({ closedAt }) => isAfter(closedAt, at))
   const news = new Map([...delta.news, ...closedSince].map((subject) => [subject.ref, newsOf(subject)]))
 
   return {

@@ -1,9 +1,18 @@
 /** Plays revisions over a hand-off's items. */
 import { deadlineOf } from './deadline.ts'
 import { isOpen } from './state.ts'
-import { addedBy, numbered, type StoredChange, type StoredHandoff, type StoredItem, type StoredRevision } from './stored.ts'
+import {
+  addedBy,
+  numbered,
+  type StoredChange,
+  type StoredHandoff,
+  type StoredItem,
+  type StoredRevision,
+} from './stored.ts'
 import type { Item, ItemChange } from './types.ts'
 import { type Circumstances, verdictOf } from './verdict.ts'
+
+export type Placed = Pick<Item, 'id' | 'state' | 'aside'>
 
 type Known = Pick<Circumstances, 'project' | 'subjects'>
 
@@ -37,7 +46,8 @@ function apply(entry: Entry, change: ItemChange, { author, at }: StoredRevision)
   if (op === 'strike') entry.struckAt = at
   if (op === 'keep') entry.renewed = at
   if (op === 'snooze') entry.snoozedUntil = change.until
-  if (op === 'restore') Object.assign(entry, { restored: at, done: false, struckAt: undefined, snoozedUntil: undefined })
+  if (op === 'restore')
+    Object.assign(entry, { restored: at, done: false, struckAt: undefined, snoozedUntil: undefined })
 }
 
 function itemOf(entry: Entry, handoff: string, known: Known): Item {
@@ -51,7 +61,15 @@ function itemOf(entry: Entry, handoff: string, known: Known): Item {
   const reason = done || aside ? undefined : verdict.reason
   const state = done ? 'done' : reason || struckAt ? 'struck' : 'open'
   const item: Item = {
-    id, position, group, number, checked: checked && restored ? false : checked, prose, aside, text, lines,
+    id,
+    position,
+    group,
+    number,
+    checked: checked && restored ? false : checked,
+    prose,
+    aside,
+    text,
+    lines,
     state,
     carried_since: carried,
     refs: verdict.refs,
@@ -61,7 +79,13 @@ function itemOf(entry: Entry, handoff: string, known: Known): Item {
     snoozed_until: null,
     notes,
   }
-  if (state === 'struck') item.struck_at = struckAt ?? verdict.refs.flatMap(({ closed_at }) => closed_at ?? []).sort().at(-1)
+  if (state === 'struck')
+    item.struck_at =
+      struckAt ??
+      verdict.refs
+        .flatMap(({ closed_at }) => closed_at ?? [])
+        .sort()
+        .at(-1)
   if (!isOpen(item)) return item
 
   const { cue, cue_reason, waiting_on } = verdict
@@ -70,7 +94,8 @@ function itemOf(entry: Entry, handoff: string, known: Known): Item {
   return { ...item, cue, cue_reason, waiting_on, snoozed_until: entry.snoozedUntil ?? null, deadline }
 }
 
-function move(items: Item[], change: StoredChange & { op: 'move' }): void {
+/** Plays one move on a list, in place. */
+export function move(items: Placed[], change: StoredChange & { op: 'move' }): void {
   const from = items.findIndex(({ id }) => id === change.item)
   const [item] = from < 0 ? [] : items.splice(from, 1)
   if (!item) return
@@ -81,8 +106,13 @@ function move(items: Item[], change: StoredChange & { op: 'move' }): void {
 }
 
 /** The item that another must follow to stand at this place among the open ones; null for the top. */
-export function anchorFor(others: Item[], place: number): string | null {
-  return others.filter(isOpen).slice(0, place - 1).at(-1)?.id ?? null
+export function anchorFor(others: Placed[], place: number): string | null {
+  return (
+    others
+      .filter(isOpen)
+      .slice(0, place - 1)
+      .at(-1)?.id ?? null
+  )
 }
 
 /** Shows each moved item under the heading where it landed, so that no heading stands twice. */

@@ -55,7 +55,12 @@ export function selectItem(items: Item[], given: string, likely: (item: Item) =>
     throw new OndeckError('invalid', `The list has no item number ${selector}. \`ondeck\` shows the numbers.`)
   }
 
-  const holding = selector ? itemsHolding(items.filter(({ aside }) => !aside), selector) : []
+  const holding = selector
+    ? itemsHolding(
+        items.filter(({ aside }) => !aside),
+        selector,
+      )
+    : []
   const found = holding.some(likely) ? holding.filter(likely) : holding
   if (found.length > 1) throw ambiguity(selector, found)
   if (!found[0]) throw new OndeckError('invalid', `No item on the list holds ${JSON.stringify(selector)}.`)

@@ -52,6 +52,7 @@ export function snoozeEnd(when: string, now: number, timeZone = 'UTC'): string {
     const forms = 'a length (2h, 3d, 1w), a day (tomorrow, monday) or a date (2027-03-01, "Mar 1")'
     throw new OndeckError('invalid', `Cannot snooze until ${JSON.stringify(when)}. Give ${forms}.`)
   }
-  if (end <= now) throw new OndeckError('invalid', `Cannot snooze until ${JSON.stringify(when)}: that is not in the future.`)
+  if (end <= now)
+    throw new OndeckError('invalid', `Cannot snooze until ${JSON.stringify(when)}: that is not in the future.`)
   return iso(end)
 }

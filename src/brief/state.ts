@@ -1,7 +1,7 @@
 import type { Item } from './types.ts'
 
 /** Work that is still to do, snoozed or not. */
-export const isOpen = ({ state, aside }: Item): boolean => state === 'open' && !aside
+export const isOpen = ({ state, aside }: Pick<Item, 'state' | 'aside'>): boolean => state === 'open' && !aside
 
 /** Work to do now. */
 export const isActive = (item: Item): boolean => isOpen(item) && !item.snoozed_until

@@ -1,4 +1,5 @@
-import type { Handoff } from '../brief/reconcile.ts'
+/** How long each item has been carried. Rows are replaced and never updated, so that an export under way meets them. */
+import type { StoredHandoff } from '../brief/stored.ts'
 import type { ParsedItem } from '../handoff/types.ts'
 import type { Sql } from '../storage/sql.ts'
 import { digest } from '../text/digest.ts'
@@ -9,7 +10,7 @@ const keysOf = (items: ParsedItem[]): string => JSON.stringify(items.map(keyOf))
 const THESE = 'project = ? AND key IN (SELECT value FROM json_each(?))'
 
 /** When each of these items was first carried, and last renewed. */
-export function timesOf(sql: Sql, project: string, items: ParsedItem[]): Pick<Handoff, 'carried' | 'renewed'> {
+export function timesOf(sql: Sql, project: string, items: ParsedItem[]): Pick<StoredHandoff, 'carried' | 'renewed'> {
   const keys = new Map(items.map((item) => [keyOf(item), item.key]))
   const query = `SELECT key, since, renewed FROM carried WHERE ${THESE}`
   const rows = sql.all<{ key: string; since: string; renewed: string | null }>(
@@ -26,15 +27,26 @@ export function timesOf(sql: Sql, project: string, items: ParsedItem[]): Pick<Ha
 /** Notes that a hand-off of this time carries these items. Each keeps its earliest time. */
 export function carry(sql: Sql, project: string, items: ParsedItem[], at: string): void {
   sql.run(
-    `INSERT INTO carried SELECT ?, value, ?, NULL FROM json_each(?) WHERE true
-     ON CONFLICT DO UPDATE SET since = excluded.since WHERE excluded.since < since`,
+    `REPLACE INTO carried
+     SELECT ?, given.value, ?, kept.renewed FROM json_each(?) AS given
+     LEFT JOIN carried AS kept ON kept.project = ? AND kept.key = given.value
+     WHERE kept.since IS NULL OR kept.since > ?`,
     project,
     at,
     keysOf(items),
+    project,
+    at,
   )
 }
 
-/** Notes that someone says these items are still to do. It outlasts the hand-off, as `carried_since` does. */
+/** Notes that these items came back to the list, so that what had closed by then does not strike them. */
 export function renew(sql: Sql, project: string, items: ParsedItem[], at: string): void {
-  sql.run(`UPDATE carried SET renewed = max(coalesce(renewed, ''), ?) WHERE ${THESE}`, at, project, keysOf(items))
+  const rows = `SELECT project, key, since, max(coalesce(renewed, ''), ?) FROM carried WHERE ${THESE}`
+  if (items.length > 0) sql.run(`REPLACE INTO carried ${rows}`, at, project, keysOf(items))
+}
+
+/** Gives an item that is now read differently the times of the one that it was. */
+export function copyTimes(sql: Sql, project: string, from: ParsedItem, to: ParsedItem): void {
+  const row = 'SELECT project, ?, since, renewed FROM carried WHERE project = ? AND key = ?'
+  if (from.key !== to.key) sql.run(`INSERT OR IGNORE INTO carried ${row}`, keyOf(to), project, keyOf(from))
 }

@@ -1,106 +1,195 @@
-import type { Brief } from '../brief/types.ts'
+/** Reading a project's lists, and replacing them. Each write is committed before it is published or answered. */
+import { draftMarkdown } from '../brief/markdown.ts'
+import { byAttention } from '../brief/overview.ts'
+import type { Brief, ProjectSummary, Rest, Since } from '../brief/types.ts'
+import { OndeckError, toOndeckError } from '../errors.ts'
 import type { Comment } from '../github/types.ts'
-import { iso } from '../text/phrases.ts'
-import { renew } from './carried.ts'
-import { type HandoffRow, itemsOf, listHandoffs, saveHandoff } from './handoffs.ts'
-import { failRun, startRun } from './judge-runs.ts'
-import { allProjects, findProject, meantProject, raiseVersion } from './records.ts'
-import { type Proposal, requireCurrent, saveRevision } from './revisions.ts'
-import type { Which } from './snapshots.ts'
-import type { Parts } from './store.ts'
+import { iso, shortened } from '../text/phrases.ts'
+import { briefFor, type Composed, composeProject } from './compose.ts'
+import type { Context } from './context.ts'
+import { recordDraft } from './drafts.ts'
+import { currentHandoffs, listHandoffs, requireHandoff } from './handoffs.ts'
+import { saveStandIn, saveWrapUp, wantsTodos } from './intake.ts'
+import { allProjects, findProject, loadProject, onlyProject, type Project, updateProject } from './projects.ts'
+import { parseStored } from './reread.ts'
+import { loadSinceReports, saveSinceReports, withReport } from './since.ts'
+import { type BriefQuery, listFor, type Viewer } from './snapshot.ts'
+import type { Snapshots } from './snapshots.ts'
+import { upgradeProject } from './upgrade.ts'
 import type { Upkeep } from './upkeep.ts'
-import { readOptions, readWrapUp, type WrapUp } from './wrap-up.ts'
+import { loadReader, type WrapUp } from './wrap-up.ts'
+
+const LAST_ANSWER_CHARACTERS = 200
 
 /** `published` is the id that a hand-off was kept under; the brief's is another where a newer one stands. */
 export type Published = Brief & { published: string }
 
-/** Reading and writing a project's list. Each write is committed before it is published or answered. */
-export interface Lists {
-  projects(): string[]
-  brief(project: string | undefined, which?: Which): Brief
-  handoffs(project: string | undefined, limit: number, offset: number): Pick<HandoffRow, 'id' | 'source' | 'at'>[]
-  wrapUp(wrapUp: WrapUp): Promise<Published>
-  revise(project: string | undefined, proposal: Proposal, author: string): Promise<Brief>
-  startJudgment(project: string, handoff: string, timeoutMs: number): Promise<{ run: string | null; brief: Brief }>
-  failJudgment(project: string, run: string, error: string): Promise<Brief>
-  /** What was said since the hand-off on the references that it carries. */
-  comments(project: string): Promise<Comment[]>
+export interface DraftRequest extends Viewer {
+  take_over?: string[]
+  target?: string
 }
 
-export function createLists(
-  { sql, now, defer, github, deltas, snapshots, sweepOnHandoff }: Parts,
-  upkeep: Upkeep,
-): Lists {
-  function change<Result>(project: string, work: () => Result): Result {
-    return sql.transaction(() => {
-      const result = work()
-      raiseVersion(sql, project)
-      return result
-    })
+export interface SinceRequest extends Since, Viewer {
+  handoff?: string | null
+  todos?: string[]
+}
+
+/** Which projects a caller may see. */
+type Visible = (project: string) => boolean
+
+export interface Lists {
+  projects(visible: Visible): string[]
+  /** The project that a call means: the one that it names, else the only one. */
+  meant(named: string | undefined, visible: Visible): string
+  /** Whether the project's list is a session's to-dos, which not every token may read. */
+  isFromSession(project: string): boolean
+  overview(visible: Visible): Promise<ProjectSummary[]>
+  /** Enough to tell whether a brief that was read earlier still holds. */
+  version(project: string): { version: number; checked: string | null }
+  brief(project: string, query?: BriefQuery): Promise<Brief>
+  rest(project: string, query: BriefQuery): Promise<Rest>
+  handoffs(project: string, limit: number, offset: number): HandoffEntry[]
+  /** With `record`, the wrap-up that follows ends the lists that were taken over. */
+  draft(project: string, request: DraftRequest, record: boolean): Promise<string>
+  wrapUp(wrapUp: WrapUp): Promise<Published>
+  dismiss(project: string, handoff: string, viewer: Viewer): Promise<Brief>
+  reportSince(project: string, request: SinceRequest): Promise<Brief>
+  /** What was said since the hand-off on the references that it carries. */
+  comments(project: string, query: BriefQuery): Promise<Comment[]>
+}
+
+export interface HandoffEntry {
+  id: string
+  source: string
+  at: string
+  branch: string | null
+  current: boolean
+}
+
+export function createLists(context: Context, snapshots: Snapshots, upkeep: Upkeep): Lists {
+  const { sql, now, defer, deltas, sweepOnHandoff } = context
+  const visibleProjects = (visible: Visible): Project[] => allProjects(sql).filter(({ project }) => visible(project))
+
+  /** Does a write that a read can do without, as on a full or read-only disk. */
+  async function ifWritable(write: () => unknown): Promise<void> {
+    try {
+      await write()
+    } catch (error) {
+      if (toOndeckError(error).code === 'internal') throw error
+    }
   }
 
+  const upgrade = (project: string): Promise<void> =>
+    ifWritable(async () => (await upgradeProject(context, project)) && snapshots.publish(project))
+
+  async function compose(project: string): Promise<Composed> {
+    await upgrade(project)
+    return composeProject(context, project)
+  }
+  const brief = async (project: string, query: BriefQuery = {}): Promise<Brief> =>
+    briefFor(context, await compose(project), query)
+
   return {
-    projects: () => allProjects(sql).map(({ project }) => project),
-    brief: (project, which) => snapshots.compose(meantProject(sql, project), which),
-    handoffs: (project, limit, offset) => listHandoffs(sql, meantProject(sql, project), limit, offset),
+    brief,
+    projects: (visible) => visibleProjects(visible).map(({ project }) => project),
+    meant: (named, visible) => named ?? onlyProject(visibleProjects(visible)),
+    isFromSession: (project) =>
+      currentHandoffs(sql, loadProject(sql, project)).some(({ standIn }) => standIn === 'todos'),
+
+    async overview(visible) {
+      for (const { project } of visibleProjects(visible)) await upgrade(project)
+      return visibleProjects(visible).map(snapshots.summaryOf).sort(byAttention)
+    },
+
+    version(name) {
+      const project = loadProject(sql, name)
+      return { version: project.version, checked: snapshots.checkedAt(project) }
+    },
+
+    async rest(name, query) {
+      await upgrade(name)
+      const reader = await loadReader()
+      const project = loadProject(sql, name)
+      const row = query.handoff
+        ? requireHandoff(sql, name, query.handoff)
+        : listFor(currentHandoffs(sql, project), query)
+      if (!row || row.standIn) return { project: name, handoff: null, parts: [], sections: [] }
+      const { rest, sections } = parseStored(context, reader, project, row)
+      const parts = rest.map(({ mayHoldWork, ...part }) => ({ ...part, may_hold_work: mayHoldWork }))
+      return { project: name, handoff: row.id, parts, sections }
+    },
+
+    handoffs(project, limit, offset) {
+      const { lists } = loadProject(sql, project)
+      const rows = listHandoffs(sql, project, limit, offset)
+      return rows.map(({ id, source, at, branch = null }) => ({ id, source, at, branch, current: lists.includes(id) }))
+    },
+
+    async draft(project, { branch, checkout, take_over = [], target }, record) {
+      const composed = await compose(project)
+      const own = briefFor(context, composed, { branch, checkout })
+      const takesOver = composed.lists.map(({ handoff }) => handoff).filter((id) => take_over.includes(id))
+      const others = takesOver.filter((id) => id !== own.freshness.handoff?.id)
+      const takenOver = others.map((handoff) => briefFor(context, composed, { handoff }))
+      const time = now()
+      if (record && own.freshness.handoff) {
+        await ifWritable(() =>
+          sql.transaction(() => recordDraft(sql, project, { branch, checkout, at: iso(time), takesOver })),
+        )
+      }
+      return draftMarkdown(own, time, { target, takenOver })
+    },
 
     async wrapUp(wrapUp) {
-      const { project } = wrapUp
-      const parsed = await readWrapUp(
-        wrapUp,
-        wrapUp.settings ?? findProject(sql, project)?.settings ?? {},
-        github.apiUrl,
-      )
-      const published = change(project, () => saveHandoff(sql, wrapUp, parsed, now()))
-      const brief = await snapshots.publish(project)
+      const { project, branch, checkout } = wrapUp
+      await upgradeProject(context, project)
+      const reader = await loadReader()
+      const published = snapshots.change(project, () => saveWrapUp(context, reader, wrapUp))
+      const composed = await snapshots.publish(project)
       if (sweepOnHandoff) defer(upkeep.refresh(project))
-      return { ...brief, published }
+      return { ...briefFor(context, composed, { branch, checkout }), published }
     },
 
-    async revise(named, proposal, author) {
-      const { readItem } = await import('../handoff/read.ts')
-      const project = meantProject(sql, named)
-      const settings = findProject(sql, project)?.settings ?? {}
-      const reading = readOptions(project, settings, github.apiUrl)
-      const at = iso(now())
-      change(project, () => {
-        const brief = (): Brief => snapshots.compose(project)
-        const kept = saveRevision(sql, {
-          proposal,
-          project,
-          author,
-          at,
-          brief,
-          readItem: (markdown) => readItem(markdown, reading),
-        })
-        const restored = new Set(proposal.changes.flatMap((one) => (one.op === 'restore' ? one.item : [])))
-        if (kept && restored.size)
-          renew(
-            sql,
-            project,
-            itemsOf(sql, proposal.handoff).filter(({ id }) => restored.has(id)),
-            at,
-          )
+    async dismiss(project, handoff, viewer) {
+      await upgradeProject(context, project)
+      snapshots.change(project, () => {
+        requireHandoff(sql, project, handoff)
+        const lists = loadProject(sql, project).lists.filter((id) => id !== handoff)
+        if (lists.length > 0) return updateProject(sql, project, { lists })
+        throw new OndeckError(
+          'invalid',
+          `${handoff} is the only list of ${project}. A new hand-off replaces it; \`ondeck forget\` erases it.`,
+        )
       })
-      return snapshots.publish(project)
+      return briefFor(context, await snapshots.publish(project), viewer)
     },
 
-    async startJudgment(project, handoff, timeoutMs) {
-      const run = change(project, () => {
-        requireCurrent(project, findProject(sql, project)?.handoff ?? null, handoff)
-        return startRun(sql, handoff, now(), timeoutMs)
+    async reportSince(project, { handoff = null, commits, sessions, todos, branch, checkout }) {
+      await upgradeProject(context, project)
+      const reader = await loadReader()
+      const takesTodos = (): boolean =>
+        todos !== undefined && wantsTodos(context, reader, loadProject(sql, project), todos)
+      const told = sessions.map(({ session_id, at, last_answer, resume }) => {
+        const answer = last_answer && shortened(reader.redact(last_answer), LAST_ANSWER_CHARACTERS)
+        return { session_id, at, last_answer: answer, resume }
       })
-      return { run, brief: await snapshots.publish(project) }
+      const reports = (): ReturnType<typeof withReport> => {
+        // A report made with no hand-off also speaks for the stand-in that its to-dos became.
+        const standIn = currentHandoffs(sql, loadProject(sql, project)).find((row) => row.standIn)
+        const report = { handoff: standIn?.id ?? handoff, checkout: checkout ?? null, commits, sessions: told }
+        return withReport(loadSinceReports(sql, project), report)
+      }
+      if (!takesTodos() && !(findProject(sql, project) && reports())) return brief(project, { branch, checkout })
+
+      snapshots.change(project, () => {
+        if (takesTodos()) saveStandIn(context, reader, project, 'todos', todos)
+        saveSinceReports(sql, project, reports() ?? loadSinceReports(sql, project))
+      })
+      return briefFor(context, await snapshots.publish(project), { branch, checkout })
     },
 
-    async failJudgment(project, run, error) {
-      if (!findProject(sql, project)) return snapshots.compose(project)
-      change(project, () => failRun(sql, run, error, now()))
-      return snapshots.publish(project)
-    },
-
-    async comments(project) {
-      const { items, freshness } = snapshots.compose(project)
+    async comments(project, query) {
+      const { items, freshness } = await brief(project, query)
       const discussed = items.flatMap(({ refs }) => refs.filter(({ signals }) => signals.includes('new_comments')))
       if (!freshness.handoff || !discussed.length) return []
       return deltas.comments([...new Set(discussed.map(({ ref }) => ref))], freshness.handoff.at)

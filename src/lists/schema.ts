@@ -60,5 +60,41 @@ export const STORE_MIGRATIONS: readonly string[] = [
   CREATE TABLE pairings (hash TEXT PRIMARY KEY, name TEXT NOT NULL, expires_at TEXT NOT NULL);
   CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   ${DELTA_TABLES}`,
-  `${ACCESS_FORMAT_2}`,
+  // What SQL cannot do for a project of format 1, `upgrade.ts` does when the project is first used.
+  `CREATE TABLE texts (
+    handoff TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    part INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (handoff, kind, part)
+  );
+  INSERT INTO texts SELECT id, 'sources', 0, sources FROM handoffs;
+  INSERT INTO texts SELECT handoff, 'items', part, items || char(10) FROM items;
+  DROP TABLE items;
+
+  ALTER TABLE handoffs RENAME TO handoffs_1;
+  CREATE TABLE handoffs (
+    id TEXT PRIMARY KEY,
+    project TEXT NOT NULL,
+    source TEXT NOT NULL,
+    at TEXT NOT NULL,
+    content TEXT NOT NULL,
+    details TEXT NOT NULL
+  );
+  INSERT INTO handoffs
+    SELECT id, project, source, at, content, '{"notices":' || notices || '}' FROM handoffs_1 ORDER BY rowid;
+  DROP TABLE handoffs_1;
+  CREATE INDEX handoffs_by_time ON handoffs (project, at);
+  CREATE INDEX handoffs_by_content ON handoffs (content);
+
+  ALTER TABLE projects RENAME COLUMN handoff TO lists;
+  UPDATE projects SET lists = CASE WHEN lists IS NULL THEN '[]' ELSE '["' || lists || '"]' END;
+  ALTER TABLE projects ADD COLUMN corrections TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE projects ADD COLUMN example INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE projects ADD COLUMN upgraded TEXT NOT NULL DEFAULT '';
+
+  ALTER TABLE runs ADD COLUMN judge TEXT;
+  DELETE FROM marks WHERE name LIKE 'built:%';
+  INSERT INTO marks SELECT 'names_without_host', 'true' FROM projects LIMIT 1;
+  ${ACCESS_FORMAT_2}`,
 ]

@@ -1,22 +1,28 @@
+/** Building snapshots and the manifest, and publishing them to KV. `snapshot.ts` reads them. */
 import type { HashedToken, Tokens } from '../access/tokens.ts'
-import { asOf } from '../brief/freshness.ts'
-import { reconcile } from '../brief/reconcile.ts'
-import type { Brief } from '../brief/types.ts'
-import type { Deltas } from '../github/types.ts'
+import { daysAfter, localDay } from '../brief/days.ts'
+import { summaryOf } from '../brief/overview.ts'
+import type { Brief, ProjectSummary } from '../brief/types.ts'
+import type { Watch } from '../github/types.ts'
+import { READER_VERSION } from '../handoff/version.ts'
 import { MANIFEST_KEY, snapshotKey } from '../storage/keys.ts'
-import { readMark, writeMark } from '../storage/marks.ts'
 import { createPublisher } from '../storage/publisher.ts'
+import { readState, writeState } from '../storage/state.ts'
 import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
-import { loadHandoff } from './handoffs.ts'
-import { loadRun } from './judge-runs.ts'
-import { allProjects, findProject, type Project, raiseVersion } from './records.ts'
-import { loadRevisions } from './revisions.ts'
-import type { StoreOptions } from './store.ts'
-import { watchOf } from './watch.ts'
+import { type Composed, composeProject, projectWatch } from './compose.ts'
+import type { Context } from './context.ts'
+import { allProjects, findProject, type Project, raiseVersion, UP_TO_DATE } from './projects.ts'
+import type { BriefQuery, Snapshot } from './snapshot.ts'
 
 /** A burst of webhooks rebuilds a snapshot no more often than this. */
 const BURST_GAP_MS = 200
+/** Every first paint parses the whole snapshot. So past this many items, older lists are left to the store. */
+const SNAPSHOT_ITEMS = 600
+/** A watch with more references than this is worked out at each tick, so that its row stays small. */
+const KEPT_REFERENCES = 2000
+
+export type Which = Pick<BriefQuery, 'handoff' | 'unreconciled'>
 
 /**
  * The one KV value that every tick rewrites. It carries the freshness of all projects,
@@ -31,103 +37,152 @@ export interface Manifest {
   tokens: HashedToken[]
 }
 
-/** What the last snapshot built for a project was. */
+/** What was worked out when a project's snapshot was last built. It holds for as long as the version is the same. */
 interface Built {
-  digest: string
   version: number
+  digest: string
   checked: string | null
-}
-
-/** A brief other than the current, reconciled one. */
-export interface Which {
-  handoff?: string
-  unreconciled?: boolean
+  apiUrl?: string
+  watch?: Watch
+  summary: ProjectSummary
+  /** When a snooze ends or a deadline may come near, and so the summary must be made again. */
+  summaryUntil: string | null
 }
 
 export interface Snapshots {
-  /** A project's brief, straight from the store. */
-  compose(project: string, which?: Which): Brief
-  /** Publishes a project's brief after a change, and gives it. */
-  publish(project: string): Promise<Brief>
+  /** Runs a change to a project in a transaction, and gives the project a new version. Publish it afterwards. */
+  change<Result>(project: string, work: () => Result): Result
+  /** Publishes a project's snapshot, and gives all that it was made from. */
+  publish(project: string): Promise<Composed>
   /** Publishes it shortly, once for many changes, and gives the version that readers should expect. */
   publishSoon(project: string): number
   publishManifest(): Promise<void>
+  /** These three read one row while the project has not changed. */
+  watchOf(project: Project): Watch
+  summaryOf(project: Project): ProjectSummary
+  checkedAt(project: Project): string | null
 }
 
-export function createSnapshots(options: StoreOptions, deltas: Deltas, tokens: Tokens): Snapshots {
-  const { sql, now, defer, quota } = options
-  const publisher = createPublisher(options)
+export const builtKey = (project: string): string => `built:${project}`
 
-  function compose(name: string, { handoff: id, unreconciled }: Which = {}): Brief {
-    const unknown: Project = { project: name, settings: {}, handoff: null, triaged_at: null, active_at: '', version: 0 }
-    const stored = findProject(sql, name)
-    const project = stored ?? unknown
-    const handoff = loadHandoff(sql, project, id)
-    if (unreconciled) return asOf(reconcile({ project: name, version: project.version, handoff }), now())
-    const delta = stored && deltas.read(watchOf(sql, stored, options.github.apiUrl))
-    const brief = reconcile({
-      project: name,
-      version: project.version,
-      handoff,
-      // The delta's news are counted from the current hand-off.
-      delta: handoff?.superseded && delta ? { ...delta, news: [] } : delta,
-      revisions: loadRevisions(sql, handoff?.id ?? null),
-      run: loadRun(sql, handoff?.id ?? null),
-    })
-    return asOf(brief, now())
+/** Differs whenever more than the time of the last sweep does. */
+function fingerprintOf({ briefs, since }: Composed): string {
+  const contents = briefs.map(({ version: _version, freshness: { handoff, judgment, delta }, ...content }) => {
+    return [content, handoff, judgment, delta.error, delta.at === null]
+  })
+  return digest(JSON.stringify([contents, since]), 16)
+}
+
+function summaryUntil(briefs: Brief[], now: number): string | null {
+  const midnight = iso(new Date(`${daysAfter(localDay(now), 1)}T00:00`).getTime())
+  const items = briefs.flatMap((brief) => brief.items)
+  const times = items.flatMap(({ snoozed_until, deadline }) => [snoozed_until ?? [], deadline ? midnight : []].flat())
+  return times.sort()[0] ?? null
+}
+
+function snapshotOf({ project, lists, briefs, since }: Composed): Snapshot {
+  let items = 0
+  const held = briefs.filter((brief, index) => {
+    items += brief.items.length + brief.new.length
+    return index === 0 || items <= SNAPSHOT_ITEMS
+  })
+  // A project that could not be upgraded is not passed off as read by this reader.
+  const reader = project.upgraded === UP_TO_DATE ? READER_VERSION : 0
+  return { project: project.project, version: project.version, reader, lists, briefs: held, since }
+}
+
+export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
+  const { sql, kv, now, defer, quota, github } = context
+  const publisher = createPublisher(context)
+  const withdrawals = new Map<string, Promise<unknown>>()
+
+  function builtFor({ project, version }: Project): Built | undefined {
+    const built = readState<Built>(sql, builtKey(project))
+    return built?.version === version && built.apiUrl === github.apiUrl ? built : undefined
   }
 
-  /** Composes a brief, and gives it a new version if more than its times differ from the last one built. */
-  const build = (project: string): Brief =>
-    sql.transaction(() => {
-      const brief = compose(project)
-      const { version, freshness, ...content } = brief
-      const { delta, handoff, judgment } = freshness
-      const fingerprint = digest(JSON.stringify([content, handoff, judgment, delta.error, !delta.at]), 16)
-      const last = readMark<Built>(sql, `built:${project}`)
-      if (last?.digest !== fingerprint && version <= (last?.version ?? 0)) brief.version = raiseVersion(sql, project)
-      writeMark(sql, `built:${project}`, {
-        digest: fingerprint,
-        version: brief.version,
-        checked: delta.at,
-      } satisfies Built)
-      return brief
-    })
+  /** Composes a project, and gives it a new version if it differs from the last one built. */
+  function build(name: string): Composed {
+    const composed = composeProject(context, name)
+    const { project, briefs, watch } = composed
+    if (!findProject(sql, name)) return composed
+    const fingerprint = fingerprintOf(composed)
+    const last = readState<Built>(sql, builtKey(name))
+    if (last?.digest !== fingerprint && project.version <= (last?.version ?? 0))
+      project.version = raiseVersion(sql, name)
+    for (const brief of briefs) brief.version = project.version
+
+    const times = briefs.map(({ freshness }) => freshness.delta.at)
+    writeState(sql, builtKey(name), {
+      version: project.version,
+      digest: fingerprint,
+      checked: times.includes(null) ? null : (times.sort()[0] ?? null),
+      apiUrl: github.apiUrl,
+      watch: watch.refs.length <= KEPT_REFERENCES ? watch : undefined,
+      summary: summaryOf(name, briefs),
+      summaryUntil: summaryUntil(briefs, now()),
+    } satisfies Built)
+    return composed
+  }
+
+  const checkedAt = (project: Project): string | null => builtFor(project)?.checked ?? null
 
   function manifest(): Manifest {
-    const projects = allProjects(sql).map(({ project, version }) => {
-      const last = readMark<Built>(sql, `built:${project}`)
-      return { project, version, checked: last?.version === version ? last.checked : null }
-    })
+    const projects = allProjects(sql).map((row) => ({
+      project: row.project,
+      version: row.version,
+      checked: checkedAt(row),
+    }))
     return { at: iso(now()), paused: publisher.exhausted(), projects, tokens: tokens.list() }
   }
   const publishManifest = (): Promise<void> => publisher.publish(MANIFEST_KEY, manifest)
 
-  /** `ready` is a brief that was built a moment ago; it is used unless the project has changed since. */
-  function write(project: string, ready?: Brief, gapMs?: number): Promise<void> {
-    const snapshot = (): Brief | undefined => {
-      if (!publisher.spend()) return undefined
+  /** `ready` was built a moment ago; it is used unless the project has changed since. */
+  async function write(name: string, ready?: Composed, gapMs?: number): Promise<void> {
+    const snapshot = (): Snapshot | undefined => {
+      const project = findProject(sql, name)
+      if (!project || !publisher.spend()) return undefined
       if (publisher.exhausted()) defer(Promise.resolve().then(publishManifest))
-      return ready && ready.version === findProject(sql, project)?.version ? ready : build(project)
+      return snapshotOf(ready?.project.version === project.version ? ready : build(name))
     }
-    return publisher.publish(snapshotKey(project), snapshot, gapMs)
+    await withdrawals.get(name)
+    return publisher.publish(snapshotKey(name), snapshot, gapMs)
   }
 
   return {
-    compose,
-    async publish(project) {
-      const isNew = !readMark(sql, `built:${project}`)
-      const brief = build(project)
-      if (!quota || !publisher.holds(snapshotKey(project), brief.version)) await write(project, brief)
+    change: (project, work) =>
+      sql.transaction(() => {
+        const result = work()
+        raiseVersion(sql, project)
+        // A process can be killed between the commit and the publishing. With the old snapshot gone before the commit,
+        // readers then ask the store. A metered KV is spared the write: its Durable Object is not killed like that.
+        if (!quota) withdrawals.set(project, Promise.allSettled([(async () => kv.removeItem(snapshotKey(project)))()]))
+        return result
+      }),
+
+    async publish(name) {
+      const isNew = !readState(sql, builtKey(name))
+      const composed = sql.transaction(() => build(name))
+      if (!quota || !publisher.holds(snapshotKey(name), composed.project.version)) await write(name, composed)
       // The manifest also lists the projects.
       if (isNew) await publishManifest()
-      return brief
+      return composed
     },
-    publishSoon(project) {
-      const version = raiseVersion(sql, project)
-      defer(write(project, undefined, BURST_GAP_MS))
+
+    publishSoon(name) {
+      const version = raiseVersion(sql, name)
+      defer(write(name, undefined, BURST_GAP_MS))
       return version
     },
+
     publishManifest,
+    checkedAt,
+    watchOf: (project) => builtFor(project)?.watch ?? projectWatch(context, project),
+
+    summaryOf(project) {
+      const built = builtFor(project)
+      if (built && (built.summaryUntil === null || built.summaryUntil > iso(now()))) return built.summary
+      return summaryOf(project.project, composeProject(context, project.project).briefs)
+    },
   }
 }

@@ -1,37 +1,23 @@
 import { createTokens, type Tokens } from '../access/tokens.ts'
 import { createDeltas } from '../github/deltas.ts'
-import type { Deltas } from '../github/types.ts'
 import { migrate } from '../storage/migrate.ts'
-import type { PublisherOptions } from '../storage/publisher.ts'
-import type { Sql } from '../storage/sql.ts'
+import type { Context, StoreOptions } from './context.ts'
+import { createForgetting, type Forgetting } from './forget.ts'
 import { createLists, type Lists } from './lists.ts'
+import { createRevising, type Revising } from './revising.ts'
 import { STORE_MIGRATIONS } from './schema.ts'
 import { createSnapshots, type Snapshots } from './snapshots.ts'
 import { createTransfer, type Transfer } from './transfer.ts'
+import { addHostsToNames } from './upgrade.ts'
 import { createUpkeep, type Upkeep } from './upkeep.ts'
 
-export interface StoreOptions extends PublisherOptions {
-  github: {
-    fetch: typeof fetch
-    apiUrl?: string
-    token(): Promise<string | undefined>
-    /** Outside requests that one invocation may make. */
-    maxRequests?: number
-  }
-  /** Sweep as soon as a hand-off arrives. The embedded CLI does not: it leaves that to a detached process. */
-  sweepOnHandoff: boolean
-}
-
-/** What the parts of the store are built from. */
-export interface Parts extends StoreOptions {
-  sql: Sql
-  deltas: Deltas
-  snapshots: Snapshots
-}
+export type { StoreOptions }
 
 /** Everything that the store's operations can do. */
 export interface Store {
   lists: Lists
+  revising: Revising
+  forgetting: Forgetting
   upkeep: Upkeep
   tokens: Tokens
   snapshots: Snapshots
@@ -42,10 +28,18 @@ export interface Store {
 export function createStore(options: StoreOptions): Store {
   const { sql, now, github } = options
   migrate(sql, STORE_MIGRATIONS)
-  const deltas = createDeltas({ sql, now, ...github })
+  addHostsToNames(sql)
+  const context: Context = { ...options, deltas: createDeltas({ sql, now, ...github }) }
   const tokens = createTokens(sql, now)
-  const snapshots = createSnapshots(options, deltas, tokens)
-  const parts: Parts = { ...options, deltas, snapshots }
-  const upkeep = createUpkeep(parts)
-  return { lists: createLists(parts, upkeep), upkeep, tokens, snapshots, transfer: createTransfer(parts) }
+  const snapshots = createSnapshots(context, tokens)
+  const upkeep = createUpkeep(context, snapshots)
+  return {
+    lists: createLists(context, snapshots, upkeep),
+    revising: createRevising(context, snapshots),
+    forgetting: createForgetting(context, snapshots),
+    upkeep,
+    tokens,
+    snapshots,
+    transfer: createTransfer(context, snapshots),
+  }
 }

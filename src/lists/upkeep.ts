@@ -1,11 +1,14 @@
 import type { Brief } from '../brief/types.ts'
 import type { Watch } from '../github/types.ts'
-import { readMark, writeMark } from '../storage/marks.ts'
+import { readState, writeState } from '../storage/state.ts'
 import { DAY, iso } from '../text/phrases.ts'
-import { activate, allProjects, findProject, isActive, type Project, saveSettings } from './records.ts'
-import type { Settings } from './settings.ts'
-import type { Parts } from './store.ts'
-import { watchOf } from './watch.ts'
+import { briefFor, composeProject, projectWatch } from './compose.ts'
+import type { Context } from './context.ts'
+import { activate, allProjects, findProject, isActive, loadProject, UP_TO_DATE, updateProject } from './projects.ts'
+import { repositoryOf, type Settings } from './settings.ts'
+import type { Viewer } from './snapshot.ts'
+import type { Snapshots } from './snapshots.ts'
+import { upgradeProject } from './upgrade.ts'
 
 export interface Status {
   cron_at: string | null
@@ -18,7 +21,7 @@ export interface Status {
 export interface Upkeep {
   knows(project: string): boolean
   /** Sweeps for one project now. */
-  refresh(project: string, settings?: Settings): Promise<Brief>
+  refresh(project: string, settings?: Settings, viewer?: Viewer): Promise<Brief>
   /** One run of the cron. */
   tick(): Promise<void>
   /** Applies a verified webhook delivery. */
@@ -28,35 +31,45 @@ export interface Upkeep {
   status(): Promise<Status>
 }
 
-export function createUpkeep({ sql, now, github, deltas, snapshots }: Parts): Upkeep {
+export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
+  const { sql, now, github, deltas } = context
   const activeWatches = (): Watch[] =>
     allProjects(sql)
       .filter((project) => isActive(project, now()))
-      .map((project) => watchOf(sql, project, github.apiUrl))
+      .map(snapshots.watchOf)
 
   return {
     knows: (project) => findProject(sql, project) !== undefined,
 
-    async refresh(project, settings) {
+    async refresh(project, settings, viewer = {}) {
+      const wantsNothing =
+        !repositoryOf(project, settings ?? {}, github.apiUrl) && !settings?.watch?.length && !settings?.ideas
+      if (wantsNothing && !findProject(sql, project)) return briefFor(context, composeProject(context, project), viewer)
+
+      await upgradeProject(context, project)
       sql.transaction(() => {
         // Settings otherwise travel with the hand-off, so that a stale clone cannot change them.
-        if (!activate(sql, project, now()).handoff && settings) saveSettings(sql, project, settings)
+        const hasList = activate(sql, project, now()).lists.length > 0
+        if (settings && !hasList) updateProject(sql, project, { settings })
       })
-      await deltas.sweep([watchOf(sql, findProject(sql, project) as Project, github.apiUrl)])
-      return snapshots.publish(project)
+      await deltas.sweep([projectWatch(context, loadProject(sql, project))])
+      return briefFor(context, await snapshots.publish(project), viewer)
     },
 
     async tick() {
+      for (const { project, upgraded } of allProjects(sql)) {
+        if (upgraded !== UP_TO_DATE && (await upgradeProject(context, project))) await snapshots.publish(project)
+      }
       const watches = activeWatches()
       if (watches.length) await deltas.sweep(watches)
       for (const { project } of watches) await snapshots.publish(project)
-      writeMark(sql, 'cron_at', iso(now()))
+      writeState(sql, 'cron_at', iso(now()))
       await snapshots.publishManifest()
     },
 
     receive(event, payload) {
       const changed = sql.transaction(() => {
-        writeMark(sql, 'webhook_at', iso(now()))
+        writeState(sql, 'webhook_at', iso(now()))
         return deltas.receive(event, payload, activeWatches())
       })
       return changed.map((project) => ({ project, version: snapshots.publishSoon(project) }))
@@ -64,16 +77,16 @@ export function createUpkeep({ sql, now, github, deltas, snapshots }: Parts): Up
 
     claimDailyWork: () =>
       sql.transaction(() => {
-        const due = Math.abs(now() - (readMark<number>(sql, 'daily_at') ?? 0)) >= DAY
-        if (due) writeMark(sql, 'daily_at', now())
+        const due = Math.abs(now() - (readState<number>(sql, 'daily_at') ?? 0)) >= DAY
+        if (due) writeState(sql, 'daily_at', now())
         return due
       }),
 
     status: async () => ({
-      cron_at: readMark<string>(sql, 'cron_at') ?? null,
-      webhook_at: readMark<string>(sql, 'webhook_at') ?? null,
+      cron_at: readState<string>(sql, 'cron_at') ?? null,
+      webhook_at: readState<string>(sql, 'webhook_at') ?? null,
       github_token: Boolean(await github.token()),
-      kv_error: readMark<string>(sql, 'kv_error') ?? null,
+      kv_error: readState<string>(sql, 'kv_error') ?? null,
     }),
   }
 }

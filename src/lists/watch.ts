@@ -1,23 +1,18 @@
+/** What a project needs from GitHub. */
 import type { Watch } from '../github/types.ts'
-import type { Sql } from '../storage/sql.ts'
-import { findHandoff, previousHandoff, refsOf } from './handoffs.ts'
-import type { Project } from './records.ts'
-import { loadRevisions } from './revisions.ts'
+import { allItemsOf, type List } from './handoffs.ts'
+import type { Project } from './projects.ts'
 import { repositoryOf } from './settings.ts'
 
 const unique = (names: string[]): string[] => [...new Set(names.map((name) => name.toLowerCase()))]
 
-/** What a project needs from GitHub for its current hand-off. */
-export function watchOf(
-  sql: Sql,
-  { project, settings, handoff, triaged_at }: Project,
-  apiUrl: string | undefined,
-): Watch {
-  const current = findHandoff(sql, project, handoff)
-  const added = loadRevisions(sql, handoff).flatMap((revision) => revision.added.flatMap(({ refs }) => refs))
-  const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
-  const carried = resolved([...refsOf(current).all, ...added])
-  const dropped = resolved(refsOf(current && previousHandoff(sql, project, current)).unfinished)
+/** A reference that could not be resolved stays as it was written, with no slash. */
+const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
+
+/** One watch for all these lists. Its news begin with the oldest. */
+export function watchOf({ project, settings, triaged_at }: Project, lists: List[], apiUrl: string | undefined): Watch {
+  const carried = resolved(lists.flatMap(allItemsOf).flatMap(({ refs }) => refs))
+  const dropped = resolved(lists.flatMap(({ handoff }) => handoff.previousRefs ?? []))
 
   const own = repositoryOf(project, settings, apiUrl)
   const watched = [own ?? [], carried.map((ref) => ref.slice(0, ref.indexOf('#'))), settings.watch ?? []].flat()
@@ -27,7 +22,7 @@ export function watchOf(
     refs: unique([...carried, ...dropped]),
     repositories: unique(watched.filter((name) => name.includes('/'))),
     owners: unique(watched.filter((name) => !name.includes('/'))),
-    since: current?.at ?? null,
+    since: lists.map(({ handoff }) => handoff.at).sort()[0] ?? null,
     ideas: settings.ideas && inbox ? { repository: inbox, category: settings.ideas.category, since: triaged_at } : null,
   }
 }

@@ -1,14 +1,17 @@
+/** A hand-off on its way to the store. */
 import { asOf } from '../brief/freshness.ts'
 import { reconcile } from '../brief/reconcile.ts'
 import type { Brief } from '../brief/types.ts'
-import { OndeckError } from '../errors.ts'
-import type { ParsedHandoff, ReadOptions, Source } from '../handoff/types.ts'
+import type { ParsedHandoff, Source } from '../handoff/types.ts'
+import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
-import { doubtAbout, repositoryOf, type Settings, webUrlOf } from './settings.ts'
+import type { Settings } from './settings.ts'
 
-/** A hand-off on its way to the store. */
 export interface WrapUp extends Source {
   project: string
+  branch?: string
+  /** An opaque id of the checkout that sends it. */
+  checkout?: string
   /** When it was written; now, if absent. */
   at?: string
   /** The sender's time, where `at` comes from the same clock. */
@@ -22,49 +25,45 @@ export interface WrapUp extends Source {
   skipped?: string[]
   /** Absent to keep the project's settings as they are. */
   settings?: Settings
+  /** Made-up work that shows what ondeck does. */
+  example?: boolean
 }
+
+export type Reader = typeof import('./reader.ts')
+
+/** The Markdown parser and the redaction rules are loaded only through this, to keep them off the first paint's path. */
+export const loadReader = (): Promise<Reader> => import('./reader.ts')
 
 export const sourcesOf = ({ source, markdown, merged = [] }: WrapUp): Source[] => [{ source, markdown }, ...merged]
 
-export const sourceName = (wrapUp: WrapUp): string =>
-  sourcesOf(wrapUp)
-    .map(({ source }) => source)
-    .join(' + ')
+export const sourceName = (sources: Source[]): string => sources.map(({ source }) => source).join(' + ')
 
-export const readOptions = (project: string, settings: Settings, apiUrl: string | undefined): ReadOptions => ({
-  repository: repositoryOf(project, settings, apiUrl),
-  aliases: settings.aliases,
-  webUrl: webUrlOf(apiUrl),
+/** Equal for the same text, whatever its files' names and line ends. */
+export function contentOf(project: string, section: string | undefined, sources: Source[]): string {
+  const texts = sources.map(({ markdown }) => markdown.replaceAll('\r\n', '\n').trim())
+  return digest(JSON.stringify([project, section, texts]))
+}
+
+export const restCountsOf = ({ rest }: ParsedHandoff): Brief['rest'] => ({
+  parts: rest.length,
+  may_hold_work: rest.filter(({ mayHoldWork }) => mayHoldWork).length,
 })
 
-/** Parses a wrap-up. The Markdown parser is loaded only here, to keep it off the first paint's path. */
+/** Parses a wrap-up without a store, and so without the project's corrections. */
 export async function readWrapUp(
   wrapUp: WrapUp,
   settings: Settings,
   apiUrl: string | undefined,
 ): Promise<ParsedHandoff> {
-  const { hasList, readHandoff } = await import('../handoff/read.ts')
   const { project, section, skipped } = wrapUp
-  const { items, notices } = readHandoff(sourcesOf(wrapUp), { ...readOptions(project, settings, apiUrl), section })
-  if (!items.length && !section && !sourcesOf(wrapUp).some(hasList)) {
-    throw new OndeckError(
-      'invalid',
-      `${sourceName(wrapUp)} has no list. Put the open work under "## Next steps", or name its heading with --section.`,
-    )
-  }
-  const doubt =
-    items.some(({ refs }) => refs.some((ref) => ref.startsWith('#'))) && doubtAbout(project, settings, apiUrl)
-  const more = [
-    section && `Only the list under ${JSON.stringify(section)} is shown.`,
-    skipped?.length && `Not merged: ${skipped.join(', ')}.`,
-    doubt && `Bare numbers are not checked: ${doubt}. "project" in .ondeck.json names their repository.`,
-  ]
-  return { items, notices: [...notices, ...more.filter((notice) => typeof notice === 'string')] }
+  return (await loadReader()).readNewSources(sourcesOf(wrapUp), { project, settings, apiUrl, section, skipped })
 }
 
 /** The brief of a hand-off that no store has seen: Tier 0 alone. */
 export async function unreconciled(wrapUp: WrapUp, apiUrl: string | undefined, now: number): Promise<Brief> {
   const parsed = await readWrapUp(wrapUp, wrapUp.settings ?? {}, apiUrl)
-  const handoff = { ...parsed, id: 'unpublished', source: sourceName(wrapUp), at: wrapUp.at ?? iso(now) }
-  return asOf(reconcile({ project: wrapUp.project, handoff }), now)
+  const { project, branch, checkout, at = iso(now) } = wrapUp
+  const source = sourceName(sourcesOf(wrapUp))
+  const handoff = { ...parsed, id: 'unpublished', source, at, branch, checkout, restCounts: restCountsOf(parsed) }
+  return asOf(reconcile({ project, handoff }), now)
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
+import { modelText } from '../../brief/model-text.ts'
+import { brief } from '../../brief/shape.ts'
 import { described } from '../operation.ts'
-import { briefShape, projectName, storeOperation, text, time, words } from './shapes.ts'
+import { handoffId, meant, projectName, storeOperation, text, time, words } from './shapes.ts'
 
 const item = text(64)
 const sentence = words(4000)
@@ -15,10 +17,12 @@ export const verdict = z.strictObject({
         [
           z.strictObject({ op: z.literal('note'), item, text: sentence }),
           z.strictObject({ op: z.literal('move'), item, position: z.int().check(z.gte(1)), reason: sentence }),
-          z.strictObject({ op: z.enum(['strike', 'restore']), item, reason: sentence }),
+          z.strictObject({ op: z.enum(['strike', 'restore', 'keep']), item, reason: sentence }),
+          z.strictObject({ op: z.literal('snooze'), item, until: words(100), reason: z._default(text(4000), '') }),
+          z.strictObject({ op: z.literal('section'), section: words(500), on: z.boolean(), reason: sentence }),
           z.strictObject({ op: z.literal('add'), text: sentence, reason: sentence }),
         ],
-        { error: 'expected one of note, move, strike, restore, add' },
+        { error: 'expected one of note, move, strike, restore, keep, snooze, section, add' },
       ),
     )
     .check(z.maxLength(200)),
@@ -28,43 +32,48 @@ export const verdict = z.strictObject({
 export const postRevision = storeOperation({
   name: 'revise',
   description:
-    'Revise the list after judging it, with item ids from the brief. "changes": [] says that it stands as it is.',
+    'Post a judgment of the whole list, naming items by number or id. "changes": [] says that it stands. For your own work use edit.',
   scope: 'revise',
   route: { method: 'POST', path: '/api/revisions' },
-  tool: { name: 'revise' },
+  checksProjects: true,
+  tool: { name: 'revise', omit: ['run'], text: (revised, { now }) => modelText(revised, now) },
   input: z.extend(verdict, {
     project: z.optional(projectName),
-    handoff: described("The brief's freshness.handoff.id.", text(64)),
+    handoff: described("The brief's freshness.handoff.id.", handoffId),
+    judgment: z.optional(described('False for an edit, which does not make the list final.', z.boolean())),
+    run: z.optional(described("The judge's run that this answers, and ends.", text(64))),
     basis: z.optional(described("The brief's freshness.judgment.basis.", text(64))),
     idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
   }),
-  output: briefShape,
-  handler: ({ project, ...proposal }, { lists }, caller) => lists.revise(project, proposal, caller.name),
+  output: brief,
+  handler: ({ project, ...proposal }, store, caller) =>
+    store.revising.revise(meant(store, project, caller), proposal, caller.name),
 })
 
 export const startJudgment = storeOperation({
   name: 'judgment_start',
-  description: 'Mark a judgment pass as running. `run` is null while another one is.',
+  description: "Begin a judge's run. `run` is null while another one goes on.",
   scope: 'revise',
   route: { method: 'POST', path: '/api/judgments' },
   input: z.object({
     project: projectName,
-    handoff: text(64),
+    handoff: handoffId,
+    judge: z._default(described('The name that its revision is shown under.', words(100)), 'judge'),
     timeout_seconds: z._default(z.number().check(z.gt(0), z.lte(86_400)), 300),
   }),
-  output: z.object({ run: z.nullable(z.string()), brief: briefShape }),
-  handler: ({ project, handoff, timeout_seconds }, { lists }) =>
-    lists.startJudgment(project, handoff, timeout_seconds * 1000),
+  output: z.object({ run: z.nullable(z.string()), brief: brief }),
+  handler: ({ project, handoff, judge, timeout_seconds }, { revising }) =>
+    revising.startRun(project, { handoff, judge, timeoutMs: timeout_seconds * 1000 }),
 })
 
 export const failJudgment = storeOperation({
   name: 'judgment_fail',
-  description: 'Record why a judgment pass failed.',
+  description: "Record why a judge's run failed.",
   scope: 'revise',
   route: { method: 'POST', path: '/api/judgments/{run}/failure' },
   input: z.object({ project: projectName, run: text(64), error: words(500) }),
-  output: briefShape,
-  handler: ({ project, run, error }, { lists }) => lists.failJudgment(project, run, error),
+  output: brief,
+  handler: ({ project, run, error }, { revising }) => revising.failRun(project, run, error),
 })
 
 export const readComments = storeOperation({
@@ -72,11 +81,11 @@ export const readComments = storeOperation({
   description: 'The comments made since the hand-off on the references that it carries, read from GitHub now.',
   scope: 'revise',
   route: { method: 'GET', path: '/api/comments' },
-  input: z.object({ project: projectName }),
+  input: z.object({ project: projectName, handoff: z.optional(handoffId) }),
   output: z.object({
     comments: z.array(z.object({ ref: z.string(), author: z.string(), at: z.string(), body: z.string() })),
   }),
-  handler: async ({ project }, { lists }) => ({ comments: await lists.comments(project) }),
+  handler: async ({ project, handoff }, { lists }) => ({ comments: await lists.comments(project, { handoff }) }),
 })
 
 export const judgmentOperations = [postRevision, startJudgment, failJudgment, readComments]

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
-import { type Brief, SIGNALS } from '../../brief/types.ts'
+import { mayReadHistory, maySee, requireHistory } from '../../access/authorize.ts'
+import type { Caller } from '../../access/scopes.ts'
 import { PROJECT_NAME, PROJECT_NAME_RULE } from '../../lists/settings.ts'
 import type { Store } from '../../lists/store.ts'
 import { described, operationsOf } from '../operation.ts'
@@ -30,84 +31,24 @@ export const settings = z.object({
   upstream: z.optional(name()),
 })
 
-/** Built only when OpenAPI or MCP asks for it: answers are not validated, and a command starts sooner without it. */
-export const briefShape: z.ZodMiniType<Brief> = z.lazy(briefObject)
+/** Where the caller works, which decides the list that it means. */
+export const viewer = {
+  branch: z.optional(described("The checkout's branch.", text(300))),
+  checkout: z.optional(described('An opaque id of the checkout.', text(200))),
+}
 
-export function briefObject(): z.ZodMiniObject<{ [Field in keyof Brief]: z.ZodMiniType<Brief[Field]> }> {
-  const string = z.string()
-  const maybe = z.optional(string)
-  const orNull = z.nullable(string)
-  const mark = z.optional(z.literal(true))
-  const reference = z.object({
-    ref: string,
-    state: z.enum(['open', 'closed', 'merged', 'unknown']),
-    signals: z.array(z.enum(SIGNALS)),
-    title: maybe,
-    url: maybe,
-    closed_at: maybe,
-    commented_at: maybe,
-    board: maybe,
-    background: z.optional(z.boolean()),
-  })
-  const span = z.union([
-    string,
-    z.object({ text: string, bold: mark, italic: mark, code: mark, strike: mark, href: maybe }),
-  ])
-  const item = z.object({
-    id: string,
-    group: string,
-    number: orNull,
-    checked: z.nullable(z.boolean()),
-    prose: z.boolean(),
-    text: string,
-    lines: z.array(z.object({ depth: z.int(), marker: maybe, pre: mark, spans: z.array(span) })),
-    state: z.enum(['open', 'done', 'struck']),
-    carried_since: string,
-    refs: z.array(reference),
-    reason: maybe,
-    notes: z.array(
-      z.object({ op: z.enum(['note', 'move', 'strike', 'restore', 'add']), text: string, author: string }),
-    ),
-  })
-  const change = z.union([
-    z.object({ op: z.literal('note'), item: string, text: string }),
-    z.object({ op: z.literal('move'), item: string, position: z.int(), reason: string }),
-    z.object({ op: z.enum(['strike', 'restore']), item: string, reason: string }),
-    z.object({ op: z.literal('add'), item: string, text: string, reason: string }),
-  ])
-  return z.object({
-    project: string,
-    version: z.int(),
-    freshness: z.object({
-      provisional: z.boolean(),
-      handoff: z.nullable(
-        z.object({ id: string, source: string, at: string, old: z.boolean(), superseded: z.boolean() }),
-      ),
-      delta: z.object({ state: z.enum(['warm', 'stale', 'cold']), at: orNull, error: orNull }),
-      judgment: z.object({
-        state: z.enum(['none', 'running', 'overdue', 'failed', 'revised', 'no_changes']),
-        at: orNull,
-        error: orNull,
-        outdated: z.boolean(),
-        basis: string,
-      }),
-      fallback: maybe,
-    }),
-    items: z.array(item),
-    new: z.array(
-      z.object({
-        ref: string,
-        event: z.enum(['opened', 'closed', 'merged', 'released']),
-        title: string,
-        url: string,
-        at: string,
-      }),
-    ),
-    ideas: z.nullable(
-      z.object({ count: z.int(), threads: z.array(z.object({ title: string, url: string, createdAt: string })) }),
-    ),
-    dropped: z.array(reference),
-    notices: z.array(string),
-    revisions: z.array(z.object({ summary: string, author: string, at: string, changes: z.array(change) })),
-  })
+/** Fields that the CLI fills in for a model. */
+export const VIEWER_FIELDS = Object.keys(viewer)
+
+export const handoffId = text(64)
+
+/** The project that a call means: the one that it names, else the only one that the caller may see. */
+export const meant = ({ lists }: Store, named: string | undefined, caller: Caller): string =>
+  lists.meant(named, (project) => maySee(caller, project))
+
+/** Like `meant`, for a call that would quote the list: one that is a session's to-dos is part of history. */
+export function meantToQuote(store: Store, named: string | undefined, caller: Caller): string {
+  const project = meant(store, named, caller)
+  if (!mayReadHistory(caller) && store.lists.isFromSession(project)) requireHistory(caller)
+  return project
 }

@@ -1,0 +1,140 @@
+/** What a new hand-off takes from the lists that it replaces. */
+import { type Inheritance, inherit, matchItems, type Predecessor } from '../brief/inherit.ts'
+import { draftTimeIn } from '../brief/markdown.ts'
+import { isOpen } from '../brief/state.ts'
+import type { StoredChange, StoredItem, StoredRevision } from '../brief/stored.ts'
+import type { Brief } from '../brief/types.ts'
+import { headline } from '../brief/wording.ts'
+import type { Source } from '../handoff/types.ts'
+import { carry, renew } from './carried.ts'
+import { briefOf } from './compose.ts'
+import type { Context } from './context.ts'
+import { takeDraft } from './drafts.ts'
+import { allRevisionsOf, type HandoffRow, itemsOf, loadList } from './handoffs.ts'
+import type { Project } from './projects.ts'
+import { readText } from './texts.ts'
+
+export interface Arrival {
+  row: HandoffRow
+  sources: Source[]
+  items: StoredItem[]
+  /** All the project's current lists, the newest first, and those of them that the writer continues. */
+  current: HandoffRow[]
+  continued: HandoffRow[]
+}
+
+export interface CarriedOver {
+  /** The lists that end: those continued, and those that a draft took over. */
+  replaces: string[]
+  inherited: StoredRevision[]
+  leftOut: Brief['left_out']
+  previousRefs: string[]
+  notices: string[]
+}
+
+/** Whether two texts differ at most in which boxes are ticked. */
+export function differInTicks(a: Source[], b: Source[]): boolean {
+  const unticked = (sources: Source[]): string =>
+    sources
+      .map(({ markdown }) =>
+        markdown
+          .replace(/\[[xX]\]/g, '[ ]')
+          .replaceAll('\r\n', '\n')
+          .trim(),
+      )
+      .join('\n')
+  return unticked(a) === unticked(b)
+}
+
+function predecessorOf(context: Context, project: Project, row: HandoffRow): Predecessor {
+  const list = loadList(context.sql, project, row, context.now())
+  return { brief: briefOf(context, project, list), items: list.handoff.items, revisions: allRevisionsOf(list) }
+}
+
+function carriesOpenItemOf({ brief, items }: Predecessor, later: StoredItem[]): boolean {
+  const matches = matchItems(items, later)
+  const written = new Set(items.map(({ id }) => id))
+  return brief.items.some((item) => isOpen(item) && (matches.has(item.id) || !written.has(item.id)))
+}
+
+/** The revisions with only the changes that pass, and none twice: two lists can have inherited the same note. */
+function filtered(
+  revisions: StoredRevision[],
+  passes: (change: StoredChange) => boolean,
+  seen: Set<string>,
+): StoredRevision[] {
+  return revisions.flatMap((revision) => {
+    const signOf = (change: StoredChange): string => JSON.stringify([revision.at, revision.author, change])
+    const changes = revision.changes.filter((change) => passes(change) && !seen.has(signOf(change)))
+    for (const change of changes) seen.add(signOf(change))
+    const added = revision.added.filter(({ id }) => changes.some((change) => change.op === 'add' && change.item === id))
+    return changes.length ? { ...revision, changes, added } : []
+  })
+}
+
+/** A new list beside the others takes only notes from the one that its writer saw: the same words may be other work. */
+function notesSeenBy(context: Context, project: Project, { current: [newest], items }: Arrival): StoredRevision[] {
+  if (!newest) return []
+  const carried = new Set(items.map(({ id }) => id))
+  const { revisions } = inherit(predecessorOf(context, project, newest), items)
+  return filtered(revisions, (change) => change.op === 'note' && carried.has(change.item), new Set())
+}
+
+function recordTimes({ sql }: Context, { row, items, current }: Arrival, inheritances: Inheritance[]): void {
+  const { project, at } = row
+  // An item that left the lists and is written again is new work, whatever closed in between.
+  const stayed = new Set(current.flatMap(({ id }) => itemsOf(sql, id).map(({ key }) => key)))
+  const adopted = inheritances.flatMap((inheritance) => inheritance.adopted)
+  for (const { item } of adopted) stayed.add(item.key)
+  const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
+  if (current.length > 0) renew(sql, project, [...items.filter(({ key }) => !stayed.has(key)), ...writtenAgain], at)
+  for (const { item, since } of adopted) carry(sql, project, [item], since)
+}
+
+function reopenedNotices(items: StoredItem[]): string[] {
+  const named = items.slice(0, 5).map((item) => JSON.stringify(headline(item)))
+  const more = items.length > named.length ? ` and ${items.length - named.length} more` : ''
+  return named.length ? [`Finished before the draft, but written again and so open: ${named.join(', ')}${more}.`] : []
+}
+
+/** Call it in a transaction, before the new hand-off is current and before its items are recorded as carried. */
+export function carryOver(context: Context, project: Project, arrival: Arrival): CarriedOver {
+  const { sql, now } = context
+  const { row, sources, items, current, continued } = arrival
+  const [own] = continued
+  const onlyTicks = own !== undefined && differInTicks(readText(sql, own.id, 'sources'), sources)
+  const draft = onlyTicks ? undefined : takeDraft(sql, project.project, row, now())
+  const draftedAt = draftTimeIn(sources[0]?.markdown ?? '')
+  const lastDraft = [draft?.at, onlyTicks ? undefined : draftedAt]
+    .filter((at) => at && at >= (own?.at ?? ''))
+    .sort()
+    .at(-1)
+
+  const offered = current.filter((list) => draft?.takesOver.includes(list.id) && !continued.includes(list))
+  const predecessors = [
+    ...continued.map((list) => predecessorOf(context, project, list)),
+    ...offered.map((list) => predecessorOf(context, project, list)).filter((list) => carriesOpenItemOf(list, items)),
+  ]
+  const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, lastDraft))
+  recordTimes(context, arrival, inheritances)
+
+  // Only the writer's own list can say that an item is finished.
+  const seen = new Set<string>()
+  const inherited = inheritances.flatMap(({ revisions }, index) =>
+    filtered(revisions, ({ op }) => op !== 'strike' || (own !== undefined && index === 0), seen),
+  )
+  // A session's to-dos only stood in for a hand-off, and are not for every token to read.
+  const written = predecessors.map(({ brief }) => brief.freshness.handoff?.stand_in !== 'todos')
+  const unfinished = predecessors
+    .filter((_, index) => written[index])
+    .flatMap((list) => list.items.filter(({ done }) => !done))
+  const leftOut = inheritances.filter((_, index) => written[index]).flatMap((inheritance) => inheritance.leftOut)
+  return {
+    replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
+    inherited: own ? inherited : [...inherited, ...filtered(notesSeenBy(context, project, arrival), () => true, seen)],
+    // Ticking a box does not answer for what the last real change left out.
+    leftOut: onlyTicks ? [...readText(sql, own.id, 'left_out'), ...leftOut] : leftOut,
+    previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],
+    notices: reopenedNotices(inheritances.flatMap(({ writtenAgain }) => writtenAgain)),
+  }
+}

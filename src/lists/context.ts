@@ -1,0 +1,19 @@
+import type { Deltas } from '../github/types.ts'
+import type { PublisherOptions } from '../storage/publisher.ts'
+
+export interface StoreOptions extends PublisherOptions {
+  github: {
+    fetch: typeof fetch
+    apiUrl?: string
+    token(): Promise<string | undefined>
+    /** Outside requests that one invocation may make. */
+    maxRequests?: number
+  }
+  /** Sweep as soon as a hand-off arrives. The embedded CLI does not: it leaves that to a detached process. */
+  sweepOnHandoff: boolean
+}
+
+/** What the store's code works with: its database, KV, the clock and GitHub. */
+export interface Context extends StoreOptions {
+  deltas: Deltas
+}

@@ -1,0 +1,64 @@
+/**
+ * An export takes many calls, and the store may change between them. Each call therefore first catches up on the rows
+ * that are pointed to, and the projects come in the call that finds nothing else left. So nothing ever dangles.
+ */
+import { OndeckError } from '../errors.ts'
+import type { Sql } from '../storage/sql.ts'
+import { COLUMNS, type Row, type StoreRecord } from './import.ts'
+import { rewrites } from './texts.ts'
+
+const PAGE_CHARACTERS = 1_000_000
+const ROWS_AT_ONCE = { texts: 4, handoffs: 50, revisions: 4, carried: 1000 }
+
+/** Tables that only gain rows, those that are pointed to first. */
+const GROWING = ['texts', 'handoffs', 'revisions', 'carried'] as const
+const LAST = ['tokens', 'projects'] as const
+
+export interface ExportPage {
+  records: StoreRecord[]
+  next: string | null
+}
+
+/** A cursor holds the count of rewrites, then for each growing table the last row that was sent. */
+function placesIn(cursor: string | undefined, rewritten: number): number[] {
+  if (cursor !== undefined && !/^\d+(:\d+){4}$/.test(cursor)) {
+    throw new OndeckError('invalid', 'That is not a cursor of this export. Start again without one.')
+  }
+  const [seen, ...places] = cursor?.split(':').map(Number) ?? []
+  // Rows were changed or erased under the export, so all are sent again. An import takes each once.
+  return seen === rewritten ? places : GROWING.map(() => 0)
+}
+
+/** The next page, or undefined if the store was written to meanwhile by another process. */
+function readPage(sql: Sql, cursor: string | undefined): ExportPage | undefined {
+  const stamp = (): string =>
+    JSON.stringify([rewrites(sql), GROWING.map((table) => sql.get(`SELECT max(rowid) FROM ${table}`))])
+  const before = stamp()
+  const rewritten = rewrites(sql)
+  const places = placesIn(cursor, rewritten)
+  const records: StoreRecord[] = []
+  const page = (next: string | null): ExportPage | undefined => (stamp() === before ? { records, next } : undefined)
+
+  let size = 0
+  for (const [index, table] of GROWING.entries()) {
+    const query = `SELECT rowid AS place, ${COLUMNS[table]} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`
+    const more = (): Row[] => sql.all<Row>(query, places[index] ?? 0, ROWS_AT_ONCE[table])
+    for (let rows = more(); rows.length > 0; rows = more()) {
+      for (const { place, ...row } of rows) {
+        if (size >= PAGE_CHARACTERS) return page([rewritten, ...places].join(':'))
+        records.push({ table, row })
+        size += JSON.stringify(row).length
+        places[index] = Number(place)
+      }
+    }
+  }
+  for (const table of LAST) {
+    for (const row of sql.all<Row>(`SELECT ${COLUMNS[table]} FROM ${table} ORDER BY rowid`))
+      records.push({ table, row })
+  }
+  return page(null)
+}
+
+/** It takes no lock unless it must, so that it works on a read-only disk. */
+export const exportPage = (sql: Sql, cursor: string | undefined): ExportPage =>
+  readPage(sql, cursor) ?? (sql.transaction(() => readPage(sql, cursor)) as ExportPage)

@@ -1,0 +1,70 @@
+/** Finding, on today's list, the item that someone saw on an earlier one. */
+import { matchItems } from '../brief/inherit.ts'
+import { selectItem } from '../brief/select.ts'
+import type { Brief, Item } from '../brief/types.ts'
+import { headline } from '../brief/wording.ts'
+import { OndeckError } from '../errors.ts'
+import type { Sql } from '../storage/sql.ts'
+import { briefOf } from './compose.ts'
+import type { Context } from './context.ts'
+import { type Edit, likelyFor } from './edits.ts'
+import {
+  allItemsOf,
+  currentHandoffs,
+  findHandoff,
+  type HandoffRow,
+  type List,
+  loadList,
+  requireHandoff,
+} from './handoffs.ts'
+import type { Project } from './projects.ts'
+import { listFor } from './snapshot.ts'
+
+function descendsFrom(sql: Sql, row: HandoffRow, ancestor: HandoffRow): boolean {
+  const line = [row]
+  for (const { project, at, standIn, replaces = [] } of line) {
+    if (replaces.includes(ancestor.id)) return true
+    if (at >= ancestor.at || standIn) line.push(...replaces.flatMap((id) => findHandoff(sql, project, id) ?? []))
+  }
+  return false
+}
+
+/** The current list that an edit is for: the one that grew out of the hand-off it names, else its viewer's. */
+export function listEdited(sql: Sql, project: Project, edit: Edit): HandoffRow | undefined {
+  const current = currentHandoffs(sql, project)
+  if (!edit.handoff) return listFor(current, edit)
+  const seen = requireHandoff(sql, project.project, edit.handoff)
+  const heir = current.find(({ id }) => id === seen.id) ?? current.find((row) => descendsFrom(sql, row, seen))
+  if (heir) return heir
+  if (edit.op === 'add') return listFor(current, edit)
+  throw new OndeckError(
+    'conflict',
+    `Hand-off ${seen.id} is not a current list, and none replaced it. Nothing was changed.`,
+  )
+}
+
+/** The item of `list`, whose brief is `brief`, that an edit means. */
+export function itemEdited(context: Context, project: Project, list: List, brief: Brief, edit: Edit): Item {
+  const { sql, now } = context
+  const { item: selector = '', op, handoff } = edit
+  if (!handoff || handoff === list.handoff.id) return selectItem(brief.items, selector, likelyFor(op))
+
+  const earlier = loadList(sql, project, requireHandoff(sql, project.project, handoff), now())
+  const seenItems = briefOf(context, project, earlier).items
+  let seen: Item
+  try {
+    seen = selectItem(seenItems, selector, likelyFor(op))
+  } catch (error) {
+    // A number means what it meant to the user. Words may name an item that only the newer list has.
+    const fitsSeveral = error instanceof OndeckError && error.details.candidates
+    if (fitsSeveral || /^\d{1,6}\.?$/.test(selector)) throw error
+    return selectItem(brief.items, selector, likelyFor(op))
+  }
+
+  const match = matchItems(allItemsOf(earlier), allItemsOf(list)).get(seen.id)
+  const item = brief.items.find(({ id }) => id === match?.item.id)
+  if (item && (match?.exact || op !== 'done')) return item
+  const fate = item ? 'has changed in' : 'is not on'
+  const message = `${JSON.stringify(headline(seen))} ${fate} the newer hand-off. Nothing was changed; look at the list again.`
+  throw new OndeckError('conflict', message, { handoff: list.handoff.id })
+}

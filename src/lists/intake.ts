@@ -1,0 +1,173 @@
+/** Keeping a hand-off that has been read, and deciding whether it becomes a list. */
+import { isOpen } from '../brief/state.ts'
+import { numbered, type StoredItem } from '../brief/stored.ts'
+import type { Source } from '../handoff/types.ts'
+import { READER_VERSION } from '../handoff/version.ts'
+import { digest } from '../text/digest.ts'
+import { DAY, iso } from '../text/phrases.ts'
+import { carry } from './carried.ts'
+import { carryOver, differInTicks } from './carry-over.ts'
+import { briefOf } from './compose.ts'
+import type { Context } from './context.ts'
+import {
+  currentHandoffs,
+  findHandoff,
+  type HandoffRow,
+  handoffsWithText,
+  itemsOf,
+  loadList,
+  writeHandoffRow,
+} from './handoffs.ts'
+import { requireReadableItems } from './limits.ts'
+import { activate, type Project, RULES_VERSION, updateProject } from './projects.ts'
+import { reread } from './reread.ts'
+import { displaces, hasPlace, listsContinuedBy, timeOf } from './succession.ts'
+import { readText, writeTexts } from './texts.ts'
+import { contentOf, type Reader, restCountsOf, sourceName, sourcesOf, type WrapUp } from './wrap-up.ts'
+
+/** Another checkout's list with nothing open stops being current, and so swept, at this age. */
+const FINISHED_LIST_MS = 14 * DAY
+
+function isLongFinished(context: Context, project: Project, row: HandoffRow): boolean {
+  if (row.at > iso(context.now() - FINISHED_LIST_MS)) return false
+  return !briefOf(context, project, loadList(context.sql, project, row, context.now())).items.some(isOpen)
+}
+
+/** Stores a new hand-off, and gives whether it became a list. */
+function keep(context: Context, project: Project, row: HandoffRow, sources: Source[], items: StoredItem[]): boolean {
+  const { sql } = context
+  const current = currentHandoffs(sql, project)
+  const continued = listsContinuedBy(current, row)
+  const becomesList = displaces(row.at, continued)
+  const over = becomesList ? carryOver(context, project, { row, sources, items, current, continued }) : undefined
+
+  const { replaces = [], inherited = [], leftOut = [], previousRefs = [], notices = [] } = over ?? {}
+  writeTexts(sql, row.id, { sources, items, inherited, left_out: leftOut, previous_refs: previousRefs })
+  const versions = { reader: READER_VERSION, redaction: RULES_VERSION }
+  writeHandoffRow(sql, {
+    ...row,
+    ...versions,
+    replaces,
+    notices: [...row.notices, ...notices],
+    hasItems: items.length > 0,
+  })
+  carry(sql, row.project, items, row.at)
+  if (!becomesList) return false
+
+  const staying = current.filter((list) => !replaces.includes(list.id) && !isLongFinished(context, project, list))
+  updateProject(sql, row.project, { lists: [row.id, ...staying.map(({ id }) => id)] })
+  return true
+}
+
+/** Whether known text takes back a tick that was made in the same file. Ignoring that would show open work as done. */
+function unticks(
+  { sql }: Context,
+  own: HandoffRow | undefined,
+  row: HandoffRow,
+  sources: Source[],
+  items: StoredItem[],
+): boolean {
+  if (!own || own.source !== row.source || own.checkout !== row.checkout || own.branch !== row.branch) return false
+  if (own.content === row.content || !differInTicks(readText(sql, own.id, 'sources'), sources)) return false
+  const ticked = new Set(itemsOf(sql, own.id).flatMap(({ id, done }) => (done ? id : [])))
+  return items.some(({ id, done }) => !done && ticked.has(id))
+}
+
+/** Takes what text that is already a list can still tell: an earlier time, its file's name, its place, new settings. */
+function confirm(
+  context: Context,
+  reader: Reader,
+  project: Project,
+  known: HandoffRow,
+  row: HandoffRow,
+  wrapUp: WrapUp,
+): void {
+  const { sql } = context
+  const { branch, checkout } = hasPlace(known) ? known : row
+  const at = row.at < known.at ? row.at : known.at
+  const confirmed = { ...known, source: row.source, skipped: row.skipped, at, branch, checkout }
+  if (at < known.at) carry(sql, known.project, itemsOf(sql, known.id), at)
+  writeHandoffRow(sql, confirmed)
+
+  const settings = wrapUp.settings ?? project.settings
+  if (JSON.stringify([settings, row.skipped]) === JSON.stringify([project.settings, known.skipped])) return
+  updateProject(sql, known.project, { settings })
+  reread(context, reader, { ...project, settings }, confirmed)
+}
+
+/** Keeps a wrap-up, in a transaction, and gives the id of its hand-off. Text that is already known keeps its own. */
+export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): string {
+  const { sql, now, github } = context
+  const { project: name, branch, checkout, section, skipped } = wrapUp
+  const project = activate(sql, name, now())
+  const { corrections } = project
+  const settings = wrapUp.settings ?? project.settings
+  const sources = reader.redactSources(sourcesOf(wrapUp))
+  const parsed = reader.readNewSources(sources, {
+    project: name,
+    settings,
+    apiUrl: github.apiUrl,
+    corrections,
+    section,
+    skipped,
+  })
+  const items = numbered(parsed.items)
+  requireReadableItems(items)
+
+  const content = contentOf(name, section, sources)
+  const at = timeOf(wrapUp, now())
+  const row: HandoffRow = {
+    ...{ project: name, source: sourceName(sources), at, content, branch, checkout, section, skipped, corrections },
+    id: digest(content + at, 16),
+    notices: parsed.notices,
+    restCounts: restCountsOf(parsed),
+  }
+
+  const continued = listsContinuedBy(currentHandoffs(sql, project), row)
+  const sameText = handoffsWithText(sql, name, content)
+  const known = sameText.find(({ id }) => continued.some((list) => list.id === id)) ?? sameText[0]
+  const statedLater = wrapUp.at !== undefined && !wrapUp.inferred && at > (known?.at ?? '')
+  if (known && !statedLater && !unticks(context, continued[0], row, sources, items)) {
+    if (continued.some(({ id }) => id === known.id)) confirm(context, reader, project, known, row, wrapUp)
+    return known.id
+  }
+  if (findHandoff(sql, name, row.id)) return row.id
+
+  if (keep(context, project, row, sources, items)) {
+    updateProject(sql, name, { settings: wrapUp.settings, example: Boolean(wrapUp.example) })
+  }
+  return row.id
+}
+
+const STAND_IN_SOURCES = { todos: "the last session's to-dos", added: 'added items' }
+
+/** Makes a list for a project that has no hand-off: a session's open to-dos, or an empty one to add items to. */
+export function saveStandIn(
+  context: Context,
+  reader: Reader,
+  name: string,
+  standIn: 'todos' | 'added',
+  todos: string[] = [],
+): void {
+  const { sql, now, github } = context
+  const project = activate(sql, name, now())
+  const source = STAND_IN_SOURCES[standIn]
+  const texts = [...new Set(todos.map(reader.redact))]
+  const reading = { project: name, settings: project.settings, apiUrl: github.apiUrl }
+  const items = numbered(
+    texts.map((text) => ({ ...reader.readAdded(digest(text, 12), text, reading), group: 'To-dos' })),
+  )
+  const sources = [{ source, markdown: texts.join('\n') }]
+  const content = contentOf(name, standIn, sources)
+  const at = iso(now())
+  const row: HandoffRow = { id: digest(content + at, 16), project: name, source, at, content, standIn, notices: [] }
+  keep(context, project, row, sources, items)
+}
+
+/** Whether these to-dos should be the list: nobody wrote a hand-off, and they are not the list already. */
+export function wantsTodos({ sql }: Context, reader: Reader, project: Project, todos: string[]): boolean {
+  const current = currentHandoffs(sql, project)
+  if (current.some(({ standIn }) => !standIn)) return false
+  const shown = current.flatMap(({ id }) => itemsOf(sql, id).map(({ text }) => text))
+  return JSON.stringify(shown) !== JSON.stringify([...new Set(todos.map(reader.redact))])
+}

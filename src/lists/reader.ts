@@ -1,0 +1,63 @@
+/** Turns what users send into what the store keeps. It loads the Markdown parser, so light code imports it lazily. */
+import type { StoredItem } from '../brief/stored.ts'
+import { OndeckError } from '../errors.ts'
+import { enforce } from '../handoff/limits.ts'
+import { readHandoff, readItem } from '../handoff/read.ts'
+import type { Correction, ParsedHandoff, Source } from '../handoff/types.ts'
+import { redact } from '../redaction/redact.ts'
+import { doubtAbout, referenceOptionsOf, type Settings } from './settings.ts'
+
+const ADDED_GROUP = 'Added'
+
+export interface Reading {
+  project: string
+  settings: Settings
+  apiUrl: string | undefined
+  corrections?: Correction[]
+  /** The heading that the sender named. */
+  section?: string
+  /** Sources that the sender did not merge, each with why. */
+  skipped?: string[]
+}
+
+export { redact }
+
+/** A source with no secret stays the same object, whose parse the reader may remember. */
+export function redactSources(sources: Source[]): Source[] {
+  enforce(
+    'bytes',
+    sources.reduce((sum, { markdown }) => sum + markdown.length, 0),
+  )
+  return sources.map((given) => {
+    const markdown = redact(given.markdown)
+    return markdown === given.markdown ? given : { source: given.source, markdown }
+  })
+}
+
+export function readSources(sources: Source[], reading: Reading): ParsedHandoff {
+  const { project, settings, apiUrl, corrections, section, skipped } = reading
+  const parsed = readHandoff(sources, { ...referenceOptionsOf(project, settings, apiUrl), section, corrections })
+  const hasBareNumbers = parsed.items.some(({ refs }) => refs.some((ref) => ref.startsWith('#')))
+  const doubt = hasBareNumbers && doubtAbout(project, settings, apiUrl)
+  const more = [
+    section && `Only the list under ${JSON.stringify(section)} is shown.`,
+    skipped?.length && `Not merged: ${skipped.join(', ')}.`,
+    doubt && `Bare numbers are not checked: ${doubt}. "project" in .ondeck.json names their repository.`,
+  ]
+  return { ...parsed, notices: [...parsed.notices, ...more.filter((notice) => typeof notice === 'string')] }
+}
+
+/** Like `readSources`, for a new hand-off, which must have a list. */
+export function readNewSources(sources: Source[], reading: Reading): ParsedHandoff {
+  const parsed = readSources(sources, reading)
+  if (parsed.items.length || parsed.hasList || reading.section) return parsed
+  const name = sources.map(({ source }) => source).join(' + ')
+  const advice = 'Put the open work under "## Next steps", or name its heading with --section.'
+  throw new OndeckError('invalid', `${name} has no list. ${advice}`)
+}
+
+/** An item that a revision adds, or that a session's to-do list held. `text` has been redacted. */
+export function readAdded(id: string, text: string, { project, settings, apiUrl }: Reading): StoredItem {
+  const shape = { group: ADDED_GROUP, number: null, checked: null, done: false, prose: false }
+  return { id, key: id, text, ...shape, ...readItem(text, referenceOptionsOf(project, settings, apiUrl)) }
+}

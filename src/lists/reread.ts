@@ -1,0 +1,102 @@
+/** Reading a stored hand-off again, after an upgrade or a correction. Its items keep their numbers, ages and edits. */
+import { LEFT_OUT_CHARACTERS, matchItems } from '../brief/inherit.ts'
+import { numbered, type StoredChange, type StoredItem, type StoredRevision } from '../brief/stored.ts'
+import { firstLine } from '../brief/wording.ts'
+import type { ParsedHandoff } from '../handoff/types.ts'
+import { READER_VERSION } from '../handoff/version.ts'
+import { shortened } from '../text/phrases.ts'
+import { carry, copyTimes } from './carried.ts'
+import type { Context } from './context.ts'
+import { allItemsOf, type HandoffRow, highestPosition, loadList, writeHandoffRow } from './handoffs.ts'
+import type { Project } from './projects.ts'
+import { revisionRows, rewriteRevision } from './revisions.ts'
+import { noteRewrite, readText, writeTexts } from './texts.ts'
+import { type Reader, restCountsOf } from './wrap-up.ts'
+
+/** A stored hand-off's text, read with the corrections that its row names. */
+export function parseStored(
+  { sql, github }: Context,
+  reader: Reader,
+  project: Project,
+  row: HandoffRow,
+): ParsedHandoff {
+  const { section, skipped, corrections } = row
+  const reading = { project: project.project, settings: project.settings, apiUrl: github.apiUrl }
+  return reader.readSources(readText(sql, row.id, 'sources'), { ...reading, section, skipped, corrections })
+}
+
+/** By the id of an item as it was read before, the same item as it is read now. */
+function pair(before: StoredItem[], now: StoredItem[], redact: Reader['redact']): Map<string, StoredItem> {
+  const pairs = new Map([...matchItems(before, now)].map(([id, { item }]) => [id, item]))
+  const paired = new Set(pairs.values())
+  // An item whose secret has just been redacted has other words than it had.
+  const unpaired = new Map(now.filter((item) => !paired.has(item)).map((item) => [item.text, item]))
+  for (const { id, text } of before.filter((item) => !pairs.has(item.id))) {
+    const item = unpaired.get(redact(text))
+    if (item && unpaired.delete(item.text)) pairs.set(id, item)
+  }
+  return pairs
+}
+
+function renamed(
+  revision: StoredRevision,
+  ids: Map<string, StoredItem>,
+  positions: Map<string, number | undefined>,
+): StoredRevision {
+  const idNow = (id: string): string => ids.get(id)?.id ?? id
+  const changes = revision.changes.map((change): StoredChange => {
+    if (change.op === 'section') return change
+    return { ...change, item: idNow(change.item), after: change.after && idNow(change.after) }
+  })
+  return { ...revision, changes, added: revision.added.map((item) => ({ ...item, position: positions.get(item.id) })) }
+}
+
+/** Call it in a transaction. With `tellLeftOut`, open items that the list no longer has are named. */
+export function reread(
+  context: Context,
+  reader: Reader,
+  project: Project,
+  stored: HandoffRow,
+  tellLeftOut = false,
+): void {
+  if (stored.standIn) return
+  const { sql, now } = context
+  const isCurrent = project.lists.includes(stored.id)
+  const row = isCurrent ? { ...stored, corrections: project.corrections } : stored
+  const list = loadList(sql, project, row, now())
+  const parsed = parseStored(context, reader, project, row)
+  const pairs = pair(list.handoff.items, parsed.items, reader.redact)
+
+  const positions = new Map(allItemsOf(list).map(({ id, position }) => [id, position]))
+  const earlierIds = new Map([...pairs].map(([id, item]) => [item, id]))
+  const highest = highestPosition(allItemsOf(list), row.highestPosition)
+  const placed = parsed.items.map((item: StoredItem): StoredItem => {
+    return item.aside ? item : { ...item, position: positions.get(earlierIds.get(item) ?? '') }
+  })
+  const items = numbered(placed, highest)
+
+  for (const before of list.handoff.items) {
+    const item = pairs.get(before.id)
+    if (item) copyTimes(sql, row.project, before, item)
+  }
+  carry(sql, row.project, items, row.at)
+
+  const lost = list.handoff.items.filter(({ id, done, aside }) => tellLeftOut && !done && !aside && !pairs.has(id))
+  const leftOut = lost.map((item) => ({
+    handoff: row.id,
+    text: shortened(reader.redact(firstLine(item)), LEFT_OUT_CHARACTERS),
+  }))
+  const inherited = (list.handoff.inherited ?? []).map((revision) => renamed(revision, pairs, positions))
+  writeTexts(sql, row.id, { items, inherited, left_out: [...(list.handoff.leftOut ?? []), ...leftOut] })
+  for (const { id, revision } of revisionRows(sql, row.id))
+    rewriteRevision(sql, id, renamed(revision, pairs, positions))
+  writeHandoffRow(sql, {
+    ...row,
+    notices: parsed.notices,
+    restCounts: restCountsOf(parsed),
+    reader: READER_VERSION,
+    highestPosition: highestPosition(items, highest),
+    hasItems: items.length > 0,
+  })
+  noteRewrite(sql)
+}

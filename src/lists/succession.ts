@@ -1,0 +1,46 @@
+/** Which hand-offs are current: the rules for several lists at once. Pure. */
+import { iso, MINUTE } from '../text/phrases.ts'
+import type { HandoffRow } from './handoffs.ts'
+import { isOwn, type Viewer } from './snapshot.ts'
+import type { WrapUp } from './wrap-up.ts'
+
+type Current = Pick<HandoffRow, 'branch' | 'checkout' | 'standIn' | 'at'>
+
+export const hasPlace = ({ branch, checkout }: Viewer): boolean => Boolean(branch || checkout)
+
+/**
+ * The current lists that a writer's next hand-off continues: those from its checkout or on its branch.
+ * A list with no place is everyone's until they have their own. A writer with no place continues the only list,
+ * but never picks one of several.
+ */
+export function listsContinuedBy<List extends Current>(current: List[], writer: Viewer): List[] {
+  const own = current.filter((list) => isOwn(list, writer))
+  if (own.length > 0) return own
+  const placeless = current.filter((list) => !hasPlace(list))
+  if (placeless.length > 0 || hasPlace(writer)) return placeless
+  return current.length === 1 ? current : []
+}
+
+/** An older hand-off never displaces a newer one. Any written one displaces a stand-in. */
+export const displaces = (at: string, lists: Current[]): boolean => lists.every((list) => list.standIn || list.at <= at)
+
+/** The lists that stay current out of those of two stores, the newest first. */
+export function mergedLists<List extends Current>(lists: List[]): List[] {
+  const byTime = lists.toSorted(
+    (a, b) => Number(Boolean(b.standIn)) - Number(Boolean(a.standIn)) || a.at.localeCompare(b.at),
+  )
+  return byTime.reduce<List[]>((current, list) => {
+    const continued = listsContinuedBy(current, list)
+    return [list, ...current.filter((other) => !continued.includes(other))]
+  }, [])
+}
+
+/**
+ * The hand-off's time by the store's clock. One that is too early could strike background references,
+ * and one in the future would shut out every later hand-off.
+ */
+export function timeOf({ at, clock }: Pick<WrapUp, 'at' | 'clock'>, now: number): string {
+  const skew = clock ? now - Date.parse(clock) : 0
+  const time = at ? Date.parse(at) + (Math.abs(skew) > MINUTE ? skew : 0) : now
+  return iso(Math.min(time, now))
+}

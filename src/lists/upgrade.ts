@@ -1,0 +1,152 @@
+/** Bringing stored hand-offs up to this ondeck: its format, its reader and its redaction rules. */
+import { LEFT_OUT_CHARACTERS, wordingOf } from '../brief/inherit.ts'
+import { addedBy, type StoredChange, type StoredRevision } from '../brief/stored.ts'
+import { headline } from '../brief/wording.ts'
+import { OndeckError } from '../errors.ts'
+import { READER_VERSION } from '../handoff/version.ts'
+import type { Sql } from '../storage/sql.ts'
+import { readState, removeState } from '../storage/state.ts'
+import type { Context } from './context.ts'
+import { type HandoffRow, itemsOf, listHandoffs, writeHandoffRow } from './handoffs.ts'
+import {
+  allProjects,
+  findProject,
+  type Project,
+  RULES_VERSION,
+  raiseVersion,
+  UP_TO_DATE,
+  updateProject,
+} from './projects.ts'
+import { reread } from './reread.ts'
+import { loadRevisions, revisionRows, rewriteRevision } from './revisions.ts'
+import { upgradedName } from './settings.ts'
+import { noteRewrite, readText, writeTexts } from './texts.ts'
+import { contentOf, loadReader, type Reader } from './wrap-up.ts'
+
+/** Moves a project's hand-offs and their times to another name. */
+export function renameHandoffs(sql: Sql, from: string, to: string): void {
+  sql.run('UPDATE handoffs SET project = ? WHERE project = ?', to, from)
+  sql.run('UPDATE OR REPLACE carried SET project = ? WHERE project = ?', to, from)
+}
+
+/** Format 1 left the host out of the name of a project that is not on github.com. */
+export function addHostsToNames(sql: Sql): void {
+  if (!readState(sql, 'names_without_host')) return
+  sql.transaction(() => {
+    for (const { project, settings } of allProjects(sql)) {
+      const name = upgradedName(project, settings)
+      if (name === project) continue
+      renameHandoffs(sql, project, name)
+      sql.run('UPDATE projects SET project = ? WHERE project = ?', name, project)
+    }
+    removeState(sql, 'names_without_host')
+  })
+}
+
+/** Works out what format 1 did not keep: how a hand-off was asked to be read, and what the one before it had. */
+function completed(sql: Sql, row: HandoffRow, previous: HandoffRow | undefined): HandoffRow {
+  const told = (pattern: RegExp): string | undefined =>
+    row.notices.map((notice) => pattern.exec(notice)?.[1]).find(Boolean)
+  const section = told(/^Only the list under (".*") is shown\.$/s)
+  const skipped = told(/^Not merged: (.*)\.$/s)
+  const asked = { ...row, reader: 1, section: section && JSON.parse(section), skipped: skipped ? [skipped] : undefined }
+  if (!previous) return asked
+
+  const revisions = loadRevisions(sql, previous.id)
+  const fates = revisions.flatMap(({ changes }) =>
+    changes.filter((change) => change.op === 'strike' || change.op === 'restore'),
+  )
+  const fateOf = new Map(fates.map((change) => ['item' in change && change.item, change.op]))
+  const written = new Set(itemsOf(sql, row.id).map(wordingOf))
+  const lost = addedBy(revisions).filter((item) => fateOf.get(item.id) !== 'strike' && !written.has(wordingOf(item)))
+  writeTexts(sql, row.id, {
+    previous_refs: [...new Set(itemsOf(sql, previous.id).flatMap(({ done, refs }) => (done ? [] : refs)))],
+    left_out: lost.map((item) => ({ handoff: previous.id, text: headline(item, LEFT_OUT_CHARACTERS) })),
+  })
+  return { ...asked, replaces: [previous.id] }
+}
+
+/** Redacts a hand-off's text and revisions again, and reads its added items again. Gives whether its text changed. */
+function redactAgain({ sql, github }: Context, reader: Reader, project: Project, row: HandoffRow): boolean {
+  const { redact, readAdded } = reader
+  const reading = { project: project.project, settings: project.settings, apiUrl: github.apiUrl }
+  const readAgain = (item: StoredRevision['added'][number]) => {
+    const { group, position } = item
+    return { ...readAdded(item.id, redact(item.text), reading), group, position }
+  }
+  const cleanChange = (change: StoredChange): StoredChange => ({
+    ...change,
+    ...('text' in change && { text: redact(change.text) }),
+    ...('reason' in change && { reason: redact(change.reason) }),
+  })
+  const clean = (revision: StoredRevision): StoredRevision => ({
+    ...revision,
+    summary: redact(revision.summary),
+    changes: revision.changes.map(cleanChange),
+    added: revision.added.map(readAgain),
+  })
+  for (const { id, revision } of revisionRows(sql, row.id)) rewriteRevision(sql, id, clean(revision))
+
+  const before = readText(sql, row.id, 'sources')
+  const sources = before.map(({ source, markdown }) => ({ source, markdown: redact(markdown) }))
+  writeTexts(sql, row.id, {
+    sources,
+    inherited: readText(sql, row.id, 'inherited').map(clean),
+    left_out: readText(sql, row.id, 'left_out').map(({ handoff, text }) => ({ handoff, text: redact(text) })),
+    items: row.standIn ? itemsOf(sql, row.id).map(readAgain) : itemsOf(sql, row.id),
+  })
+  return sources.some(({ markdown }, index) => markdown !== before[index]?.markdown)
+}
+
+/** Replaces every string of the stored items by its redaction: the way out for a text that this reader refuses. */
+function redactItems(sql: Sql, reader: Reader, handoff: string): void {
+  const json = JSON.stringify(itemsOf(sql, handoff), (field, value) =>
+    typeof value === 'string' && field !== 'id' && field !== 'key' ? reader.redact(value) : value,
+  )
+  writeTexts(sql, handoff, { items: JSON.parse(json) })
+}
+
+function upgradeHandoff(
+  context: Context,
+  reader: Reader,
+  project: Project,
+  stored: HandoffRow,
+  previous?: HandoffRow,
+): void {
+  const { sql } = context
+  const isCurrent = project.lists.includes(stored.id)
+  const mustRead = isCurrent && stored.reader !== READER_VERSION
+  if (!mustRead && stored.redaction === RULES_VERSION) return
+
+  const known = stored.reader ? stored : completed(sql, stored, previous)
+  const textChanged = redactAgain(context, reader, project, known)
+  const content = contentOf(project.project, known.standIn ?? known.section, readText(sql, known.id, 'sources'))
+  const row = { ...known, content, notices: known.notices.map(reader.redact), redaction: RULES_VERSION }
+  writeHandoffRow(sql, row)
+  noteRewrite(sql)
+  try {
+    if (mustRead || textChanged) reread(context, reader, project, row, isCurrent)
+  } catch (error) {
+    if (!(error instanceof OndeckError)) throw error
+    // The list stays as the earlier reader made it.
+    redactItems(sql, reader, row.id)
+  }
+}
+
+/** Upgrades a project if it needs that, and gives whether it did. */
+export async function upgradeProject(context: Context, name: string): Promise<boolean> {
+  const { sql } = context
+  if ((findProject(sql, name)?.upgraded ?? UP_TO_DATE) === UP_TO_DATE) return false
+  const reader = await loadReader()
+  sql.transaction(() => {
+    const project = findProject(sql, name)
+    if (!project || project.upgraded === UP_TO_DATE) return
+    const oldestFirst = listHandoffs(sql, name).reverse()
+    for (const [index, row] of oldestFirst.entries())
+      upgradeHandoff(context, reader, project, row, oldestFirst[index - 1])
+    updateProject(sql, name, { upgraded: UP_TO_DATE })
+    raiseVersion(sql, name)
+  })
+  sql.erase?.()
+  return true
+}
