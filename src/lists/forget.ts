@@ -7,7 +7,7 @@ import type { Context } from './context.ts'
 import { draftsKey } from './drafts.ts'
 import { currentHandoffs, findHandoff, type HandoffRow, listHandoffs, requireHandoff } from './handoffs.ts'
 import { removeRuns } from './judge-runs.ts'
-import { allProjects, FIRST_VERSION, findProject, loadProject, updateProject } from './projects.ts'
+import { FIRST_VERSION, findProject, loadProject, updateProject } from './projects.ts'
 import { sinceKey } from './since.ts'
 import { builtKey, type Snapshots } from './snapshots.ts'
 import { mergedLists } from './succession.ts'
@@ -87,7 +87,7 @@ export function createForgetting({ sql, kv, deltas }: Context, snapshots: Snapsh
         sql.run('DELETE FROM projects WHERE project = ?', project)
         for (const name of [builtKey(project), sinceKey(project), draftsKey(project), `kv:${snapshotKey(project)}`])
           removeState(sql, name)
-        deltas.forget(project, allProjects(sql).map(snapshots.watchOf))
+        deltas.forget(project)
         const version = Math.max(stored.version + 1, readState<number>(sql, FIRST_VERSION) ?? 0)
         writeState(sql, FIRST_VERSION, version)
         noteRewrite(sql)

@@ -84,7 +84,7 @@ function confirm(
 ): void {
   const { sql } = context
   const { branch, checkout } = hasPlace(known) ? known : row
-  const at = row.at < known.at ? row.at : known.at
+  const at = iso(Math.min(Date.parse(row.at), Date.parse(known.at)))
   const confirmed = { ...known, source: row.source, skipped: row.skipped, at, branch, checkout }
   if (at < known.at) carry(sql, known.project, itemsOf(sql, known.id), at)
   writeHandoffRow(sql, confirmed)

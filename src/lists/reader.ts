@@ -20,6 +20,7 @@ export interface Reading {
   skipped?: string[]
 }
 
+export { findSection } from '../handoff/explain.ts'
 export { redact }
 
 /** A source with no secret stays the same object, whose parse the reader may remember. */
