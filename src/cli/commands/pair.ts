@@ -19,9 +19,10 @@ function servedAt(home: string): string | undefined {
 export const pairingLink = (url: string, code: string): string => `${url}/pair?code=${code}`
 
 export const command: Command = {
-  description: 'Sign a phone or a browser in, read-only, with a QR code and a one-time link.',
+  description: 'Sign a phone or a browser in, with a QR code and a one-time link. It can read, and edit lists.',
   flags: {
     name: { value: 'NAME', description: 'What `ondeck token list` calls it.' },
+    'read-only': { description: 'Let it only read.' },
     url: { value: 'URL', description: 'The address at which the phone reaches the server, if that is another.' },
   },
   async run({ flags, client, home, style, print }) {
@@ -32,7 +33,7 @@ export const command: Command = {
         'There is no server to pair with. Run `ondeck serve`, or `ondeck login URL`.',
       )
     const server = safeAddress(String(address))
-    const offer = await client.call(offerPairing, { name: flags.name as string | undefined })
+    const offer = await client.call(offerPairing, { name: flags.name as string | undefined, read_only: Boolean(flags['read-only']) })
     const url = pairingLink(server, offer.code)
 
     const rows = renderUnicodeCompact(url, { border: 2 }).split('\n')
