@@ -1,14 +1,16 @@
 import type { Operation } from '../api/operation.ts'
 import { exportHistory, importHistory } from '../api/operations/history.ts'
-import { exportStore, importStore } from '../api/operations/upkeep.ts'
+import { exportStore, importStore } from '../api/operations/transfer.ts'
 
 /**
  * An export is JSON lines: this header, then `{"store": record}` and `{"history": record}` lines,
- * then `{"end": count}`, which shows that none is missing.
+ * then `{"end": count}`, which shows that none is missing. Every earlier format can be imported too.
  */
-export const HEADER = { ondeck: 'export', format: 1 }
+export const HEADER = { ondeck: 'export', format: 2 }
 
-export const PARTS: Record<'store' | 'history', { read: Operation; write: Operation }> = {
+export type Part = 'store' | 'history'
+
+export const PARTS: Record<Part, { read: Operation; write: Operation }> = {
   store: { read: exportStore, write: importStore },
   history: { read: exportHistory, write: importHistory },
 }

@@ -3,6 +3,7 @@ import type { Operation } from '../operation.ts'
 import { accessOperations } from './access.ts'
 import { judgmentOperations } from './judgment.ts'
 import { listOperations } from './list.ts'
+import { transferOperations } from './transfer.ts'
 import { upkeepOperations } from './upkeep.ts'
 
 export const storeOperations: Operation<Store>[] = [
@@ -10,4 +11,5 @@ export const storeOperations: Operation<Store>[] = [
   ...judgmentOperations,
   ...accessOperations,
   ...upkeepOperations,
+  ...transferOperations,
 ]

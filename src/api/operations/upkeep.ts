@@ -60,28 +60,4 @@ export const readStatus = storeOperation({
   handler: async (_input, { upkeep }, caller) => ({ ...caller, ...(await upkeep.status()) }),
 })
 
-const records = z.array(
-  z.object({ table: z.string(), row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])) }),
-)
-
-export const exportStore = storeOperation({
-  name: 'export',
-  description: 'One page of the hand-offs, revisions and tokens. Pass `next` as the cursor until it is null.',
-  scope: 'admin',
-  route: { method: 'GET', path: '/api/export' },
-  input: z.object({ cursor: z.optional(text(100)) }),
-  output: z.object({ records, next: z.nullable(z.string()) }),
-  handler: ({ cursor }, { transfer }) => transfer.export(cursor),
-})
-
-export const importStore = storeOperation({
-  name: 'import',
-  description: 'Add exported records, in their order. It can be repeated, and removes nothing.',
-  scope: 'admin',
-  route: { method: 'POST', path: '/api/import' },
-  input: z.object({ records }),
-  output: nothing,
-  handler: (input, { transfer }) => transfer.import(input.records).then(() => ({})),
-})
-
-export const upkeepOperations = [tick, claimDailyWork, receiveWebhook, readStatus, exportStore, importStore]
+export const upkeepOperations = [tick, claimDailyWork, receiveWebhook, readStatus]

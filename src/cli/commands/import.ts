@@ -1,25 +1,121 @@
-import { createReadStream, existsSync } from 'node:fs'
-import { createInterface } from 'node:readline'
+import { createReadStream, statSync } from 'node:fs'
+import type { Call } from '../../api/operation.ts'
+import { finishImport } from '../../api/operations/transfer.ts'
 import { OndeckError } from '../../errors.ts'
+import { withProgress } from '../../system/progress.ts'
 import { parseJsonObject } from '../../text/json.ts'
-import { count } from '../../text/phrases.ts'
-import { HEADER, PARTS } from '../archive.ts'
+import { count, size } from '../../text/phrases.ts'
+import { HEADER, PARTS, type Part } from '../archive.ts'
 import { type Command, UsageError } from '../command.ts'
 
 const BATCH_BYTES = 1_000_000
+const LONGEST_LINE = 64 * 2 ** 20
 
-type Part = keyof typeof PARTS
+interface Source {
+  name: string
+  stream: NodeJS.ReadableStream
+  /** Unknown for standard input. */
+  bytes?: number
+}
+
+/** What was sent to the store, and why that was not the whole export, if it was not. */
+interface Imported {
+  records: number
+  fault?: string
+}
+
+function sourceOf(file: string): Source {
+  if (file === '-') return { name: 'Standard input', stream: process.stdin }
+  const found = statSync(file, { throwIfNoEntry: false })
+  if (!found || found.isDirectory()) throw new OndeckError('not_found', `There is no file ${file}.`)
+  return { name: file, stream: createReadStream(file), bytes: found.size }
+}
+
+/** Not `readline`, which also ends a line at U+2028, and JSON may hold that as it is. */
+async function* linesOf({ name, stream }: Source): AsyncGenerator<string> {
+  let unfinished = ''
+  for await (const chunk of stream.setEncoding('utf8')) {
+    const pieces = (chunk as string).split('\n')
+    pieces[0] = unfinished + pieces[0]
+    unfinished = pieces.pop() as string
+    if (unfinished.length > LONGEST_LINE) {
+      throw new OndeckError('too_large', `${name} has a line of over ${size(LONGEST_LINE)}, which no export has.`)
+    }
+    yield* pieces
+  }
+  if (unfinished) yield unfinished
+}
+
+function entryOf(line: string): Record<string, unknown> | undefined {
+  try {
+    return parseJsonObject(line, 'A line')
+  } catch {
+    return undefined
+  }
+}
 
 function checkHeader(line: string, name: string): void {
-  const header = line.includes('"ondeck"') ? parseJsonObject(line, `The first line of ${name}`) : {}
-  if (header.ondeck !== HEADER.ondeck)
+  const { ondeck, format } = entryOf(line) ?? {}
+  if (ondeck !== HEADER.ondeck || !Number.isInteger(format)) {
     throw new OndeckError('invalid', `${name} is not from \`ondeck export\`, or is no longer UTF-8.`)
-  if (header.format !== HEADER.format) {
-    throw new OndeckError(
-      'invalid',
-      `${name} has format ${header.format}, and this ondeck reads ${HEADER.format}. Upgrade ondeck.`,
-    )
   }
+  if (Number(format) > HEADER.format) {
+    const message = `${name} has format ${format}, and this ondeck reads up to ${HEADER.format}. Upgrade ondeck.`
+    throw new OndeckError('invalid', message)
+  }
+}
+
+/** Collects records, and sends them in their order, about a megabyte at a time. */
+function createBatches(call: Call): {
+  add(part: Part, record: unknown, bytes: number): Promise<void>
+  flush(): Promise<void>
+} {
+  let batch = { part: 'store' as Part, records: [] as unknown[], bytes: 0 }
+  async function flush(): Promise<void> {
+    if (batch.records.length) await call(PARTS[batch.part].write, { records: batch.records })
+    batch = { ...batch, records: [], bytes: 0 }
+  }
+  return {
+    flush,
+    async add(part, record, bytes) {
+      if (part !== batch.part || batch.bytes + bytes > BATCH_BYTES) await flush()
+      batch.part = part
+      batch.records.push(record)
+      batch.bytes += bytes
+    },
+  }
+}
+
+async function sendAll(call: Call, source: Source, show: (line: string) => void): Promise<Imported> {
+  const batches = createBatches(call)
+  const imported: Imported = { records: 0, fault: 'it has no last line' }
+  let lineNumber = 0
+  let bytesRead = 0
+  for await (const raw of linesOf(source)) {
+    const line = raw.trim()
+    const bytes = Buffer.byteLength(raw) + 1
+    lineNumber++
+    bytesRead += bytes
+    if (lineNumber === 1) checkHeader(line, source.name)
+    if (lineNumber === 1 || !line) continue
+
+    const entry = entryOf(line) ?? {}
+    const part = (Object.keys(PARTS) as Part[]).find((key) => key in entry)
+    if (part) {
+      await batches.add(part, entry[part], bytes)
+      imported.records++
+      imported.fault = 'it has no last line'
+      show(`Importing: ${size(bytesRead)}${source.bytes ? ` of ${size(source.bytes)}` : ''}`)
+    } else if ('end' in entry) {
+      imported.fault = entry.end === imported.records ? undefined : `its last line counts ${entry.end} records`
+    } else {
+      imported.fault = `line ${lineNumber} is damaged`
+      break
+    }
+  }
+  if (!lineNumber) throw new OndeckError('invalid', `${source.name} is empty.`)
+  await batches.flush()
+  return imported
 }
 
 export const command: Command = {
@@ -27,43 +123,19 @@ export const command: Command = {
   description: 'Add the contents of an export to this store. It removes nothing, and can be repeated.',
   async run({ args, client, print }) {
     const [file = '-', ...more] = args
-    if (more.length || (!args.length && process.stdin.isTTY))
+    if (more.length || (!args.length && process.stdin.isTTY)) {
       throw new UsageError('Name one file, or - for standard input.')
-    if (file !== '-' && !existsSync(file)) throw new OndeckError('not_found', `There is no file ${file}.`)
-    const name = file === '-' ? 'Standard input' : file
+    }
+    const source = sourceOf(file)
+    const { records, fault } = await withProgress((show) => sendAll(client.call, source, show))
+    const { repairs } = await client.call(finishImport, {})
+    if (!fault && !repairs.length) return void print({ records }, `Imported ${count(records, 'record')}.`)
 
-    let batch = { part: 'store' as Part, records: [] as unknown[], bytes: 0 }
-    async function send(next: Part): Promise<void> {
-      if (batch.records.length) await client.call(PARTS[batch.part].write, { records: batch.records })
-      batch = { part: next, records: [], bytes: 0 }
-    }
-
-    let [number, records] = [0, 0]
-    let expected: unknown
-    for await (const raw of createInterface({
-      input: file === '-' ? process.stdin : createReadStream(file),
-      crlfDelay: Number.POSITIVE_INFINITY,
-    })) {
-      const line = raw.trim()
-      if (++number === 1) checkHeader(line, name)
-      if (number === 1 || !line) continue
-      const entry = parseJsonObject(line, `Line ${number} of ${name}`)
-      const part = (Object.keys(PARTS) as Part[]).find((key) => key in entry)
-      expected = entry.end
-      if (!part) continue
-      const bytes = Buffer.byteLength(line)
-      if (part !== batch.part || batch.bytes + bytes > BATCH_BYTES) await send(part)
-      batch.records.push(entry[part])
-      batch.bytes += bytes
-      records++
-    }
-    await send('store')
-    if (expected !== records) {
-      throw new OndeckError(
-        'invalid',
-        `${name} is not a whole export. Its ${count(records, 'record')} were imported; import the whole file to add the rest.`,
-      )
-    }
-    return void print({ records }, `Imported ${count(records, 'record')}.`)
+    const sentences = [
+      `${source.name} is not a whole export${fault ? `: ${fault}` : ''}.`,
+      ...repairs,
+      `Its ${count(records, 'record')} were imported; import a whole export to add the rest.`,
+    ]
+    throw new OndeckError('invalid', sentences.join(' '), { records, repairs })
   },
 }

@@ -33,7 +33,10 @@ export const command: Command = {
         'There is no server to pair with. Run `ondeck serve`, or `ondeck login URL`.',
       )
     const server = safeAddress(String(address))
-    const offer = await client.call(offerPairing, { name: flags.name as string | undefined, read_only: Boolean(flags['read-only']) })
+    const offer = await client.call(offerPairing, {
+      name: flags.name as string | undefined,
+      read_only: Boolean(flags['read-only']),
+    })
     const url = pairingLink(server, offer.code)
 
     const rows = renderUnicodeCompact(url, { border: 2 }).split('\n')
