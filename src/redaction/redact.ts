@@ -1,8 +1,13 @@
 import { INVISIBLE_ESCAPES, isEdited, readable, readableLine, STRING_ESCAPES, steers } from '../text/escapes.ts'
+import { MARKER } from '../text/marker.ts'
 import { oneLine } from '../text/terminal.ts'
 import { characterStart } from '../text/utf8.ts'
-import { isSecretField, MARKER } from './rules.ts'
-import { type Span, secretSpans } from './spans.ts'
+import { knownFinder } from './known.ts'
+import { isSecretField } from './rules.ts'
+import { type Finder, type Span, secretSpans } from './spans.ts'
+
+/** Replaces each secret by a marker. Everything else stays, escape codes included. */
+export type Redact = (text: string) => string
 
 /** No rule looks further back than this from the end of a redacted text. */
 const CONTEXT_CHARS = 1024
@@ -19,8 +24,8 @@ function replace(text: string, spans: Span[]): string {
 }
 
 /** Finds secrets as if colour codes were not there, and gives their places in the text as it is. */
-function spansThroughEscapes(text: string): Span[] {
-  const spans = secretSpans(text.replace(INVISIBLE_ESCAPES, ''))
+function spansThroughEscapes(text: string, find: Finder): Span[] {
+  const spans = find(text.replace(INVISIBLE_ESCAPES, ''))
   const escapes = text.matchAll(INVISIBLE_ESCAPES)
   let next = escapes.next().value
   let hidden = 0
@@ -35,25 +40,31 @@ function spansThroughEscapes(text: string): Span[] {
 }
 
 /** A secret that was typed and edited is scattered over its line, so such a line is kept as it was seen. */
-function flattenIfSecret(line: string): string {
+function flattenIfSecret(line: string, find: Finder): string {
   if (!isEdited(line)) return line
   const seen = readableLine(line)
-  return secretSpans(seen).length ? seen : line
+  return find(seen).length ? seen : line
 }
 
-/** Replaces each secret by a marker. Everything else stays, escape codes included. */
-export function redact(text: string): string {
-  if (!steers(text)) return replace(text, secretSpans(text))
+function redactWith(text: string, find: Finder): string {
+  if (!steers(text)) return replace(text, find(text))
   const flattened = text
-    .replace(
-      STRING_ESCAPES,
-      (sequence) => sequence.slice(0, 2) + replace(sequence.slice(2), secretSpans(sequence.slice(2))),
-    )
+    .replace(STRING_ESCAPES, (sequence) => sequence.slice(0, 2) + replace(sequence.slice(2), find(sequence.slice(2))))
     .split('\n')
-    .map(flattenIfSecret)
+    .map((line) => flattenIfSecret(line, find))
     .join('\n')
-  return replace(flattened, spansThroughEscapes(flattened))
+  return replace(flattened, spansThroughEscapes(flattened, find))
 }
+
+/** @param secrets Exact values to replace, besides what the rules find. */
+export function createRedactor(secrets: string[]): Redact {
+  const known = knownFinder(secrets)
+  const find: Finder = (text) => secretSpans(text, known)
+  return (text) => redactWith(text, find)
+}
+
+/** Redacts by the rules alone. */
+export const redact: Redact = createRedactor([])
 
 /** The end of a redacted text: all that the redaction of its continuation needs. */
 export const contextOf = (text: string): string =>

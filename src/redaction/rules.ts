@@ -7,7 +7,6 @@
  * the same reason no rule may give up a match because of what follows it. Published rule sets match whole secrets
  * only, and cannot be used in this way.
  */
-export const MARKER = '[REDACTED]'
 
 export interface Rule {
   /** Literal texts, of three characters or more, that a match begins with. */

@@ -1,7 +1,11 @@
-import { MARKED, MARKER, RULES } from './rules.ts'
+import { MARKER } from '../text/marker.ts'
+import { MARKED, RULES } from './rules.ts'
 
 /** Start and end, as UTF-16 indexes. */
 export type Span = [number, number]
+
+/** Finds secrets in a text without escape codes. Its spans may overlap, and come in any order. */
+export type Finder = (text: string) => Span[]
 
 /** Five bits of each of the last three characters, which leaves out a letter's case. */
 const roll = (trigram: number, unit: number): number => ((trigram << 5) | (unit & 31)) & 0x7fff
@@ -71,9 +75,11 @@ function privateKeySpans(text: string): Span[] {
 }
 
 /** The secrets of a text without escape codes that are not yet redacted: in order, and apart from each other. */
-export function secretSpans(text: string): Span[] {
+export function secretSpans(text: string, known: Finder): Span[] {
   const merged: Span[] = []
-  for (const span of [...ruleSpans(text), ...privateKeySpans(text)].sort((one, other) => one[0] - other[0])) {
+  for (const span of [...ruleSpans(text), ...privateKeySpans(text), ...known(text)].sort(
+    (one, other) => one[0] - other[0],
+  )) {
     const last = merged.at(-1)
     if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1])
     else merged.push(span)

@@ -1,4 +1,4 @@
-import { MARKER } from '../redaction/rules.ts'
+import { MARKER } from './marker.ts'
 
 // An escape that the end of the text cuts off is still an escape.
 const STRING = String.raw`\x1b[\]_P^Xk][^\x07\x1b\n]*(?:\x07|\x1b\\)?`
