@@ -1,4 +1,4 @@
-// npm run bench -- [paint] [http] [cron] [growth] [history] [--seed N] [--megabytes N] [--node PROGRAM]
+// npm run bench -- [paint] [http] [cron] [growth] [history] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { removeFolder, scratchFolder } from '../support/cli.ts'
@@ -8,6 +8,7 @@ import { benchGrowth } from './growth.ts'
 import { benchHistory } from './history.ts'
 import { benchHttp } from './http.ts'
 import { benchPaint } from './paint.ts'
+import { benchRanking } from './ranking.ts'
 import type { Row } from './row.ts'
 
 const { values, positionals } = parseArgs({
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     seed: { type: 'string', default: '1' },
     megabytes: { type: 'string', default: '1000' },
     node: { type: 'string', default: process.execPath },
+    ranking: { type: 'string', multiple: true, default: [] },
   },
 })
 const seed = Number(values.seed)
@@ -27,6 +29,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   cron: () => benchCron(createTextSource(seed)),
   growth: () => benchGrowth(createTextSource(seed)),
   history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder }),
+  ranking: () => benchRanking(values.ranking, folder),
 }
 
 console.log(
