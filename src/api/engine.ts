@@ -19,7 +19,12 @@ export type Engine = (request: EngineRequest) => Promise<EngineReply>
 
 export type Engines = Record<EngineName, Engine>
 
-const isBrief = (output: unknown): output is Brief => (output as Partial<Brief> | undefined)?.freshness !== undefined
+/** Takes what comes from sessions out of an answer that is a brief, or that holds one as `brief`. */
+function withoutHistory(output: unknown): unknown {
+  const { freshness, brief } = (output ?? {}) as Partial<Brief> & { brief?: Brief }
+  if (freshness) return withoutSessions(output as Brief)
+  return brief ? { ...(output as object), brief: withoutSessions(brief) } : output
+}
 
 /** `open` is called for the first request, and again after it has failed. */
 export function createEngine<Services>(
@@ -42,7 +47,7 @@ export function createEngine<Services>(
       const input = validate(operation.input, request.input)
       authorize(request.caller, operation, input)
       const output = await operation.handler(input, await services(), request.caller)
-      return { output: isBrief(output) && !mayReadHistory(request.caller) ? withoutSessions(output) : output }
+      return { output: mayReadHistory(request.caller) ? output : withoutHistory(output) }
     } catch (error) {
       return { error: toOndeckError(error).toJSON() }
     }
@@ -66,7 +71,8 @@ export const connect =
     try {
       const reply = await engines[operation.engine]({ operation: operation.name, input, caller })
       if ('error' in reply) throw OndeckError.fromJSON(reply.error)
-      return reply.output as never
+      const output = reply.output as never
+      return (await operation.complete?.(output, connect(engines, caller))) ?? output
     } catch (error) {
       return orUnreachable(operation, error)
     }

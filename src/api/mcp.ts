@@ -27,7 +27,15 @@ export interface McpOptions extends Pick<Caller, 'scope' | 'history'> {
 const AGENT_NAMES = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'cursor', 'cline', 'visual studio code']
 
 /** What validation needs and a model does not. The whole tool list enters its context. */
-const UNLISTED_KEYWORDS = ['pattern', 'minLength', 'maxLength', 'additionalProperties']
+const UNLISTED_KEYWORDS = [
+  'pattern',
+  'minLength',
+  'maxLength',
+  'minimum',
+  'maximum',
+  'maxItems',
+  'additionalProperties',
+]
 
 /** An answer's schema stops at its top level; OpenAPI has the rest. */
 function outlineOf({ properties = {} }: JsonSchema): Tool['outputSchema'] {
@@ -42,15 +50,15 @@ function toolOf(operation: Operation, { project }: McpOptions, textOnly: boolean
     .filter(([field]) => !omit.includes(field))
     .map(([field, schema]) => [field, field in defaults ? { ...schema, default: defaults[field] } : schema])
   const brevity = (key: string, value: unknown): unknown => (UNLISTED_KEYWORDS.includes(key) ? undefined : value)
-  const { required = [] } = inputSchema(operation)
-  const readOnly = operation.route?.method === 'GET'
+  const required = (inputSchema(operation).required ?? []).filter((field) => !(field === 'project' && project))
+  const readOnly = operation.scope === 'read'
   return {
     name,
     description: operation.description,
     inputSchema: {
       type: 'object',
       properties: JSON.parse(JSON.stringify(Object.fromEntries(fields), brevity)),
-      required: required.filter((field) => !(field === 'project' && project)),
+      ...(required.length > 0 && { required }),
     },
     ...(!textOnly && { outputSchema: outlineOf(jsonSchema(operation.output, 'input')) }),
     annotations: readOnly

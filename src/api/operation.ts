@@ -48,6 +48,8 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
   input: Input
   output: z.ZodMiniType<Output>
   handler(input: z.output<Input>, services: Services, caller: Caller): Output | Promise<Output>
+  /** Adds what the other engine knows to the handler's answer. `call` acts as the same caller. */
+  complete?(output: Output, call: Call): Promise<Output>
   /** The answer for a terminal or a pipe. Anyone's text in it must be made inert here. */
   text?(output: Output, view: { style: Style; now: number }): string
   /** The answer when the engine or server cannot be reached, in place of an error. The CLI then exits 3. */

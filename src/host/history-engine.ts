@@ -10,7 +10,8 @@ export async function openHistory(home: string, retentionDays: number): Promise<
   try {
     // An upload writes the same pages of the index over and over, and a rarer checkpoint copies them once.
     sql.script('PRAGMA wal_autocheckpoint = 4000')
-    return { ...createHistory({ sql, now: () => Date.now(), retentionDays, zlib }), close: sql.close }
+    const history = sql.withTables(() => createHistory({ sql, now: () => Date.now(), retentionDays, zlib }))
+    return { ...history, close: sql.close }
   } catch (error) {
     sql.close()
     throw error

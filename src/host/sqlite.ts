@@ -7,6 +7,11 @@ import { explained, type OpenFile, openFile } from './sqlite-file.ts'
 const REOPEN_MS = 2000
 
 export interface SqliteFile extends Required<Sql> {
+  /**
+   * Runs what makes the tables and gives its result. Only this may write to the empty stand-in for a file that cannot
+   * be made, and it is run again once the file can be.
+   */
+  withTables<Result>(make: () => Result): Result
   close(): void
 }
 
@@ -16,7 +21,7 @@ export function openSqlite(path: string): SqliteFile {
   let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path)
   let openedAt = Date.now()
   let inTransaction = false
-  let makeTables = (): void => {}
+  let makeTables = (): unknown => undefined
 
   function reopen(): void {
     const previous = file
@@ -72,6 +77,17 @@ export function openSqlite(path: string): SqliteFile {
     }
   }
 
+  function withTables<Result>(make: () => Result): Result {
+    makeTables = () => withTables(make)
+    if (!file.absent) return make()
+    file.connection.exec('PRAGMA query_only = OFF')
+    try {
+      return make()
+    } finally {
+      file.connection.exec('PRAGMA query_only = ON')
+    }
+  }
+
   return {
     all: <Found>(query: string, ...values: SqlValue[]) => rows(query, values) as Found[],
     get: <Found>(query: string, ...values: SqlValue[]) => rows(query, values)[0] as Found | undefined,
@@ -79,18 +95,7 @@ export function openSqlite(path: string): SqliteFile {
     script,
     transaction: (work) => within('IMMEDIATE', work),
     snapshot: (work) => within('DEFERRED', work),
-    withTables(make) {
-      makeTables = () => {
-        if (!file.absent) return make()
-        file.connection.exec('PRAGMA query_only = OFF')
-        try {
-          make()
-        } finally {
-          file.connection.exec('PRAGMA query_only = ON')
-        }
-      }
-      makeTables()
-    },
+    withTables,
     // The write-ahead log holds pages as they were.
     erase: () => script('PRAGMA wal_checkpoint(TRUNCATE)'),
     close: () => file.connection.close(),

@@ -6,7 +6,8 @@ function versionOf(sql: Sql): number {
   return sql.get<{ version: number | null }>('SELECT max(version) AS version FROM migrations')?.version ?? 0
 }
 
-function applyMissing(sql: Sql, migrations: readonly string[]): void {
+/** Brings a database to format version `migrations.length`. One from a newer ondeck is refused untouched. */
+export function migrate(sql: Sql, migrations: readonly string[]): void {
   const found = versionOf(sql)
   if (found > migrations.length) {
     throw new OndeckError(
@@ -24,10 +25,4 @@ function applyMissing(sql: Sql, migrations: readonly string[]): void {
       sql.run('INSERT INTO migrations VALUES (?)', from + index + 1)
     })
   })
-}
-
-/** Brings a database to format version `migrations.length`. One from a newer ondeck is refused untouched. */
-export function migrate(sql: Sql, migrations: readonly string[]): void {
-  if (sql.withTables) sql.withTables(() => applyMissing(sql, migrations))
-  else applyMissing(sql, migrations)
 }

@@ -14,8 +14,6 @@ export interface Sql {
   transaction<Result>(work: () => Result): Result
   /** Lets several reads see one state of the database, without the write lock. A nested call joins the outer one. */
   snapshot<Result>(work: () => Result): Result
-  /** Runs the migrations: now, and again if the adapter comes to open another database in this one's place. */
-  withTables?(migrate: () => void): void
   /** Makes sure that no file still holds rows that were deleted. Call it outside a transaction. */
   erase?(): void
 }

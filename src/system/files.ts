@@ -12,7 +12,14 @@ export function readCache<Value>(path: string): Value | undefined {
 }
 
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 })
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 })
+  } catch (error) {
+    // Node reports a read-only or full disk as ENOENT here. Making one folder alone throws the real cause.
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
+    if (dirname(path) !== path) makePrivateFolder(dirname(path))
+    mkdirSync(path, { mode: 0o700 })
+  }
 }
 
 /** Replaces a file whole, so that no reader sees half of it. It is the user's alone unless `mode` says otherwise. */

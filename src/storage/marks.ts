@@ -1,1 +1,0 @@
-export { readState as readMark, writeState as writeMark } from './state.ts'
