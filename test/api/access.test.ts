@@ -18,25 +18,35 @@ const OPEN = ['/healthz', '/api/openapi.json', '/pair', '/sign-out']
 const app = createTestApp()
 const tokens: Record<string, string> = {}
 let browser: Awaited<ReturnType<typeof pairedBrowser>>
+let reader: typeof browser
 
 beforeAll(async () => {
   await app.wrapUp(list('A private plan'))
   for (const scope of SCOPES) tokens[scope] = (await app.json('/api/tokens', { scope })).token
   browser = await pairedBrowser(app)
+  reader = await pairedBrowser(app, { read_only: true })
 })
 
 describe.each(routed)('$method $path', ({ method, path, scope }) => {
   const status = async (who) => (await app.request(path, { method, ...who })).status
 
   test('refuses no token, a wrong one and too narrow a scope, and takes its own', async () => {
-    expect([await status({ token: null }), await status({ token: 'ondeck_wrong' })]).toEqual([401, 401])
+    expect(await status({ token: null })).toBe(401)
+    expect(await status({ token: 'ondeck_wrong' })).toBe(401)
     for (const narrow of SCOPES.slice(0, SCOPES.indexOf(scope)))
       expect(await status({ token: tokens[narrow] })).toBe(403)
     expect([200, 400, 404]).toContain(await status({ token: tokens[scope] }))
   })
 
-  test('takes a cookie only to read', async () => {
-    expect((await status(browser)) === 401).toBe(scope !== 'read' || method !== 'GET')
+  test("takes a paired browser only to read and to edit, and a write only from the site's own pages", async () => {
+    const from = (origin, { headers } = browser) => status({ token: null, headers: { ...headers, origin } })
+    const refused = (answer: number) => answer === 403
+    expect(refused(await from('http://localhost')), 'an editing browser').toBe(!['read', 'edit'].includes(scope))
+    expect(refused(await from('http://localhost', reader)), 'a read-only browser').toBe(scope !== 'read')
+    if (method === 'GET') return
+    expect(await from('https://example.com')).toBe(403)
+    expect(await from('null')).toBe(403)
+    expect(await status(browser), 'with no Origin').toBe(401)
   })
 })
 
@@ -44,20 +54,26 @@ test('refuses every other route and file without a token, but for those that hol
   const others = app.app.routes.filter(
     ({ path }) => !path.includes('*') && !path.startsWith('/api/') && !OPEN.includes(path),
   )
-  const requests = [
-    ...others,
-    ...files.filter((file) => !/icon|manifest|sw\.js/.test(file)).map((path) => ({ path, method: 'GET' })),
-  ]
+  const requests = [...others, ...files.map((path) => ({ path, method: 'GET' }))].filter(
+    ({ path }) => !/icon|manifest|sw\.js/.test(path),
+  )
   expect(requests.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['/', '/mcp', '/webhooks/github', '/history', '/index.html']),
   )
   for (const { path, method } of requests) {
     for (const token of [null, 'ondeck_wrong']) {
       const response = await app.request(path, { method: method === 'ALL' ? 'POST' : method, token })
-      expect([path, response.status]).toEqual([path, 401])
+      expect(response.status, path).toBe(401)
       expect(await response.text()).not.toMatch(/private plan|acme/)
     }
   }
+})
+
+test('closes a route that is added later, with no word about access', async () => {
+  const later = createTestApp()
+  later.app.get('/added-later', (c) => c.text('A private plan'))
+  expect((await later.request('/added-later', { token: null })).status).toBe(401)
+  expect((await later.request('/added-later')).status).toBe(200)
 })
 
 test('serves no data without an admin token, and says how to set one', async () => {
@@ -65,7 +81,8 @@ test('serves no data without an admin token, and says how to set one', async () 
   for (const path of ['/api/brief', '/']) {
     for (const token of [null, 'undefined']) {
       const response = await bare.request(path, { token })
-      expect([response.status, await response.text()]).toEqual([503, expect.stringContaining('ONDECK_TOKEN')])
+      expect(response.status).toBe(503)
+      expect(await response.text()).toContain('ONDECK_TOKEN')
     }
   }
 })
@@ -82,9 +99,24 @@ describe('pairing', () => {
   test('survives a link preview, and then works once, with an HttpOnly cookie', async () => {
     const { code } = await app.json('/api/pairings', {})
     const preview = await app.request(`/pair?code=${code}`, { token: null })
-    expect([preview.status, preview.headers.get('set-cookie')]).toEqual([200, null])
+    expect(preview.status).toBe(200)
+    expect(preview.headers.get('set-cookie')).toBeNull()
     expect((await redeem(code)).headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Lax/)
     expect((await redeem(code)).status).toBe(401)
+  })
+
+  test('takes a second tap from the same form for a minute, and makes one token, named after the browser', async () => {
+    const fresh = createTestApp()
+    const { code } = await fresh.json('/api/pairings', {})
+    const headers = { 'user-agent': 'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Safari/604.1' }
+    const tap = async (form) =>
+      (await fresh.request('/pair', { body: `code=${code}&browser=${form}`, token: null, headers })).status
+    expect(await tap('first')).toBe(303)
+    expect(await tap('first')).toBe(303)
+    expect(await tap('another')).toBe(401)
+    expect((await fresh.json('/api/tokens')).tokens).toMatchObject([{ name: 'Safari on iPhone', scope: 'edit' }])
+    fresh.clock.ahead += 61_000
+    expect(await tap('first')).toBe(401)
   })
 
   test('expires in minutes', async () => {
@@ -124,11 +156,10 @@ describe('webhooks', () => {
 
   test('take JSON and a form, and refuse a wrong signature or a changed body', async () => {
     const status = async (delivery) => (await app.request('/webhooks/github', delivery)).status
-    expect([await status(await signed(ping)), await status(await signed(ping, { form: true }))]).toEqual([200, 200])
-    expect([
-      await status(await signed(ping, { secret: 'another' })),
-      await status({ ...(await signed(ping)), body: '{}' }),
-    ]).toEqual([401, 401])
+    expect(await status(await signed(ping))).toBe(200)
+    expect(await status(await signed(ping, { form: true }))).toBe(200)
+    expect(await status(await signed(ping, { secret: 'another' }))).toBe(401)
+    expect(await status({ ...(await signed(ping)), body: '{}' })).toBe(401)
   })
 
   test('are all refused with no secret set', async () => {
@@ -136,26 +167,27 @@ describe('webhooks', () => {
       '/webhooks/github',
       await signed(ping),
     )
-    expect([response.status, await response.text()]).toEqual([403, expect.stringContaining('ONDECK_WEBHOOK_SECRET')])
+    expect(response.status).toBe(403)
+    expect(await response.text()).toContain('ONDECK_WEBHOOK_SECRET')
   })
 })
 
 describe('limits', () => {
   const refusal = async (path, ask) => {
     const response = await app.request(path, ask)
-    return [response.status, (await response.json()).error.message]
+    return { status: response.status, message: (await response.json()).error.message }
   }
 
   test('count a body after decompression', async () => {
     const headers = { 'content-encoding': 'gzip' }
-    expect(await refusal('/api/handoffs', { body: gzipSync(Buffer.alloc(99e6)), headers })).toEqual([
-      413,
-      expect.stringContaining('8 MiB'),
-    ])
-    expect(await refusal('/api/handoffs', { body: 'not gzip', headers })).toEqual([
-      400,
-      expect.stringContaining('could not be read'),
-    ])
+    expect(await refusal('/api/handoffs', { body: gzipSync(Buffer.alloc(99e6)), headers })).toEqual({
+      status: 413,
+      message: expect.stringContaining('8 MiB'),
+    })
+    expect(await refusal('/api/handoffs', { body: 'not gzip', headers })).toEqual({
+      status: 400,
+      message: expect.stringContaining('could not be read'),
+    })
     expect((await app.request('/api/pairings', { body: gzipSync('{}'), headers })).status).toBe(200)
   })
 
@@ -167,13 +199,16 @@ describe('limits', () => {
 
   test('name themselves for a list, an address and deep nesting', async () => {
     const changes = Array(201).fill({ op: 'note', item: 'x', text: 'y' })
-    expect(await refusal('/api/revisions', { body: { handoff: 'x', changes } })).toEqual([
-      413,
-      expect.stringMatching(/changes.*200/),
-    ])
-    expect(await refusal(`/api/brief?project=${'x'.repeat(9000)}`, {})).toEqual([413, expect.stringContaining('8192')])
+    expect(await refusal('/api/revisions', { body: { handoff: 'x', changes } })).toEqual({
+      status: 413,
+      message: expect.stringMatching(/changes.*200/),
+    })
+    expect(await refusal(`/api/brief?project=${'x'.repeat(9000)}`, {})).toEqual({
+      status: 413,
+      message: expect.stringContaining('8192'),
+    })
     const deep = `{"handoff":"x","changes":${'['.repeat(100_000)}${']'.repeat(100_000)}}`
-    expect((await refusal('/api/revisions', { body: deep }))[0]).toBe(400)
+    expect((await refusal('/api/revisions', { body: deep })).status).toBe(400)
   })
 })
 

@@ -8,7 +8,7 @@ test('one request renews a KV value for all, and the old one stands for 200 ms a
   await kv.setItem(MANIFEST_KEY, { at: new Date(0).toISOString(), projects: [], tokens: [] })
   const reads = vi.spyOn(kv, 'getItem')
   let now = 0
-  const edge = createEdge(kv, vi.fn(), () => now)
+  const edge = createEdge({ kv, engines: {}, now: () => now })
   await edge.manifest()
 
   now = 150
@@ -17,7 +17,8 @@ test('one request renews a KV value for all, and the old one stands for 200 ms a
 
   reads.mockRejectedValue(new Error('KV is down.'))
   now = 300
-  expect([await edge.manifest(), await edge.manifest()]).toMatchObject([undefined, { tokens: [] }])
+  expect(await edge.manifest(), 'the request that renews').toBeUndefined()
+  expect(await edge.manifest(), 'the next one').toMatchObject({ tokens: [] })
   now = 350
   expect(await edge.manifest()).toBeUndefined()
 })

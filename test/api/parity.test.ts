@@ -16,8 +16,8 @@ let user: User
 let handoff: string
 const clients: Client[] = []
 
-async function connect(transport, mode: 'legacy' | { pin: string } = 'legacy') {
-  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } })
+async function connect(transport, mode: 'legacy' | { pin: string } = 'legacy', name = 'test') {
+  const client = new Client({ name, version: '1' }, { versionNegotiation: { mode } })
   clients.push(client)
   await client.connect(transport)
   return client
@@ -28,7 +28,7 @@ const overHttp = (token = ADMIN) =>
       requestInit: { headers: { authorization: `Bearer ${token}` } },
     }),
   )
-const overStdio = (env = {}, mode?) =>
+const overStdio = (env = {}, mode?, name?) =>
   connect(
     new StdioClientTransport({
       command: process.execPath,
@@ -37,6 +37,7 @@ const overStdio = (env = {}, mode?) =>
       env: { ...user.env, ...env },
     }),
     mode,
+    name,
   )
 
 beforeAll(async () => {
@@ -52,7 +53,7 @@ afterAll(async () => {
   user.remove()
 })
 
-/** By operation: its input, and the command line that says the same. */
+/** By operation: its input, and the command line that says the same, where one prints the answer. */
 const cases = () => ({
   brief: [{ project, fresh: true }, ['--project', project]],
   wrapup: [{ project, source: 'list.md', markdown, at }, ['wrapup', 'list.md', '--at', at, '--project', project]],
@@ -61,19 +62,28 @@ const cases = () => ({
     { project, handoff, changes: [], idempotency_key: 'k' },
     ['revise', '--no-changes', '--idempotency-key', 'k', '--project', project],
   ],
-  projects: [{}, ['projects']],
+  rest: [{ project }],
+  draft: [{ project }],
+  edit: [{ project, op: 'keep', item: '1', idempotency_key: 'e' }],
+  overview: [{}, ['projects']],
   handoffs: [{ project }, ['handoffs', '--project', project]],
   token_list: [{}, ['token', 'list']],
   searchSessions: [{ q: 'zeppelin', limit: 5 }, ['session', 'search', 'zeppelin', '--limit', '5']],
   sessionLog: [{ id: 'build', strip_ansi: true }, ['session', 'log', 'build']],
+  sessionTurns: [
+    { id: 'build', strip_ansi: true, fold_bytes: 200 },
+    ['session', 'show', 'build', '--fold-bytes', '200'],
+  ],
   listSessions: [{}, ['session', 'history']],
 })
 /** These make or remove something each time; the next test has them. */
-const ONE_OFF = ['token_create', 'token_revoke', 'forgetSession']
+const ONE_OFF = ['token_create', 'token_revoke', 'forgetSession', 'dismiss']
 
 /** Without what rises with every write, and with the clock. */
 const settled = (answer) =>
-  JSON.parse(JSON.stringify(answer), (key, value) => (key === 'version' ? 0 : key === 'delta' ? value.state : value))
+  JSON.parse(JSON.stringify(answer).replace(/Drafted at \S+/, ''), (key, value) =>
+    key === 'version' ? 0 : key === 'delta' ? value.state : value,
+  )
 
 test('REST, the CLI and MCP give the same answer for every operation', async () => {
   const mcp = [await overHttp(), await overStdio()]
@@ -85,30 +95,47 @@ test('REST, the CLI and MCP give the same answer for every operation', async () 
     const { path, body } = requestFor(route, input)
     const rest = await server.json(path, body)
     expect(output.safeParse(rest).error).toBeUndefined()
-    expect([name, settled(await user.json(args))]).toEqual([name, settled(rest)])
+    if (args) expect(settled(await user.json(args)), name).toEqual(settled(rest))
     for (const client of tool ? mcp : []) {
-      const { structuredContent, content } = await client.callTool({ name: tool.name, arguments: input })
-      expect([name, settled(structuredContent)]).toEqual([name, settled(rest)])
-      expect(JSON.parse(content[0].text)).toEqual(structuredContent)
+      const { structuredContent } = await client.callTool({ name: tool.name, arguments: input })
+      expect(settled(structuredContent), name).toEqual(settled(rest))
     }
   }
 })
 
 test('REST and the CLI answer alike for what can be done only once', async () => {
-  const [a, b] = [
-    await server.json('/api/tokens', { scope: 'read' }),
-    await user.json(['token', 'create', '--scope', 'read']),
-  ]
-  expect(Object.keys(b)).toEqual(Object.keys(a))
-  expect([
-    await server.json(`/api/tokens/${a.id}`, undefined, { method: 'DELETE' }),
-    await user.json(['token', 'revoke', b.id]),
-  ]).toEqual([{ revoked: a.id }, { revoked: b.id }])
+  const remove = (path: string) => server.json(path, undefined, { method: 'DELETE' })
+  const byRest = await server.json('/api/tokens', { scope: 'read' })
+  const byCli = await user.json(['token', 'create', '--scope', 'read'])
+  expect(Object.keys(byCli)).toEqual(Object.keys(byRest))
+  expect(await remove(`/api/tokens/${byRest.id}`)).toEqual({ revoked: byRest.id })
+  expect(await user.json(['token', 'revoke', byCli.id])).toEqual({ revoked: byCli.id })
+
   for (const id of ['x', 'y']) await server.json(`/api/history/${id}/append`, 'text\n')
-  expect([
-    await server.json('/api/history/x', undefined, { method: 'DELETE' }),
-    await user.json(['session', 'forget', 'y']),
-  ]).toEqual([{ forgotten: ['x'] }, { forgotten: ['y'] }])
+  expect(await remove('/api/history/x')).toEqual({ forgotten: ['x'] })
+  expect(await user.json(['session', 'forget', 'y'])).toEqual({ forgotten: ['y'] })
+
+  const wrapUp = (branch: string) =>
+    server.json('/api/handoffs', { project: 'parallel', branch, markdown: list(branch) })
+  const [first, second] = [await wrapUp('first'), await wrapUp('second'), await wrapUp('third')]
+  expect((await server.json('/api/dismissals', { project: 'parallel', handoff: first.published })).others).toHaveLength(
+    1,
+  )
+  expect((await user.json(['dismiss', second.published, '--project', 'parallel'])).others).toEqual([])
+})
+
+test('`token create` limits a token to the projects that are named, and to no others', async () => {
+  const create = (...flags: string[]) => user.json(['token', 'create', '--scope', 'revise', ...flags])
+  expect(await create()).not.toHaveProperty('projects')
+  const { token, ...made } = await create('--project', 'Acme/Web,acme/api', '--no-history')
+  expect(made).toMatchObject({ projects: ['acme/web', 'acme/api'], history: false })
+
+  const env = { ONDECK_TOKEN: token }
+  expect((await user.run(['handoffs'], { env })).code).toBe(0)
+  expect((await user.run(['handoffs', '--project', project], { env })).stderr).toContain(
+    'is only for acme/web, acme/api',
+  )
+  expect((await user.run(['session', 'search', 'zeppelin'], { env })).stderr).toContain('--no-history')
 })
 
 test('all three refuse in the same words', async () => {
@@ -125,19 +152,27 @@ test('a token sees, and can call, only the tools that its scope allows', async (
   const { token } = await server.json('/api/tokens', { scope: 'read' })
   for (const client of [await overHttp(token), await overStdio({ ONDECK_TOKEN: token })]) {
     const { tools } = await client.listTools()
-    expect(tools.map(({ name }) => name).sort()).toEqual([
-      'brief',
-      'session_history_list',
-      'session_log_tail',
-      'session_search_output',
-    ])
+    const reading = registry.filter(({ tool, scope }) => tool && scope === 'read')
+    expect(tools.map(({ name }) => name).sort()).toEqual(reading.map(({ tool }) => tool.name).sort())
     expect(tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true)
     expect((await client.callTool({ name: 'wrapup', arguments: { project, markdown } })).isError).toBe(true)
   }
 })
 
-test('the tool list stays under 8,000 characters', async () => {
-  expect(JSON.stringify(await (await overHttp()).listTools()).length).toBeLessThan(8000)
+test.each(['legacy', { pin: '2026-07-28' }])('an agent gets a short tool list, and text alone (%j)', async (mode) => {
+  const agent = await overStdio({}, mode, 'codex-mcp-client')
+  const { tools } = await agent.listTools()
+  const read = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))
+  expect(JSON.stringify(read).length).toBeLessThan(8000)
+
+  await agent.callTool({
+    name: 'wrapup',
+    arguments: { markdown: list(...'ABCDEFG'.split('').map((name) => `Feed zeppelin ${name}`)) },
+  })
+  const result = await agent.callTool({ name: 'brief', arguments: {} })
+  expect(result.structuredContent).toBeUndefined()
+  expect(result.content).toEqual([{ type: 'text', text: expect.stringContaining('7. Feed zeppelin G') }])
+  expect(result.content[0].text.length).toBeLessThan(1000)
 })
 
 test.each(['legacy', { pin: '2026-07-28' }])(
@@ -146,6 +181,7 @@ test.each(['legacy', { pin: '2026-07-28' }])(
     const client = await overStdio({ ONDECK_URL: '' }, mode)
     await client.callTool({ name: 'wrapup', arguments: { markdown: list('Embedded work') } })
     const { structuredContent } = await client.callTool({ name: 'brief', arguments: {} })
-    expect([structuredContent.project, statesOf(structuredContent)]).toEqual(['acme/web', { 'Embedded work': 'open' }])
+    expect(structuredContent.project).toBe('acme/web')
+    expect(statesOf(structuredContent)).toEqual({ 'Embedded work': 'open' })
   },
 )

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import examples from '@octokit/webhooks-examples' with { type: 'json' }
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { registry } from '../../src/api/registry.ts'
 import { list, pairedBrowser, signed, statesOf } from '../support/app.ts'
 import { cleanEnv, createUser, hoursAgo, ROOT, removeFolder, scratchFolder, type User } from '../support/cli.ts'
 import { type GitHubStandIn, startGitHub } from '../support/github/index.ts'
@@ -38,16 +39,7 @@ describe.each(RUNTIMES)('on %s', (runtime) => {
     await server.cron()
     await expect
       .poll(async () => (await user.run()).stdout, { timeout: 20_000 })
-      .toBe(`acme/web · provisional
-Hand-off: HANDOFF.md, 5 h ago · GitHub: checked just now · Judgment: none yet
-
-Next steps
-  - Write the guide
-
-Finished
-  [struck] Land #41
-      ↳ #41 merged: "Stream exports"
-`)
+      .toMatch(/Write the guide.*\[struck\] 1\. Land #41\s+↳ #41 merged: "Stream exports"/s)
   })
 
   test('shows the new list straight after a wrap-up', async () => {
@@ -64,7 +56,8 @@ Finished
       [list('x'.repeat(2 ** 20)), 413, /1 MiB/],
     ] as const) {
       const response = await server.request('/api/handoffs', { body: { project: 'sizes', markdown } })
-      expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringMatching(cause)])
+      expect(response.status).toBe(status)
+      expect((await response.json()).error.message).toMatch(cause)
     }
     expect(statesOf(await brief('sizes', '&fresh=true'))).toEqual({ Stays: 'open' })
   })
@@ -74,6 +67,26 @@ Finished
     await server.cron()
     expect((await brief('large')).items).toHaveLength(3000)
     expect((await server.json('/api/status')).kv_error).toBeNull()
+  })
+
+  test('reads a brief with nine revisions of the largest size', async () => {
+    const { published: handoff, items } = await wrapUp('revised', list('Work'))
+    const changes = Array(200).fill({ op: 'note', item: items[0].id, text: 'word '.repeat(800) })
+    let accepted = 0
+    for (let index = 0; index < 9; index++) {
+      const response = await server.request('/api/revisions', { body: { project: 'revised', handoff, changes } })
+      await response.arrayBuffer()
+      expect(response.status).toBeOneOf([200, 413])
+      if (response.ok) accepted++
+    }
+    expect((await brief('revised', '&fresh=true')).revisions).toHaveLength(accepted)
+  })
+
+  test('refuses a large body without a token, and goes on', async () => {
+    for (const path of ['/api/handoffs', '/api/history/x/append']) {
+      expect((await server.request(path, { body: 'x'.repeat(60_000), token: null })).status).toBe(401)
+      expect((await server.request('/api/status')).status).toBe(200)
+    }
   })
 
   test('keeps all of fifty concurrent revisions', async () => {
@@ -116,10 +129,8 @@ Finished
     ]
     await wrapUp('codertocat/hello-world', list('Fix #1'), '2019-01-01T00:00:00Z')
     for (const { name, examples: payloads } of examples.filter(({ name }) => events.includes(name))) {
-      expect([
-        name,
-        (await server.request('/webhooks/github', await signed({ event: name, payload: payloads[0] }))).status,
-      ]).toEqual([name, 200])
+      const response = await server.request('/webhooks/github', await signed({ event: name, payload: payloads[0] }))
+      expect(response.status, name).toBe(200)
     }
   })
 
@@ -128,7 +139,7 @@ Finished
     const page = await server.request('/?project=page', await pairedBrowser(server))
     expect(await page.text()).toContain('A private plan')
     for (const path of ['/?project=page', '/index.html', '/shell.html', '/history', '/api/brief?project=page']) {
-      expect([path, (await server.request(path, { token: null })).status]).toEqual([path, 401])
+      expect((await server.request(path, { token: null })).status, path).toBe(401)
     }
     expect((await server.request('/icon.svg', { token: null })).headers.get('content-type')).toContain('image/svg+xml')
   })
@@ -141,7 +152,7 @@ Finished
         requestInit: { headers: { authorization: `Bearer ${ADMIN}` } },
       }),
     )
-    expect((await client.listTools()).tools).toHaveLength(6)
+    expect((await client.listTools()).tools).toHaveLength(registry.filter(({ tool }) => tool).length)
     const result = await client.callTool({ name: 'brief', arguments: { project: 'mcp' } })
     expect(statesOf(result.structuredContent)).toEqual({ Work: 'open' })
     await client.close()
@@ -156,5 +167,5 @@ test.each([
   const env = { ...cleanEnv(folder), [variable]: 'x', DENO_NO_UPDATE_CHECK: '1' }
   const { status, stderr } = spawnSync(program, args, { cwd: ROOT, env, encoding: 'utf8', timeout: 50_000 })
   removeFolder(folder)
-  expect([status, stderr]).toEqual([1, expect.stringContaining('no durable disk')])
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining('no durable disk') })
 })

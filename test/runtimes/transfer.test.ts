@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { list } from '../support/app.ts'
+import { createTestApp, list } from '../support/app.ts'
 import { createUser, hoursAgo, ROOT, type User } from '../support/cli.ts'
 import { RUNTIMES, startRuntime } from '../support/runtimes.ts'
 
@@ -28,7 +28,9 @@ afterAll(() => user.remove())
 
 test('everything survives the trip from embedded through Node, Deno and Cloudflare, and back', async () => {
   await user.run(['wrapup', '-', '--project', 'notes', '--at', hoursAgo(9)], { input: list('Carried') })
-  const { items } = await user.json(['wrapup', '-', '--project', 'notes'], { input: list('Carried', 'Fresh') })
+  const { items } = await user.json(['wrapup', '-', '--project', 'notes'], {
+    input: list('Carried', 'Fresh\u2028and whole'),
+  })
   await user.run(['revise', '-', '--project', 'notes'], {
     input: JSON.stringify({ changes: [{ op: 'strike', item: items[1].id, reason: 'Done' }] }),
   })
@@ -39,7 +41,8 @@ test('everything survives the trip from embedded through Node, Deno and Cloudfla
     user.write('big.log', `a zeppelin\n${'lorem ipsum dolor\n'.repeat(200_000)}项目会议\n`, hoursAgo(3)),
   ])
   const original = await contents({})
-  expect([original.hits.hits.length, original.handoffs.handoffs.length]).toEqual([1, 2])
+  expect(original.hits.hits).toHaveLength(1)
+  expect(original.handoffs.handoffs).toHaveLength(2)
 
   const file = join(user.folder, 'all.jsonl')
   await user.run(['export', file])
@@ -60,8 +63,42 @@ test('an import names a file that is cut short, from a newer ondeck or no export
   const { stdout } = await user.run(['export', '-'])
   const said = async (input) => (await user.run(['import', '-'], { input })).stderr
   expect(await said(stdout.slice(0, stdout.lastIndexOf('{"end"')))).toContain('not a whole export')
-  expect(await said('{"ondeck":"export","format":2}\n')).toContain('Upgrade ondeck')
+  expect(await said(stdout.slice(0, stdout.lastIndexOf('{"end"') - 9))).toMatch(/line \d+ is damaged/)
+  expect(await said('')).toContain('empty')
+  expect(await said('{"ondeck":"export","format":3}\n')).toContain('Upgrade ondeck')
   expect(await said('# A hand-off\n')).toContain('not from `ondeck export`')
+})
+
+test('an export that a wrap-up overlaps at any page imports with a whole list', async () => {
+  for (let overlapAt = 0, pages = 1; overlapAt < pages; overlapAt++) {
+    const [source, target] = [createTestApp(), createTestApp()]
+    await source.wrapUp(list('Old work'), hoursAgo(5))
+    pages = 0
+    for (let page = { next: '' }; page.next !== null; pages++) {
+      page = await source.json(page.next ? `/api/export?cursor=${encodeURIComponent(page.next)}` : '/api/export')
+      await target.json('/api/import', { records: page.records })
+      if (pages === overlapAt) await source.wrapUp(list('New work'))
+    }
+    expect(await target.json('/api/import/finish', {})).toEqual({ repairs: [] })
+    expect((await target.json('/api/brief?project=acme/web')).items, `after page ${overlapAt}`).toHaveLength(1)
+  }
+})
+
+test('an import notices that a format-1 export lacks a current hand-off, and shows the one before', async () => {
+  const lines = readFileSync(join(FIXTURE, 'export.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  const current = lines.find(({ store }) => store?.table === 'projects').store.row.handoff
+  const kept = lines.filter(({ store }) => !(store?.table === 'handoffs' && store.row.id === current))
+  kept.at(-1).end--
+  const env = { ONDECK_HOME: join(user.folder, 'overlapped') }
+  const input = kept.map((line) => JSON.stringify(line)).join('\n')
+  expect(await user.run(['import', '-'], { env, input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/not a whole export.*acme\/web/),
+  })
+  expect((await user.json(['--project', 'acme/web'], { env })).items).not.toEqual([])
 })
 
 test.each(['store', 'export'])('a format-1 %s opens whole', async (kind) => {

@@ -30,9 +30,9 @@ async function warmApp(options = {}) {
 test('serves a warm brief, to any token, without asking the store', async () => {
   const app = await warmApp()
   const { token } = await app.json('/api/tokens', { scope: 'read' })
-  app.store.jobs.length = 0
+  app.store.calls.length = 0
   expect(statesOf(await app.isolate().json(BRIEF, undefined, { token }))).toEqual({ 'Old work': 'open' })
-  expect(app.store.jobs).toEqual([])
+  expect(app.store.calls).toEqual([])
 })
 
 test('shows a new hand-off at once while KV still serves the old snapshot', async () => {
@@ -124,13 +124,11 @@ test('keeps ten projects warm for a day within the free plan', async () => {
     await app.settled()
     expect(quiet.requests.length).toBeLessThanOrEqual(20)
   }
-  expect(app.kv.writes.length - before).toBeGreaterThanOrEqual(29)
-  // The ten more are for a tick that passes midnight.
-  expect(app.kv.writes.length - before).toBeLessThanOrEqual(29 + 10)
-  app.store.jobs.length = 0
+  expect(app.kv.writes.length - before, 'one at every second tick').toBeOneOf([14, 15])
+  app.store.calls.length = 0
   const { freshness } = await app.isolate().json('/api/brief?project=acme/p3')
-  expect(app.now() - Date.parse(freshness.delta.at)).toBeLessThan(TICK_MS)
-  expect(app.store.jobs).toEqual([])
+  expect(app.now() - Date.parse(freshness.delta.at)).toBeLessThan(2 * TICK_MS)
+  expect(app.store.calls).toEqual([])
   await quiet.close()
 })
 
@@ -141,7 +139,7 @@ test('writes a key at most once in its gap, and ends with the newest version', a
   await app.settled()
   const times = app.kv.writes.filter(({ key }) => key === SNAPSHOT).map(({ at }) => at)
   expect(times.slice(1).filter((time, index) => time - times[index] < 1000)).toEqual([])
-  expect(statesOf(JSON.parse(app.kv.values.get(SNAPSHOT)))).toEqual({ 'Work 19': 'open' })
+  expect(statesOf(JSON.parse(app.kv.values.get(SNAPSHOT)).briefs[0])).toEqual({ 'Work 19': 'open' })
 })
 
 test("sends readers to the store once the day's writes are used up", async () => {

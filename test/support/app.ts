@@ -63,7 +63,7 @@ export function createTestApp({
   const now = () => Date.now() + clock.ahead
   const kv = faultyKv(now)
   const deferred: Promise<unknown>[] = []
-  const store = { down: false, jobs: [] as string[] }
+  const store = { down: false, calls: [] as string[] }
   const storeEngine = createEngine(storeOperations, () =>
     createStore({
       sql: openSqlite(':memory:'),
@@ -78,7 +78,7 @@ export function createTestApp({
   const engines: Engines = {
     async store(request) {
       if (store.down) throw new Error('the Durable Object is overloaded')
-      store.jobs.push(request.operation)
+      store.calls.push(request.operation)
       return storeEngine(request)
     },
     history: createEngine(historyOperations, () =>
@@ -133,8 +133,8 @@ export async function signed(
 type Rest = ReturnType<typeof restClient>
 
 /** Pairs a browser, and gives the headers that it would then send. */
-export async function pairedBrowser({ json, request }: Rest) {
-  const { code } = await json('/api/pairings', {})
+export async function pairedBrowser({ json, request }: Rest, offer = {}) {
+  const { code } = await json('/api/pairings', offer)
   const response = await request('/pair', { body: `code=${code}`, token: null })
   return { token: null, headers: { cookie: response.headers.get('set-cookie')?.split(';')[0] as string } }
 }

@@ -8,13 +8,14 @@ export type Runtime = (typeof RUNTIMES)[number]
 
 export const ADMIN = `ondeck_${'a1'.repeat(24)}`
 export const WEBHOOK_SECRET = 'a secret for the tests'
-export const DENO = join(ROOT, 'node_modules', '.bin', 'deno')
+/** Set ONDECK_TEST_DENO to try another version. */
+export const DENO = process.env.ONDECK_TEST_DENO ?? join(ROOT, 'node_modules', '.bin', 'deno')
 
 interface Running {
   url: string
   /** Runs the runtime's own cron handler once. */
   cron(): Promise<void>
-  /** Node and Deno die of SIGKILL, and can be started again on the same `folder`. */
+  /** Node and Deno die of SIGKILL. Any runtime can be started again on the same `folder`. */
   kill(): Promise<void>
 }
 
@@ -29,7 +30,7 @@ async function startProcess(runtime: 'node' | 'deno', folder: string, vars: Reco
     DENO_DIR: join(ROOT, 'node_modules', '.cache', 'deno'),
     ...vars,
   }
-  // In a group of its own, so that one signal reaches the launcher, the runtime and the history's process.
+  // In a group of its own, so that one signal reaches the launcher and the runtime.
   const child = spawn(program, args, { cwd: ROOT, env, detached: true })
   let output = ''
   const listeners = new Set<() => void>()
@@ -62,33 +63,56 @@ async function startProcess(runtime: 'node' | 'deno', folder: string, vars: Reco
   }
 }
 
-async function startWorkerd(folder: string, vars: Record<string, string>): Promise<Running> {
+export interface WorkerdOptions {
+  /** The checkout whose wrangler.toml is used. */
+  root?: string
+  /** Another entry point than the one that it names. */
+  main?: string
+}
+
+async function startWorkerd(folder: string, vars: Record<string, string>, options: WorkerdOptions): Promise<Running> {
   Object.assign(process.env, {
     WRANGLER_SEND_METRICS: 'false',
     CLOUDFLARE_CF_FETCH_ENABLED: 'false',
-    WRANGLER_LOG_PATH: folder,
+    WRANGLER_WRITE_LOGS: 'false',
   })
-  const { createTestHarness } = await import('wrangler')
+  const { unstable_startWorker } = await import('wrangler')
   const { GITHUB_API_URL, GITHUB_TOKEN } = cleanEnv(folder) as Record<string, string>
-  const harness = createTestHarness({
-    root: ROOT,
-    workers: [{ configPath: 'wrangler.toml', vars: { GITHUB_API_URL, GITHUB_TOKEN, ...vars } }],
-  })
-  const { url } = await harness.listen()
-  return {
-    url: url.origin,
-    async cron() {
-      const { outcome } = await harness.getWorker().scheduled({ cron: '*/5 * * * *', scheduledTime: new Date() })
-      if (outcome !== 'ok') throw new Error(`The cron ended with "${outcome}".`)
+  const variables = Object.entries({ GITHUB_API_URL, GITHUB_TOKEN, ...vars })
+  const worker = await unstable_startWorker({
+    config: join(options.root ?? ROOT, 'wrangler.toml'),
+    entrypoint: options.main,
+    bindings: Object.fromEntries(variables.map(([name, value]) => [name, { type: 'plain_text', value }])),
+    dev: {
+      server: { hostname: '127.0.0.1', port: 0 },
+      persist: join(folder, 'workerd'),
+      inspector: false,
+      watch: false,
+      logLevel: 'error',
     },
-    kill: () => harness.close(),
+  })
+  const { origin } = await worker.url
+  return {
+    url: origin,
+    async cron() {
+      const response = await fetch(`${origin}/cdn-cgi/handler/scheduled`)
+      if (!response.ok) throw new Error(`The cron ended with "${await response.text()}".`)
+    },
+    kill: () => worker.dispose(),
   }
 }
 
 /** Starts the real entry point of a runtime, on new storage unless `folder` is given. */
-export async function startRuntime(runtime: Runtime, variables: Record<string, string> = {}, folder = scratchFolder()) {
+export async function startRuntime(
+  runtime: Runtime,
+  variables: Record<string, string> = {},
+  folder = scratchFolder(),
+  workerd: WorkerdOptions = {},
+) {
   const vars = { ONDECK_TOKEN: ADMIN, ONDECK_WEBHOOK_SECRET: WEBHOOK_SECRET, ...variables }
-  const running = await (runtime === 'workerd' ? startWorkerd(folder, vars) : startProcess(runtime, folder, vars))
+  const running = await (runtime === 'workerd'
+    ? startWorkerd(folder, vars, workerd)
+    : startProcess(runtime, folder, vars))
   return {
     ...running,
     folder,
