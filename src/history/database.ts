@@ -10,6 +10,8 @@ export interface Database {
   /** 0 keeps sessions for ever. */
   retentionDays: number
   zlib: Zlib
+  /** Rows count against a daily quota that the lists need too, so no call may write many of them. */
+  metered?: boolean
 }
 
 /** A session that last received data at or before this time has expired. */

@@ -3,9 +3,10 @@ import { migrate } from '../storage/migrate.ts'
 import type { Database } from './database.ts'
 import { append } from './ingest/append.ts'
 import { statusOf, storePieces } from './ingest/store.ts'
-import { listSessions } from './listing.ts'
+import { filterChoices, listSessions } from './listing.ts'
 import { logWindow } from './log.ts'
 import { retireOldIndex } from './old-index.ts'
+import { recentSessions, runningSessions } from './recent.ts'
 import { expire, forget, forgetProject } from './removal.ts'
 import { HISTORY_MIGRATIONS } from './schema.ts'
 import { search } from './search/search.ts'
@@ -16,12 +17,15 @@ import type {
   Appended,
   AppendRequest,
   ExportRecord,
+  FilterChoices,
   ListedSession,
   ListRequest,
   LogRequest,
   LogWindow,
   Piece,
   PieceOutcome,
+  Recent,
+  RecentRequest,
   SessionStatus,
   TurnsRequest,
   TurnsWindow,
@@ -34,6 +38,9 @@ export interface History {
   log(request: LogRequest, caller: Caller): LogWindow
   turns(request: TurnsRequest, caller: Caller): TurnsWindow
   list(request: ListRequest): { sessions: ListedSession[]; more: boolean }
+  choices(caller: Caller): FilterChoices
+  recent(request: RecentRequest): Recent
+  running(caller: Caller): Record<string, number>
   append(request: AppendRequest, caller: Caller): Appended
   status(ids: string[], resume: boolean, caller: Caller): SessionStatus[]
   upload(pieces: Piece[], caller: Caller): PieceOutcome[]
@@ -62,6 +69,9 @@ export function createHistory(database: Database): History {
     log: (request, { projects }) => sql.snapshot(() => logWindow(database, request, projects)),
     turns: (request, { projects }) => sql.snapshot(() => turnsWindow(database, request, projects)),
     list: (request) => sql.snapshot(() => listSessions(database, request)),
+    choices: ({ projects }) => filterChoices(database, projects),
+    recent: (request) => sql.snapshot(() => recentSessions(database, request)),
+    running: ({ projects }) => runningSessions(database, projects),
     append: (request, caller) => append(database, request, caller),
     status: (ids, resume, caller) => sql.snapshot(() => ids.flatMap((id) => statusOf(database, id, resume, caller))),
     upload: (pieces, caller) => storePieces(database, pieces, caller),

@@ -21,10 +21,14 @@ export const LIMITS = {
   statusIds: 5000,
   /** Passages that one call of the retention sweep removes. */
   sweepPassages: 2000,
+  /** Steps of rewriting the index that one call to forget takes, where rows are metered. */
+  meteredEraseSteps: 8,
   /** Passages that one call of the upgrade reads. */
   upgradePassages: 200,
   /** The shortest prefix that stands for a session's id. */
   prefixChars: 4,
+  /** Sessions that did not wrap up, in one answer. */
+  recentSessions: 10,
   todos: 50,
   filesOfCall: 100,
   pathChars: 1000,

@@ -2,11 +2,18 @@ import type { Todo } from '../agents/format.ts'
 import { OndeckError } from '../errors.ts'
 import type { SqlValue } from '../storage/sql.ts'
 import { DAY, HOUR, iso } from '../text/phrases.ts'
+import { shellLine } from '../text/shell.ts'
 import { type Database, expiryOf } from './database.ts'
 import { resumeWords } from './ingest/reader.ts'
 import { isLive, isUuid, parentOf, resolveSession, type Session, shortIdOf } from './sessions.ts'
-import { shellLine } from './stand-ins.ts'
-import { type Filters, type ListedSession, type ListRequest, type SessionSummary, SUBAGENT_SEPARATOR } from './types.ts'
+import {
+  type FilterChoices,
+  type Filters,
+  type ListedSession,
+  type ListRequest,
+  type SessionSummary,
+  SUBAGENT_SEPARATOR,
+} from './types.ts'
 
 const AGE_UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY }
 const TOOL_RESULT = `${SUBAGENT_SEPARATOR}result-`
@@ -17,7 +24,7 @@ export const NEWEST_FIRST = 'ORDER BY live_until > ? DESC, created_at DESC, numb
 const HAS_PARENT = `EXISTS (SELECT 1 FROM sessions AS above WHERE above.id = sessions.parent
   AND above.state = 'kept' AND above.received_at > ? AND above.project IS sessions.project)`
 
-function timeOf(field: string, given: string, now: number): number {
+export function timeOf(field: string, given: string, now: number): number {
   const [, amount, unit = ''] = /^(\d+)([hdw])$/.exec(given) ?? []
   if (amount) return now - Number(amount) * (AGE_UNITS[unit] ?? 0)
   const time = /^\d{4}-\d\d-\d\d/.test(given) ? Date.parse(given) : Number.NaN
@@ -56,7 +63,8 @@ export function whereOf(database: Database, filters: Filters): Where {
 /** Format 1 kept no agent's id, but named most sessions after it. */
 const agentIdOf = ({ id, agent_id }: Session): string | null => agent_id ?? (isUuid(id) ? id : null)
 
-function resumeOf(session: Session): string | null {
+/** A shell line that reopens the session in its agent and folder. */
+export function resumeOf(session: Session): string | null {
   const words = resumeWords(session.source, agentIdOf(session))
   if (!words) return null
   return session.cwd ? `${shellLine(['cd', session.cwd])} && ${shellLine(words)}` : shellLine(words)
@@ -79,8 +87,12 @@ export function summaryOf(database: Database, session: Session): SessionSummary 
   }
 }
 
-export function listedOf(database: Database, session: Session): ListedSession {
+export function openTodosOf(session: Session): string[] {
   const todos: Todo[] = JSON.parse(session.todos)
+  return todos.filter(({ done }) => !done).map(({ text }) => text)
+}
+
+export function listedOf(database: Database, session: Session): ListedSession {
   const subagents = database.sql.get<{ count: number }>(
     "SELECT count(*) AS count FROM sessions WHERE parent = ? AND state = 'kept' AND received_at > ? AND project IS ?",
     ...[session.id, expiryOf(database), session.project],
@@ -94,7 +106,7 @@ export function listedOf(database: Database, session: Session): ListedSession {
     last_turn_at: session.last_turn_at ? iso(session.last_turn_at) : null,
     last_answer: session.last_answer,
     wrapped_up: Boolean(session.wrapped_up),
-    open_todos: todos.filter(({ done }) => !done).map(({ text }) => text),
+    open_todos: openTodosOf(session),
     subagents: subagents?.count ?? 0,
   }
 }
@@ -117,4 +129,15 @@ export function listSessions(database: Database, request: ListRequest): { sessio
   )
   const sessions = rows.slice(0, request.limit).map((session) => listedOf(database, session))
   return { sessions, more: rows.length > request.limit }
+}
+
+/** The projects and sources of the sessions that a caller may see. */
+export function filterChoices(database: Database, projects?: string[]): FilterChoices {
+  const { clause, values } = whereOf(database, { projects, include_live: true })
+  const rows = database.sql.all<Pick<Session, 'project' | 'source'>>(
+    `SELECT DISTINCT project, source FROM sessions WHERE ${clause}`,
+    ...values,
+  )
+  const distinct = (names: (string | null)[]): string[] => [...new Set(names)].filter((name) => name !== null).sort()
+  return { projects: distinct(rows.map((row) => row.project)), sources: distinct(rows.map((row) => row.source)) }
 }

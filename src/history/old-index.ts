@@ -14,10 +14,6 @@ export function removeFromOldIndex(sql: Sql, passages: number[]): void {
   for (const id of passages) sql.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', id)
 }
 
-export function eraseRemovedFromOldIndex(sql: Sql): void {
-  if (hasOldIndex(sql)) sql.run("INSERT INTO words (words) VALUES ('optimize')")
-}
-
 /** Drops the old index if no session needs it any longer. */
 export function retireOldIndex(sql: Sql): void {
   if (!hasOldIndex(sql) || sql.get('SELECT 1 FROM sessions WHERE rules = 0')) return

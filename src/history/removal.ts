@@ -1,16 +1,25 @@
-import { beginChore, choreOf, type Database, endChore, expiryOf } from './database.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
+import { beginChore, type Database, expiryOf } from './database.ts'
+import { eraseSomeWords } from './erasure.ts'
 import { LIMITS } from './limits.ts'
-import { eraseRemovedFromOldIndex, retireOldIndex } from './old-index.ts'
+import { retireOldIndex } from './old-index.ts'
 import { removePassages } from './passages.ts'
-import { eraseRemoved, eraseSomeRemoved } from './search/word-index.ts'
 import { findSession, isInReach, type Reach, resolveSession, type Session, updateSession } from './sessions.ts'
-import { RULES_VERSION } from './stand-ins.ts'
 import type { SessionState } from './types.ts'
 
 /** A session that is gone keeps none of this. */
 export const BLANK = {
-  ...{ name: '', project: null, cwd: null, branch: null, agent_id: null, last_answer: null, last_turn_at: null },
-  ...{ todos: '[]', wrapped_up: 0, live_until: 0, mark: '' },
+  name: '',
+  project: null,
+  cwd: null,
+  branch: null,
+  agent_id: null,
+  last_answer: null,
+  last_turn_at: null,
+  todos: '[]',
+  wrapped_up: 0,
+  live_until: 0,
+  mark: '',
 } as const
 
 /** Leaves of a session only what tells an upload not to bring it back. `bytes` stays above 0 while passages remain. */
@@ -28,20 +37,21 @@ function bury(database: Database, session: Session, state: SessionState, bytes: 
   beginChore(database, 'erase')
 }
 
-/** Erases sessions at once: their text, their words in the index, and the old pages in the write-ahead log. */
+/**
+ * Erases sessions at once: their text, their words in the index, and the old pages in the write-ahead log.
+ * Where rows are metered, the sessions are gone at once, and the daily sweep finishes what is too much for one call.
+ */
 function erase(database: Database, choose: () => Session[]): string[] {
-  const { sql } = database
+  const { sql, metered } = database
   const erased = sql.transaction(() => {
     const sessions = choose()
+    let budget = metered ? LIMITS.sweepPassages : Number.MAX_SAFE_INTEGER
     for (const session of sessions) {
-      removePassages(database, session.number)
-      bury(database, session, 'forgotten', 0)
+      budget -= removePassages(database, session.number, budget)
+      bury(database, session, 'forgotten', budget ? 0 : session.bytes)
     }
-    if (sessions.length) {
-      eraseRemoved(sql)
-      eraseRemovedFromOldIndex(sql)
-      endChore(database, 'erase')
-    }
+    let steps = metered ? LIMITS.meteredEraseSteps : Number.MAX_SAFE_INTEGER
+    while (steps > 0 && eraseSomeWords(database)) steps--
     return sessions.map(({ id }) => id)
   })
   sql.erase?.()
@@ -69,26 +79,17 @@ export function forgetProject(database: Database, project: string): string[] {
 /** Gives whether there was anything to remove. */
 function removeExpired(database: Database): boolean {
   const due = database.sql.all<Session>(
-    `SELECT * FROM sessions WHERE (state = 'kept' AND received_at <= ?) OR (state = 'expired' AND bytes > 0)
+    `SELECT * FROM sessions WHERE (state = 'kept' AND received_at <= ?) OR (state != 'kept' AND bytes > 0)
      LIMIT ${LIMITS.batchSessions}`,
     expiryOf(database),
   )
   let budget: number = LIMITS.sweepPassages
   for (const session of due) {
     budget -= removePassages(database, session.number, budget)
-    bury(database, session, 'expired', budget ? 0 : session.bytes)
+    bury(database, session, session.state === 'kept' ? 'expired' : session.state, budget ? 0 : session.bytes)
     if (!budget) break
   }
   return due.length > 0
-}
-
-/** A removed passage is only marked as such in the index: its words go when the index is rewritten. */
-function eraseSome(database: Database): boolean {
-  if (choreOf(database, 'erase') === undefined) return false
-  if (eraseSomeRemoved(database.sql)) return true
-  eraseRemovedFromOldIndex(database.sql)
-  endChore(database, 'erase')
-  return false
 }
 
 /**
@@ -98,7 +99,7 @@ function eraseSome(database: Database): boolean {
  */
 export function expire(database: Database, thorough: boolean): boolean {
   const { sql } = database
-  const more = sql.transaction(() => removeExpired(database) || (thorough && eraseSome(database)))
+  const more = sql.transaction(() => removeExpired(database) || (thorough && eraseSomeWords(database)))
   if (thorough && !more) {
     retireOldIndex(sql)
     sql.erase?.()

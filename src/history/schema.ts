@@ -57,6 +57,7 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
    UPDATE sessions SET parent = substr(id, 1, instr(id, '~') - 1) WHERE instr(id, '~') > 1;
    CREATE INDEX sessions_by_parent ON sessions (parent) WHERE parent IS NOT NULL;
    CREATE INDEX sessions_by_rules ON sessions (rules);
+   CREATE INDEX live_sessions ON sessions (live_until) WHERE live_until > 0;
 
    -- One bookmark for each session. Where there were two, that of appends stays: a file can be read again.
    ALTER TABLE bookmarks RENAME TO bookmarks_by_writer;

@@ -1,10 +1,10 @@
 import { maySee } from '../access/authorize.ts'
 import type { Caller } from '../access/scopes.ts'
 import { OndeckError } from '../errors.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
 import { type Database, expiryOf, noSuchSession } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { removePassages } from './passages.ts'
-import { RULES_VERSION } from './stand-ins.ts'
 import { type SessionState, type Source, SUBAGENT_SEPARATOR } from './types.ts'
 
 /** A row of the table of sessions. */

@@ -1,3 +1,4 @@
+import type { Redact } from '../redaction/redact.ts'
 import { characterStart } from '../text/utf8.ts'
 
 export const ROLES = ['user', 'assistant', 'thinking', 'tool_call', 'tool_result', 'summary'] as const
@@ -31,9 +32,6 @@ export interface TurnText {
   turns: TurnStart[]
 }
 
-/** Replaces the secrets in a text. */
-export type Redact = (text: string) => string
-
 export const NO_TEXT: TurnText = { text: '', turns: [] }
 
 /** In the log, speakers are told apart by signs, since a label would match every search. */
@@ -44,10 +42,14 @@ const COMMAND_CHARS = 300
 /** How a turn stands in the log. */
 export const logTextOf = (role: Role, said: string): string => (SIGNS[role] ?? '') + said + TURN_END
 
-/** The reverse of {@link logTextOf}, for a whole turn or a part of one. A call also loses its tool's name. */
-export function saidIn({ role, continued, tool }: TurnHead, logText: string): string {
+/**
+ * The reverse of {@link logTextOf}, for a whole turn or a part of one. A call also loses its tool's name.
+ *
+ * @param unfinished The turn goes on behind this part, so a blank line at its end is the speaker's own.
+ */
+export function saidIn({ role, continued, tool }: TurnHead, logText: string, unfinished = false): string {
   if (!role) return logText
-  const said = logText.endsWith(TURN_END) ? logText.slice(0, -TURN_END.length) : logText
+  const said = !unfinished && logText.endsWith(TURN_END) ? logText.slice(0, -TURN_END.length) : logText
   const lead = (SIGNS[role] ?? '') + (tool ?? '')
   if (continued || !said.startsWith(lead)) return said
   return said.slice(tool ? lead.length + 1 : lead.length)

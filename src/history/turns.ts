@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts'
 import { listedOf } from './listing.ts'
 import { ownTextOf, type Passage, passageIdAt, passagesFrom } from './passages.ts'
 import { editionOf, resolveSession } from './sessions.ts'
-import { type Role, saidIn, type TurnHead, type TurnStart, textsOfTurns } from './turn-text.ts'
+import { type Role, saidIn, type TurnHead, textsOfTurns } from './turn-text.ts'
 import type { Turn, TurnsRequest, TurnsWindow } from './types.ts'
 
 const FOLDED_ROLES = new Set<Role | null>(['tool_call', 'tool_result', 'thinking', 'summary'])
@@ -16,8 +16,6 @@ const HEAD_BYTES = 100
 const LEAD_BYTES = 1000
 /** The share of such a window that lies before that. */
 const SHARE_BEFORE = 0.25
-/** How far from a hit the end of its request is looked for. */
-const OUTCOME_BYTES = 512 * 1024
 const NEWLINE = 0x0a
 
 /** The bytes of one turn that lie in one passage. */
@@ -25,6 +23,8 @@ interface Part {
   head: TurnHead
   offset: number
   bytes: Uint8Array
+  /** The turn goes on behind these bytes. */
+  unfinished: boolean
 }
 
 type Budget = Pick<TurnsRequest, 'max_bytes' | 'fold_bytes'>
@@ -32,6 +32,8 @@ type Budget = Pick<TurnsRequest, 'max_bytes' | 'fold_bytes'>
 function partsOf(passage: Passage): Part[] {
   const own = ownTextOf(passage)
   const isAscii = own.text.length === passage.own.length
+  const hasOverlap = passage.withOverlap.length > passage.own.length
+  const lastGoesOn = hasOverlap && passage.turns[own.turns.length]?.at !== own.text.length
   let from = 0
   return textsOfTurns(own).map(({ turn: { at, ...head }, text }) => {
     const start = from
@@ -41,6 +43,7 @@ function partsOf(passage: Passage): Part[] {
       head: continued ? { ...head, continued } : head,
       offset: passage.start + start,
       bytes: passage.own.subarray(start, from),
+      unfinished: lastGoesOn && from === passage.own.length,
     }
   })
 }
@@ -51,11 +54,14 @@ function characterAt(bytes: Uint8Array, index: number): number {
   return start
 }
 
-const partUpTo = (part: Part, index: number): Part => ({ ...part, bytes: part.bytes.subarray(0, index) })
+function partUpTo(part: Part, index: number): Part {
+  return index < part.bytes.length ? { ...part, bytes: part.bytes.subarray(0, index), unfinished: true } : part
+}
 
 function partFrom(part: Part, index: number): Part {
   if (index <= 0) return part
-  return { head: { ...part.head, continued: true }, offset: part.offset + index, bytes: part.bytes.subarray(index) }
+  const head = { ...part.head, continued: true }
+  return { ...part, head, offset: part.offset + index, bytes: part.bytes.subarray(index) }
 }
 
 function* partsFrom(database: Database, session: number, offset: number): Generator<Part> {
@@ -143,7 +149,7 @@ function turnOf(parts: [Part, ...Part[]], request: Budget & { strip_ansi: boolea
   const whole = parts.map((part) => decode(part.bytes)).join('')
   const start = folds ? encode(whole.slice(0, request.fold_bytes + 1)) : undefined
   const shown = start?.subarray(0, lengthWithin(start, request.fold_bytes))
-  const text = saidIn(head, shown ? decode(shown) : whole)
+  const text = saidIn(head, shown ? decode(shown) : whole, parts.at(-1)?.unfinished)
   return {
     ...head,
     time: time ? iso(time) : null,
@@ -188,26 +194,4 @@ export function turnsWindow(database: Database, request: TurnsRequest, projects?
   const from = turns[0]?.offset ?? Math.min(asked, session.bytes)
   const to = turns.reduce((end, { bytes }) => end + bytes, from)
   return { session: listedOf(database, session), edition: editionOf(session), turns, from, to }
-}
-
-/** How the request at a place in the log ended: the agent's last answer before the user spoke again. */
-export function outcomeAt(database: Database, session: number, offset: number): string | null {
-  let answer: { passage: Passage; turn: TurnStart } | undefined
-  for (const passage of passagesFrom(database, passageIdAt(database, session, offset), 'on')) {
-    // An answer from the middle of so long a request is not how it ended.
-    if (passage.start > offset + OUTCOME_BYTES) return null
-    const place = passage.start > offset ? -1 : decode(passage.own.subarray(0, offset - passage.start)).length
-    const current = passage.turns.findLast(({ at }) => at <= place)
-    if (current?.role === null) return null
-    const later = passage.turns.filter(({ at, continued }) => at > place && !continued)
-    const prompt = later.findIndex(({ role }) => role === 'user')
-    const ofRequest = [current, ...(prompt < 0 ? later : later.slice(0, prompt))]
-    const turn = ofRequest.findLast((each) => each?.role === 'assistant')
-    if (turn) answer = { passage, turn }
-    if (prompt >= 0) break
-  }
-  if (!answer) return null
-  const { passage, turn } = answer
-  const end = passage.turns[passage.turns.indexOf(turn) + 1]?.at
-  return (turn.continued ? '…' : '') + saidIn(turn, decode(passage.withOverlap).slice(turn.at, end))
 }

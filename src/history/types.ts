@@ -71,6 +71,27 @@ export interface ListRequest extends Filters {
   active_since?: string
 }
 
+/** The values that a filter can usefully take. */
+export interface FilterChoices {
+  projects: string[]
+  sources: Source[]
+}
+
+export interface RecentRequest {
+  project: string
+  /** The time of the hand-off. */
+  since?: string
+  /** The session that is asking, by its id or its agent's. */
+  except?: string
+}
+
+export interface Recent {
+  /** Those that were active since then and did not wrap up, the latest first. */
+  sessions: { session_id: string; at: string; last_answer: string | null; resume: string | null }[]
+  /** What the last session with a to-do list left open on it. */
+  todos: string[]
+}
+
 export interface LogRequest {
   id: string
   tail_bytes: number

@@ -1,6 +1,7 @@
 import type { Todo } from '../agents/format.ts'
 import { redact } from '../redaction/redact.ts'
 import { redactUnfinished } from '../redaction/unfinished.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
 import { beginChore, choreOf, type Database, endChore } from './database.ts'
 import { parseBookmark } from './ingest/bookmark.ts'
 import { LIMITS } from './limits.ts'
@@ -16,7 +17,6 @@ import {
 } from './passages.ts'
 import { addToIndex, removeFromIndex } from './search/word-index.ts'
 import { bookmarkOf, type Session, saveBookmark, updateSession } from './sessions.ts'
-import { RULES_VERSION } from './stand-ins.ts'
 import { joinTurns, redactTurns } from './turn-text.ts'
 
 /** How far the upgrade of one session has got: it goes on with this passage. */

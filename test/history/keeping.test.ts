@@ -70,6 +70,19 @@ describe('retention', () => {
   })
 })
 
+it('forgets at once where rows are metered, and leaves to the sweep what is too much for one call', async () => {
+  const { append, call, found, sql } = localHistory(30, true)
+  for (let count = 0; count < LIMITS.sweepPassages + 5; count++) {
+    await append(`log${count}`, 'needle', { project: 'acme/web' })
+  }
+  await call(forgetProjectSessions, { project: 'acme/web' })
+  expect(await found('needle')).toEqual([])
+  expect(sql.all('SELECT id FROM passages')).toHaveLength(5)
+  await sweep(call)
+  expect(sql.all('SELECT id FROM passages')).toEqual([])
+  await expect(append(`log${LIMITS.sweepPassages + 4}`, 'again')).rejects.toMatchObject({ code: 'gone' })
+})
+
 it('refuses an upload to a full store, and evicts nothing', async () => {
   const { append, text, sql } = localHistory()
   await append('first', 'needle')

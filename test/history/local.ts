@@ -51,10 +51,13 @@ export function shorthand(call: Call): Shorthand {
 }
 
 /** History in memory, on a clock that the test moves. */
-export function localHistory(retentionDays = 30): Shorthand & { sql: Sql; clock: { now: number }; history: History } {
+export function localHistory(
+  retentionDays = 30,
+  metered = false,
+): Shorthand & { sql: Sql; clock: { now: number }; history: History } {
   const sql = openSqlite(':memory:')
   const clock = { now: Date.parse('2027-01-01T00:00:00Z') }
-  const history = createHistory({ sql, now: () => clock.now, retentionDays, zlib })
+  const history = createHistory({ sql, now: () => clock.now, retentionDays, zlib, metered })
   return { sql, clock, history, ...shorthand(callOn(history)) }
 }
 

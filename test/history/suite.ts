@@ -109,7 +109,7 @@ export function historySuite(call: Call): void {
     ])
       await append('split', bytes.subarray(from, to))
     expect(await found('"purple hippopotamus" 犀牛')).toEqual(['split'])
-    expect(await found('hippo')).toEqual([])
+    expect(await found('"purple hippo"')).toEqual([])
   })
 
   it('redacts a secret across appends, and in the name', async () => {

@@ -51,7 +51,7 @@ it('keeps who said what, and what each call did', async () => {
 })
 
 it('pages through any conversation in both directions, and neither repeats nor loses a byte', async () => {
-  const said = fc.tuple(fc.constantFrom('word ', 'é犀\n', '🧪'), fc.oneof(fc.nat(40), fc.nat(9000)))
+  const said = fc.tuple(fc.constantFrom('word ', 'é犀\n', 'a\n\n', '🧪'), fc.oneof(fc.nat(40), fc.nat(9000)))
   const sizes = fc.record({ max_bytes: fc.integer({ min: 300, max: 40_000 }), fold_bytes: fc.constantFrom(0, 50) })
   const property = fc.asyncProperty(fc.array(said, { minLength: 1, maxLength: 8 }), sizes, async (texts, size) => {
     const { append, call } = localHistory()
@@ -80,7 +80,10 @@ it('pages through any conversation in both directions, and neither repeats nor l
     for (const turns of [forwards, backwards]) {
       expect(turns.filter(({ continued }) => !continued)).toHaveLength(texts.length)
       for (const { offset, bytes, folded_bytes = 0, text } of turns) {
-        expect(text).toBe(log.toString('utf8', offset, offset + bytes - folded_bytes).replace(/\n\n$/, ''))
+        const stored = log.toString('utf8', offset, offset + bytes - folded_bytes)
+        const endsTurn = log.toString('utf8', 0, offset + bytes).endsWith('.\n\n')
+        if (folded_bytes) expect(text.trimEnd()).toBe(stored.trimEnd())
+        else expect(text).toBe(endsTurn ? stored.replace(/\n\n$/, '') : stored)
       }
     }
   })

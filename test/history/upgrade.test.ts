@@ -9,7 +9,7 @@ import {
   uploadSessions,
 } from '../../src/api/operations/history.ts'
 import { LIMITS } from '../../src/history/limits.ts'
-import { RULES_VERSION } from '../../src/history/stand-ins.ts'
+import { RULES_VERSION } from '../../src/redaction/version.ts'
 import { type OldSession, writeFormat1 } from './format-1.ts'
 import { historyOnDisk, localHistory, runAll } from './local.ts'
 import { claudeRecord, filler, GITHUB_TOKEN, jsonLines, SECRET_PART } from './logs.ts'

@@ -5,6 +5,7 @@ import {
   engine,
   filters,
   historyOperation,
+  project,
   role,
   sessionId,
   sessionSummary,
@@ -143,24 +144,60 @@ export const listSessions = historyOperation({
   scope: 'read',
   checksProjects: true,
   route: { method: 'GET', path: '/api/history/sessions' },
-  tool: { name: 'session_history_list', defaults: { limit: 8 }, omit: ['active_since'] },
+  tool: { name: 'session_history_list', defaults: { limit: 8 }, omit: ['active_since', 'choices'] },
   command: { name: 'session history' },
   input: z.object({
     limit: z._default(described('Most sessions', whole(1, LIMITS.listed)), 20),
     offset: z._default(described('Sessions to pass over', whole(0)), 0),
     parent: z.optional(described("This session's subagents and tool results", sessionId)),
     active_since: z.optional(described('With a turn since: a date, or 12h, 7d, 2w', shortText(40))),
+    choices: z.optional(described('Also give the projects and sources that have sessions', z.boolean())),
     ...filters,
   }),
   output: z.object({
     engine,
     sessions: z.array(listedSession),
     next_offset: z.nullable(z.number()),
+    choices: z.optional(z.object({ projects: z.array(z.string()), sources: z.array(z.string()) })),
   }),
-  handler(input, history, { projects }) {
-    const { sessions, more } = history.list({ ...input, projects })
-    return { engine: null, sessions, next_offset: more ? input.offset + input.limit : null }
+  handler(input, history, caller) {
+    const { sessions, more } = history.list({ ...input, projects: caller.projects })
+    const choices = input.choices ? history.choices(caller) : undefined
+    return { engine: null, sessions, next_offset: more ? input.offset + input.limit : null, choices }
   },
   text: sessionsText,
   unreachable: (cause) => ({ engine: cause, sessions: [], next_offset: null }),
+})
+
+export const recentSessions = historyOperation({
+  name: 'recentSessions',
+  description: "A project's agent sessions that did not wrap up, and what the last to-do list left open.",
+  scope: 'read',
+  route: { method: 'GET', path: '/api/history/recent' },
+  input: z.object({
+    project: project.check(z.minLength(1)),
+    since: z.optional(described('With a turn since: a date, an ISO time, or 12h, 7d, 2w', shortText(40))),
+    except: z.optional(described('Leave out the session with this id', shortText(LIMITS.idChars))),
+  }),
+  output: z.object({
+    engine,
+    sessions: z.array(
+      z.object({ session_id: z.string(), at: z.string(), last_answer: optionalText, resume: optionalText }),
+    ),
+    todos: z.array(z.string()),
+  }),
+  handler: (input, history) => ({ engine: null, ...history.recent(input) }),
+  unreachable: (cause) => ({ engine: cause, sessions: [], todos: [] }),
+})
+
+export const runningSessions = historyOperation({
+  name: 'runningSessions',
+  description: 'How many sessions are running, by project.',
+  scope: 'read',
+  checksProjects: true,
+  route: { method: 'GET', path: '/api/history/running' },
+  input: z.object({}),
+  output: z.object({ engine, running: z.record(z.string(), z.number()) }),
+  handler: (_input, history, caller) => ({ engine: null, running: history.running(caller) }),
+  unreachable: (cause) => ({ engine: cause, running: {} }),
 })

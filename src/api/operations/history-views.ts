@@ -1,8 +1,7 @@
 import type { Role } from '../../history/turn-text.ts'
 import type { ListedSession, LogWindow, SessionSummary, Turn, TurnsWindow } from '../../history/types.ts'
-import { ago, count, size } from '../../text/phrases.ts'
+import { ago, count, shortened, size } from '../../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../../text/terminal.ts'
-import { characterStart } from '../../text/utf8.ts'
 
 export interface View {
   style: Style
@@ -21,11 +20,8 @@ export function heading(session: SessionSummary, details: string[], { style, now
 
 const ANSWER_CHARS = 100
 
-const clipped = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, characterStart(text, most - 1))}…` : text
-
 function detailsOf({ branch, total_bytes, subagents }: ListedSession): string[] {
-  return [branch ?? '', size(total_bytes), subagents ? count(subagents, 'subagent') : '']
+  return [branch ?? '', size(total_bytes), subagents ? count(subagents, 'attached log') : '']
 }
 
 export function sessionsText(
@@ -34,7 +30,7 @@ export function sessionsText(
 ): string {
   if (answer.engine) return unreadable(answer.engine)
   const lines = answer.sessions.map((session) => {
-    const ending = view.style.paint('dim', oneLine(clipped(session.last_answer ?? '', ANSWER_CHARS)))
+    const ending = view.style.paint('dim', oneLine(shortened(session.last_answer ?? '', ANSWER_CHARS)))
     const id = oneLine(session.short_id)
     return `${heading(session, detailsOf(session), view)}\n  ${session.last_answer ? `${id}  ${ending}` : id}`
   })
@@ -97,6 +93,8 @@ export function turnsText(
     from > 0 && `Earlier: ${asking('before', from)}`,
     to < session.total_bytes && `Read on (${size(session.total_bytes - to)} left): ${asking('offset', to)}`,
     turns.some((turn) => turn.folded_bytes) && `Unfolded: ${asking('fold_bytes', 0)}`,
+    session.subagents > 0 &&
+      `Subagents and large tool results: ${asker === 'command' ? `ondeck session history --parent ${id}` : `session_history_list parent=${id}`}`,
     session.parent && `Part of session ${oneLine(session.parent)}`,
     session.resume && `Resume: ${oneLine(session.resume)}`,
   ].filter(Boolean)

@@ -3,9 +3,11 @@ import type { Caller } from '../../access/scopes.ts'
 import type { Todo } from '../../agents/format.ts'
 import { OndeckError } from '../../errors.ts'
 import { contextOf, redact, redactName } from '../../redaction/redact.ts'
+import { RULES_VERSION } from '../../redaction/version.ts'
 import { readable } from '../../text/escapes.ts'
+import { shortened } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
-import { characterStart, decode } from '../../text/utf8.ts'
+import { decode } from '../../text/utf8.ts'
 import { beginChore, type Database } from '../database.ts'
 import { LIMITS } from '../limits.ts'
 import { extendLog, lastPassage } from '../passages.ts'
@@ -20,7 +22,6 @@ import {
   startSession,
   updateSession,
 } from '../sessions.ts'
-import { RULES_VERSION } from '../stand-ins.ts'
 import { plainText, saidIn, type TurnText } from '../turn-text.ts'
 import type { Addition, Piece, PieceOutcome, PlanChange, SessionStatus } from '../types.ts'
 import { redactAfter } from './pipeline.ts'
@@ -58,8 +59,7 @@ function lastAnswerIn({ text, turns }: TurnText): string | undefined {
   const turn = turns[index]
   if (!turn) return undefined
   const start = saidIn(turn, text.slice(turn.at, turns[index + 1]?.at)).slice(0, 4 * ANSWER_CHARS)
-  const line = oneLine(readable(start)).replace(/\s+/g, ' ').trim().toWellFormed()
-  return line.length > ANSWER_CHARS ? `${line.slice(0, characterStart(line, ANSWER_CHARS - 1))}…` : line
+  return shortened(oneLine(readable(start)).replace(/\s+/g, ' ').trim().toWellFormed(), ANSWER_CHARS)
 }
 
 function changedPlan(stored: string, { replace, todos: changes }: PlanChange): string {

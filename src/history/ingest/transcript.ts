@@ -9,17 +9,9 @@ import {
   type Transcript,
   valuesOf,
 } from '../../agents/format.ts'
-import { redactName } from '../../redaction/redact.ts'
+import { type Redact, redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
-import {
-  logTextOf,
-  NO_TEXT,
-  type Redact,
-  type Role,
-  type TurnHead,
-  type TurnStart,
-  type TurnText,
-} from '../turn-text.ts'
+import { logTextOf, NO_TEXT, type Role, type TurnHead, type TurnStart, type TurnText } from '../turn-text.ts'
 import type { Facts } from '../types.ts'
 import { isOwnCall, withoutOwnOutput, wrapsUp } from './own-output.ts'
 

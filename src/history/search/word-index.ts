@@ -39,9 +39,6 @@ export const INDEX_TABLES = `
 
 const INSERT = `INSERT INTO terms (rowid, ${COLUMNS.join(', ')}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(COLUMNS.length)})`
 
-/** Pages of the index that one step of erasing rewrites. */
-const MERGE_PAGES = 500
-
 export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): void {
   const texts = TEXT_COLUMNS.map((column) => {
     const own = stretches.filter(({ role }) => (role ?? 'tool_result') === column)
@@ -58,19 +55,6 @@ export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): voi
 
 export function removeFromIndex(sql: Sql, passage: number): void {
   sql.run('DELETE FROM terms WHERE rowid = CAST(? AS INTEGER)', passage)
-}
-
-/** A removed passage is only marked as such. This rewrites the whole index, so that its words are gone too. */
-export function eraseRemoved(sql: Sql): void {
-  sql.run("INSERT INTO terms (terms) VALUES ('optimize')")
-}
-
-/** One bounded step of {@link eraseRemoved}. Gives whether there was anything to do. */
-export function eraseSomeRemoved(sql: Sql): boolean {
-  const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
-  const before = changes()
-  sql.run(`INSERT INTO terms (terms, rank) VALUES ('merge', -${MERGE_PAGES})`)
-  return changes() - before > 1
 }
 
 /** The ids of the passages that match an FTS5 expression, in any column or in these, in order. */
