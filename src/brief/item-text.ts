@@ -78,6 +78,9 @@ function lineOf(line: Line, lead: string, style: Style, base: Look[]): string {
   return lead + style.paint('dim', code.replaceAll('\n', `\n${lead}`))
 }
 
+const chipText = (reference: Reference, project: string): string =>
+  `${shortName(reference.ref, project)} ${stateWords(reference)}`
+
 function chipOf(reference: Reference, index: number, project: string): Piece[] {
   const colours: Record<Reference['state'], Look> = {
     open: 'green',
@@ -86,7 +89,7 @@ function chipOf(reference: Reference, index: number, project: string): Piece[] {
     unknown: 'dim',
   }
   const look = needsAttention(reference) ? 'red' : reference.background ? 'dim' : colours[reference.state]
-  const text = oneLine(`${shortName(reference.ref, project)} ${stateWords(reference)}`)
+  const text = oneLine(chipText(reference, project))
   return [
     { text: index ? ' · ' : '', looks: ['dim'] },
     { text, looks: [look], url: reference.url },
@@ -108,11 +111,18 @@ function boxOf({ state, checked }: Item): string {
 
 const CUE_LOOKS: Record<string, Look[]> = { ready: ['bold', 'green'], check: ['yellow'], waiting: ['dim'] }
 
+/** The references whose state the item's reason or cue does not give already. */
+function untoldReferences({ state, reason, cue_reason, refs }: Item, project: string): Reference[] {
+  if (reason) return refs.filter(({ background }) => background)
+  if (state === 'done') return refs.filter((reference) => reference.state !== 'unknown')
+  const told = cue_reason?.split(/[,;] /) ?? []
+  return refs.filter((reference) => !told.includes(chipText(reference, project)))
+}
+
 /** The rows under an item: why it is struck or cued, its times, its references and its notes. */
 function detailsOf(item: Item, { project, now }: ItemView): Piece[][] {
   const open = isOpen(item)
-  const chips = item.reason ? item.refs.filter(({ background }) => background) : item.refs
-  const facts = chips.flatMap((reference, index) => chipOf(reference, index, project))
+  const facts = untoldReferences(item, project).flatMap((reference, index) => chipOf(reference, index, project))
   const carried = now - Date.parse(item.carried_since)
   if (facts.length && open && carried >= 7 * DAY)
     facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })

@@ -11,6 +11,8 @@ export interface DraftOptions {
   target?: string
   /** The lists of checkouts that are gone, or of merged branches. Their open items join the draft. */
   takenOver?: Brief[]
+  /** The writer has no list yet, and was shown another checkout's, which stays current. */
+  borrowed?: boolean
 }
 
 /** When the draft that a hand-off's text began as was made, if the text still says so. */
@@ -52,21 +54,24 @@ function remarksOn(item: Item, project: string): string[] {
   return remarks.filter(Boolean).map((remark) => `${headline(item)}: ${remark}`)
 }
 
-function whereToWrite({ rest, freshness }: Brief, target: string | undefined): string[] {
-  const source = freshness.handoff?.source
-  const replaceable = target === source && rest.parts > 0
-  const keep = replaceable
-    ? ' That file holds more than this list: replace the list, and keep whatever else is still true.'
-    : ''
-  if (target) return [`It belongs in ${target}.${keep}`]
-  return rest.parts ? [`${source} holds more than this list, so do not write the draft over it.`] : []
+/** A draft holds only the list, so it never stands in for a whole file. */
+function whereToWrite(target: string | undefined): string {
+  const keep = 'replace only the list, and keep all other text that is still true.'
+  return target ? `It belongs in ${target}. If that file exists, ${keep}` : `In a file that exists, ${keep}`
+}
+
+function borrowedRemark({ freshness }: Brief): string {
+  const branch = freshness.handoff?.branch
+  const list = `another checkout's list${branch ? `, on ${branch}` : ''}`
+  return `These items are from ${list}, which stays as it is. Keep only those that belong to this checkout.`
 }
 
 /**
  * Open items keep their text and sub-points, and so their `carried_since` and their edits.
  * Everything else stands under headings that are not read as the list.
  */
-export function draftMarkdown(brief: Brief, now: number, { target, takenOver = [] }: DraftOptions = {}): string {
+export function draftMarkdown(brief: Brief, now: number, options: DraftOptions = {}): string {
+  const { target, takenOver = [], borrowed } = options
   const { project, freshness } = brief
   const open = openItems([brief, ...takenOver])
   const finished = brief.items.filter(({ state }) => state !== 'open')
@@ -74,13 +79,14 @@ export function draftMarkdown(brief: Brief, now: number, { target, takenOver = [
   const origin = `Drafted at ${iso(now)} from a ${freshness.provisional ? 'provisional' : 'final'} list.`
   const takenFrom = takenOver.map(({ freshness: { handoff } }) => handoff?.branch ?? `hand-off ${handoff?.id}`)
   return [
-    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, ...whereToWrite(brief, target)].join(' '))}`,
+    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, whereToWrite(target)].join(' '))}`,
     inert(writeHandoff(byGroup(open))).trimEnd(),
     ...section(
       'Done',
       finished.map((item) => [headline(item), item.reason ?? item.notes.at(-1)?.text].filter(Boolean).join(': ')),
     ),
     ...section('Remarks', [
+      ...(borrowed ? [borrowedRemark(brief)] : []),
       ...takenFrom.map((name) => `This list took over the open items of ${name}.`),
       ...remarksOf(brief),
       ...brief.left_out.map(({ text }) => `Left out of the last hand-off while open: ${text}`),

@@ -1,7 +1,5 @@
 import type { Subject } from '../github/types.ts'
-import type { Line } from '../handoff/types.ts'
 import { type Reference, SIGNALS, type Signal } from './types.ts'
-import { isReferenceLink, shortName, stateWords } from './wording.ts'
 
 export const isAfter = (time: string | null | undefined, other: string): boolean =>
   Boolean(time) && Date.parse(time as string) > Date.parse(other)
@@ -37,18 +35,4 @@ export function referenceOf(
     ...(!open && subject.closedAt && { closed_at: subject.closedAt }),
     ...(!open && !isAfter(subject.closedAt, since.carried) && { background: true }),
   }
-}
-
-/** An unticked sub-box that names no reference is work that GitHub knows nothing about. */
-export const hasOpenStep = (lines: Line[]): boolean =>
-  lines.some(({ marker, spans }) => marker === '[ ]' && !spans.some(isReferenceLink))
-
-/** Why an item with these references is finished, or undefined while it is not. */
-export function strikeReason(refs: Reference[], since: string, project: string): string | undefined {
-  if (refs.some(({ state }) => state === 'open' || state === 'unknown')) return undefined
-  const causes = refs.filter(({ closed_at }) => isAfter(closed_at, since))
-  const reasons = causes.map(
-    (cause) => `${shortName(cause.ref, project)} ${stateWords(cause)}: ${JSON.stringify(cause.title)}`,
-  )
-  return reasons.join('; ') || undefined
 }

@@ -44,7 +44,7 @@ function apply(entry: Entry, change: ItemChange, { author, at }: StoredRevision)
   entry.notes = entry.notes.filter((note) => note.text || SUBJECTS[note.op] !== SUBJECTS[op])
   entry.notes.push({ op, text: op === 'note' ? change.text : change.reason, author })
   if (op === 'strike') entry.struckAt = at
-  if (op === 'keep') entry.renewed = at
+  if (op === 'keep' && at > (entry.renewed ?? '')) entry.renewed = at
   if (op === 'snooze') entry.snoozedUntil = change.until
   if (op === 'restore')
     Object.assign(entry, { restored: at, done: false, struckAt: undefined, snoozedUntil: undefined })

@@ -4,8 +4,8 @@ import { type Look, oneLine, type Style } from '../text/terminal.ts'
 import { factsOf, factText } from './freshness.ts'
 import { itemText, wrap } from './item-text.ts'
 import { isActive, isDue, isOpen, isSnoozed } from './state.ts'
-import type { Brief, Item, News, Since } from './types.ts'
-import { NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName } from './wording.ts'
+import type { Brief, Item, News } from './types.ts'
+import { NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName, sinceText } from './wording.ts'
 
 export interface TextView {
   style: Style
@@ -22,6 +22,7 @@ export interface TextView {
 
 const NEWS_SHOWN = 10
 const LEFT_OUT_NAMED = 3
+const OTHERS_SHOWN = 5
 /** A list with more open items than this may not fit a screen, so the urgent ones are also named at its top. */
 const SCREENFUL = 8
 /** Room for the lines that count what was cut or folded. */
@@ -60,17 +61,20 @@ function leftOutRemarks({ left_out }: Brief): string[] {
   return [`This hand-off left out ${count(left_out.length, 'open item')}: ${named.join(', ')}${more}.`]
 }
 
-function sinceLines({ commits, sessions }: Since, hasHandoff: boolean, now: number): string[] {
-  const unwrapped = `${count(sessions.length, 'session')} that did not wrap up`
-  const events = [commits > 0 && count(commits, 'commit'), sessions.length > 0 && unwrapped].filter(Boolean)
-  if (events.length === 0) return []
-  return [
-    `${hasHandoff ? 'Since the hand-off' : 'Lately'}: ${events.join(', ')}.`,
-    ...sessions.map(({ session_id, at, last_answer, resume }) => {
-      const answer = last_answer ? ` ${JSON.stringify(shortened(last_answer, 160))}` : ''
-      return `  ${ago(at, now)}${answer} (${resume ?? `ondeck session show ${session_id}`})`
-    }),
-  ]
+function otherListLines({ others }: Brief, { all, now }: TextView): string[] {
+  const shown = all ? others : others.slice(0, OTHERS_SHOWN)
+  const lines = shown.map((other) => `${otherListText(other, now)} (ondeck --handoff ${other.handoff})`)
+  const more = others.length - shown.length
+  return more ? [...lines, `… and ${count(more, 'more list')} (ondeck --all)`] : lines
+}
+
+function sinceLines(brief: Brief, now: number): string[] {
+  const sessions = brief.since.sessions.map(({ session_id, at, last_answer, resume }) => {
+    const answer = last_answer ? ` ${JSON.stringify(shortened(last_answer, 160))}` : ''
+    return `  ${ago(at, now)}${answer} (${resume ?? `ondeck session show ${session_id}`})`
+  })
+  const sentence = sinceText(brief)
+  return sentence ? [sentence, ...sessions] : []
 }
 
 function urgentLines({ items }: Brief): string[] {
@@ -93,12 +97,11 @@ function topText(brief: Brief, view: TextView): string {
   const { handoff } = brief.freshness
   const line = (lead: string, text: string, look: Look): string =>
     wrap(lead, [{ text: oneLine(limit ? clipped(text, LONGEST_REMARK) : text), looks: [look] }], style)
-  const others = brief.others.map((other) => `${otherListText(other, now)} (ondeck --handoff ${other.handoff})`)
   return [
     headerText(brief, view),
     ...[...remarksOf(brief), ...leftOutRemarks(brief)].map((remark) => line('! ', remark, 'yellow')),
-    ...others.map((text) => line('', text, 'cyan')),
-    ...sinceLines(brief.since, Boolean(handoff && !handoff.stand_in), now).map((text) => line('', text, 'cyan')),
+    ...otherListLines(brief, view).map((text) => line('', text, 'cyan')),
+    ...sinceLines(brief, now).map((text) => line('', text, 'cyan')),
     ...urgentLines(brief).map((text) => line('', text, 'bold')),
     ...(handoff ? [] : ['', wrap('', [{ text: NO_HANDOFF }], style)]),
   ].join('\n')

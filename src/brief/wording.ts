@@ -3,7 +3,7 @@ import { ago, count, shortened } from '../text/phrases.ts'
 import type { Brief, Change, Item, OtherList, Reference, Signal } from './types.ts'
 
 export const NO_HANDOFF =
-  'No hand-off yet. Write HANDOFF.md with a list under "## Next steps", then run `ondeck wrapup`. `ondeck init claude` (or `codex`) has your agent write it.'
+  'No hand-off yet. Write HANDOFF.md with a list under "## Next steps", then run `ondeck wrapup`. `ondeck init` has your agent write it.'
 
 export const CHANGE_WORDS: Record<Change['op'], string> = {
   note: 'note',
@@ -80,6 +80,14 @@ export function deadlineText(deadline: Item['deadline']): string {
 /** @example 'Another list on feat/export: 3 open items, 2 h ago' */
 export const otherListText = ({ branch, open, at }: OtherList, now: number): string =>
   `Another list${branch ? ` on ${branch}` : ''}: ${count(open, 'open item')}, ${ago(at, now)}`
+
+/** @example 'Since the hand-off: 3 commits, 1 session that did not wrap up.' */
+export function sinceText({ since: { commits, sessions }, freshness: { handoff } }: Brief): string {
+  const unwrapped = `${count(sessions.length, 'session')} that did not wrap up`
+  const events = [commits > 0 && count(commits, 'commit'), sessions.length > 0 && unwrapped].filter(Boolean)
+  if (events.length === 0) return ''
+  return `${handoff && !handoff.stand_in ? 'Since the hand-off' : 'Lately'}: ${events.join(', ')}.`
+}
 
 export const newsHeading = ({ freshness }: Brief): string =>
   freshness.handoff ? 'New since the hand-off' : 'Open pull requests and assigned issues, unranked'

@@ -72,12 +72,18 @@ function filtered(
   })
 }
 
-/** A new list beside the others takes only notes from the one that its writer saw: the same words may be other work. */
-function notesSeenBy(context: Context, project: Project, { current: [newest], items }: Arrival): StoredRevision[] {
-  if (!newest) return []
+/**
+ * What a new list takes from the list of another checkout that its writer was shown. Where the writer only ticked
+ * boxes, the items are the same and keep all their edits. Otherwise the same words may be other work, and only notes pass.
+ */
+function editsSeenBy(context: Context, project: Project, { current, sources, items }: Arrival): StoredRevision[] {
+  const sameItems = current.find(({ id }) => differInTicks(readText(context.sql, id, 'sources'), sources))
+  const seen = sameItems ?? current[0]
+  if (!seen) return []
   const carried = new Set(items.map(({ id }) => id))
-  const { revisions } = inherit(predecessorOf(context, project, newest), items)
-  return filtered(revisions, (change) => change.op === 'note' && carried.has(change.item), new Set())
+  const passes = (change: StoredChange): boolean =>
+    change.op !== 'section' && carried.has(change.item) && (sameItems !== undefined || change.op === 'note')
+  return filtered(inherit(predecessorOf(context, project, seen), items).revisions, passes, new Set())
 }
 
 function recordTimes({ sql }: Context, { row, items, current }: Arrival, inheritances: Inheritance[]): void {
@@ -131,7 +137,7 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
   const leftOut = inheritances.filter((_, index) => written[index]).flatMap((inheritance) => inheritance.leftOut)
   return {
     replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
-    inherited: own ? inherited : [...inherited, ...filtered(notesSeenBy(context, project, arrival), () => true, seen)],
+    inherited: own ? inherited : [...inherited, ...filtered(editsSeenBy(context, project, arrival), () => true, seen)],
     // Ticking a box does not answer for what the last real change left out.
     leftOut: onlyTicks ? [...readText(sql, own.id, 'left_out'), ...leftOut] : leftOut,
     previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],

@@ -6,13 +6,15 @@ import { addedBy } from '../brief/stored.ts'
 import type { Brief } from '../brief/types.ts'
 import type { Delta, Watch } from '../github/types.ts'
 import type { Context } from './context.ts'
+import { exampleDelta } from './example.ts'
 import { allRevisionsOf, currentHandoffs, type List, loadList, requireHandoff } from './handoffs.ts'
 import { findProject, loadProject, type Project } from './projects.ts'
 import { loadSinceReports } from './since.ts'
 import { asSeen, type BriefQuery, listFor, type Snapshot } from './snapshot.ts'
 import { watchOf } from './watch.ts'
 
-function deltaFor({ deltas, github }: Context, project: Project, list: List | undefined): Delta {
+function deltaFor({ deltas, github, now }: Context, project: Project, list: List | undefined): Delta {
+  if (list && project.settings.example) return exampleDelta(list.handoff.at, now())
   const watch = watchOf(project, list ? [list] : [], github.apiUrl)
   // Of an earlier hand-off only its own references matter, and the delta's time is theirs.
   if (list?.handoff.superseded) return deltas.read({ ...watch, repositories: [], owners: [], ideas: null })
@@ -28,7 +30,7 @@ function deltaFor({ deltas, github }: Context, project: Project, list: List | un
 export function briefOf(context: Context, project: Project, list: List | undefined): Brief {
   const delta = findProject(context.sql, project.project) && deltaFor(context, project, list)
   const brief = reconcile({ project: project.project, version: project.version, handoff: null, ...list, delta })
-  return asOf(project.example ? { ...brief, example: true } : brief, context.now())
+  return asOf(project.settings.example ? { ...brief, example: true } : brief, context.now())
 }
 
 export const currentLists = ({ sql, now }: Context, project: Project): List[] =>

@@ -1,3 +1,4 @@
+import { toOndeckError } from '../errors.ts'
 import type { Deltas } from '../github/types.ts'
 import type { PublisherOptions } from '../storage/publisher.ts'
 
@@ -16,4 +17,13 @@ export interface StoreOptions extends PublisherOptions {
 /** What the store's code works with: its database, KV, the clock and GitHub. */
 export interface Context extends StoreOptions {
   deltas: Deltas
+}
+
+/** Does a write that a read can do without, as on a full or read-only disk. */
+export async function ifWritable(write: () => unknown): Promise<void> {
+  try {
+    await write()
+  } catch (error) {
+    if (toOndeckError(error).code === 'internal') throw error
+  }
 }

@@ -4,6 +4,7 @@ import { isOpen, isSnoozed } from '../brief/state.ts'
 import type { Item } from '../brief/types.ts'
 import { headline } from '../brief/wording.ts'
 import { OndeckError } from '../errors.ts'
+import { MINUTE } from '../text/phrases.ts'
 import { oneLine } from '../text/terminal.ts'
 import type { ProposedChange } from './proposal.ts'
 import type { Viewer } from './snapshot.ts'
@@ -59,6 +60,10 @@ const named = (item: Item): string => `${item.position ? `${item.position}. ` : 
 /** When the edit was made: never later than now. */
 export const madeAt = ({ at }: Edit, now: number): number => Math.min(now, at ? Date.parse(at) : now)
 
+/** Whether an edit or a judgment struck it. What only GitHub struck comes back if its reference reopens. */
+const isStruckByHand = ({ notes }: Item): boolean =>
+  notes.findLast(({ op }) => op === 'strike' || op === 'restore')?.op === 'strike'
+
 /** The change that an edit makes to its item; undefined where the item is that way already. */
 export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ProposedChange | undefined {
   const { op, text = '' } = edit
@@ -68,19 +73,18 @@ export function changeFor(edit: Edit, item: Item, items: Item[], now: number): P
     return repeats ? undefined : { op: 'note', item: item.id, text }
   }
   if (op === 'undo') return item.state === 'open' && !item.snoozed_until ? undefined : { op: 'restore', ...about }
-  // What only GitHub struck would come back if its reference reopened; `done` says more than that.
-  if (op === 'done')
-    return item.state === 'open' || (item.reason && !isTicked(item)) ? { op: 'strike', ...about } : undefined
+  if (op === 'done') return item.state === 'done' || isStruckByHand(item) ? undefined : { op: 'strike', ...about }
   if (op === 'keep' && item.reason) return { op: 'restore', ...about }
 
   if (!isOpen(item)) throw new OndeckError('conflict', `"${named(item)}" is not open. Undo that first.`)
   if (op === 'keep') return item.cue === 'check' ? { op: 'keep', ...about } : undefined
   if (op === 'top') return items.find(isOpen) === item ? undefined : { op: 'move', position: 1, ...about }
-  return { op: 'snooze', until: snoozeEnd(edit.until ?? '', madeAt(edit, now), edit.time_zone), ...about }
-}
 
-const isTicked = ({ notes }: Item): boolean =>
-  notes.findLast(({ op }) => op === 'strike' || op === 'restore')?.op === 'strike'
+  const until = snoozeEnd(edit.until ?? '', madeAt(edit, now), edit.time_zone)
+  // "3d", sent twice by a double tap, names two times that are moments apart.
+  const repeats = item.snoozed_until && Math.abs(Date.parse(until) - Date.parse(item.snoozed_until)) < MINUTE
+  return repeats ? undefined : { op: 'snooze', until, ...about }
+}
 
 const WORDS: Record<EditOp, [changed: string, unchanged: string]> = {
   done: ['Done', 'Already done'],

@@ -29,15 +29,10 @@ function placesIn(cursor: string | undefined, rewritten: number): number[] {
   return seen === rewritten ? places : GROWING.map(() => 0)
 }
 
-/** The next page, or undefined if the store was written to meanwhile by another process. */
-function readPage(sql: Sql, cursor: string | undefined): ExportPage | undefined {
-  const stamp = (): string =>
-    JSON.stringify([rewrites(sql), GROWING.map((table) => sql.get(`SELECT max(rowid) FROM ${table}`))])
-  const before = stamp()
+function readPage(sql: Sql, cursor: string | undefined): ExportPage {
   const rewritten = rewrites(sql)
   const places = placesIn(cursor, rewritten)
   const records: StoreRecord[] = []
-  const page = (next: string | null): ExportPage | undefined => (stamp() === before ? { records, next } : undefined)
 
   let size = 0
   for (const [index, table] of GROWING.entries()) {
@@ -45,7 +40,7 @@ function readPage(sql: Sql, cursor: string | undefined): ExportPage | undefined 
     const more = (): Row[] => sql.all<Row>(query, places[index] ?? 0, ROWS_AT_ONCE[table])
     for (let rows = more(); rows.length > 0; rows = more()) {
       for (const { place, ...row } of rows) {
-        if (size >= PAGE_CHARACTERS) return page([rewritten, ...places].join(':'))
+        if (size >= PAGE_CHARACTERS) return { records, next: [rewritten, ...places].join(':') }
         records.push({ table, row })
         size += JSON.stringify(row).length
         places[index] = Number(place)
@@ -56,9 +51,9 @@ function readPage(sql: Sql, cursor: string | undefined): ExportPage | undefined 
     for (const row of sql.all<Row>(`SELECT ${COLUMNS[table]} FROM ${table} ORDER BY rowid`))
       records.push({ table, row })
   }
-  return page(null)
+  return { records, next: null }
 }
 
-/** It takes no lock unless it must, so that it works on a read-only disk. */
+/** It takes no write lock, so that it works on a read-only disk. */
 export const exportPage = (sql: Sql, cursor: string | undefined): ExportPage =>
-  readPage(sql, cursor) ?? (sql.transaction(() => readPage(sql, cursor)) as ExportPage)
+  sql.snapshot(() => readPage(sql, cursor))

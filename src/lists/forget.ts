@@ -1,6 +1,5 @@
 /** Erasing a hand-off or a project, from the store, its files and KV. */
 import { messageOf, OndeckError } from '../errors.ts'
-import { snapshotKey } from '../storage/keys.ts'
 import type { Sql } from '../storage/sql.ts'
 import { readState, removeState, writeState } from '../storage/state.ts'
 import type { Context } from './context.ts'
@@ -12,6 +11,7 @@ import { sinceKey } from './since.ts'
 import { builtKey, type Snapshots } from './snapshots.ts'
 import { mergedLists } from './succession.ts'
 import { noteRewrite, readText, writeTexts } from './texts.ts'
+import { upgradeProject } from './upgrade.ts'
 
 export interface Forgetting {
   /** Where it was a list, the hand-offs that it replaced are current again. Gives the project's new version. */
@@ -49,14 +49,17 @@ function eraseHandoff(sql: Sql, project: string, id: string): void {
   const replaced = (row.replaces ?? []).flatMap((earlier) => findHandoff(sql, project, earlier) ?? [])
   const remaining = [...currentHandoffs(sql, loadProject(sql, project)), ...replaced]
   const lists = remaining.length ? mergedLists(remaining) : listHandoffs(sql, project, 1)
-  updateProject(sql, project, { lists: lists.map((list) => list.id) })
+  // An earlier reader may have read those that come back.
+  updateProject(sql, project, { lists: lists.map((list) => list.id), upgraded: '' })
 }
 
-export function createForgetting({ sql, kv, deltas }: Context, snapshots: Snapshots): Forgetting {
+export function createForgetting(context: Context, snapshots: Snapshots): Forgetting {
+  const { sql, deltas } = context
+
   /** Comes first, so that a KV that refuses leaves all as it was and the call can be repeated. */
   async function removeSnapshot(project: string): Promise<void> {
     try {
-      await kv.removeItem(snapshotKey(project))
+      await snapshots.remove(project)
     } catch (error) {
       throw new OndeckError(
         'unavailable',
@@ -70,6 +73,7 @@ export function createForgetting({ sql, kv, deltas }: Context, snapshots: Snapsh
       requireHandoff(sql, project, id)
       await removeSnapshot(project)
       snapshots.change(project, () => eraseHandoff(sql, project, id))
+      await upgradeProject(context, project)
       const published = await snapshots.publish(project)
       sql.erase?.()
       return published.project.version
@@ -85,8 +89,7 @@ export function createForgetting({ sql, kv, deltas }: Context, snapshots: Snapsh
         for (const { id } of handoffs) erase(sql, id)
         sql.run('DELETE FROM carried WHERE project = ?', project)
         sql.run('DELETE FROM projects WHERE project = ?', project)
-        for (const name of [builtKey(project), sinceKey(project), draftsKey(project), `kv:${snapshotKey(project)}`])
-          removeState(sql, name)
+        for (const name of [builtKey(project), sinceKey(project), draftsKey(project)]) removeState(sql, name)
         deltas.forget(project)
         const version = Math.max(stored.version + 1, readState<number>(sql, FIRST_VERSION) ?? 0)
         writeState(sql, FIRST_VERSION, version)

@@ -23,13 +23,15 @@ export const COLUMNS = {
   revisions: ['id', 'handoff', 'position', 'request', 'revision'],
   carried: ['project', 'key', 'since', 'renewed'],
   tokens: ['id', 'name', 'scope', 'hash', 'created_at', 'projects', 'history'],
-  projects: ['project', 'settings', 'lists', 'triaged_at', 'active_at', 'corrections', 'example'],
+  projects: ['project', 'settings', 'lists', 'triaged_at', 'active_at', 'corrections'],
 }
 
 type Table = keyof typeof COLUMNS
 
 /** The faults that the batches of an import have met so far. */
 const FAULTS = 'import_faults'
+/** More than any row of format 1 is cut into. */
+const MOST_PIECES = 1000
 
 const refusal = (message: string): OndeckError =>
   new OndeckError('invalid', `${message} Nothing in this batch was imported.`)
@@ -104,21 +106,31 @@ function importHandoff(sql: Sql, given: Row): void {
   sql.run("UPDATE projects SET upgraded = '' WHERE project = ?", row.project ?? null)
 }
 
-/** Format 1 sent a hand-off's items after it, 200 to a row. Each row becomes a line, in as many parts as it needs. */
+/**
+ * Format 1 sent a hand-off's items 200 to a row, however long. This cuts such a row into numbered pieces that fit in a
+ * request. Any other record stays as it is.
+ */
+export function inPieces(record: StoreRecord): StoreRecord[] {
+  const { table, row } = record
+  if (table !== 'items' || row.piece !== undefined) return [record]
+  requireColumns(table, row, ['handoff', 'part', 'items'])
+  jsonIn(table, row, 'items')
+  return cut(`${row.items}\n`).map((items, piece) => ({ table, row: { ...row, items, piece } }))
+}
+
+/** Format 1 sent a hand-off's items after it. `row` is one of `inPieces`. */
 function importItems(sql: Sql, row: Row): void {
   requireColumns('items', row, ['handoff', 'part', 'items'])
-  jsonIn('items', row, 'items')
   const details = storedDetails(sql, row.handoff)
   if (!details || details.reader) return
-  for (const [index, text] of cut(`${row.items}\n`).entries()) {
-    insert(sql, 'texts', { handoff: String(row.handoff), kind: 'items', part: Number(row.part) * 1000 + index, text })
-  }
+  const part = Number(row.part) * MOST_PIECES + Number(row.piece)
+  insert(sql, 'texts', { handoff: String(row.handoff), kind: 'items', part, text: String(row.items) })
 }
 
 function importProject(sql: Sql, given: Row): void {
   const isFormat1 = given.lists === undefined
   const lists = JSON.stringify(given.handoff ? [given.handoff] : [])
-  const row: Row = isFormat1 ? { lists, corrections: '[]', example: 0, ...given } : given
+  const row: Row = isFormat1 ? { lists, corrections: '[]', ...given } : given
   requireColumns('projects', row, isFormat1 ? [...COLUMNS.projects, 'handoff'] : COLUMNS.projects)
   const settings = jsonIn<object>('projects', row, 'settings')
   const name = isFormat1 ? upgradedName(String(row.project), settings) : String(row.project)
@@ -149,7 +161,6 @@ function importProject(sql: Sql, given: Row): void {
     updateProject(sql, name, {
       settings,
       corrections: jsonIn('projects', row, 'corrections'),
-      example: Boolean(row.example),
     })
 }
 
@@ -175,7 +186,7 @@ const IMPORTERS: Record<string, (sql: Sql, row: Row) => void> = {
 
 /** Call it in a transaction. */
 export function importRecords(sql: Sql, records: StoreRecord[]): void {
-  for (const { table, row } of records) {
+  for (const { table, row } of records.flatMap(inPieces)) {
     const importer = Object.hasOwn(IMPORTERS, table) ? IMPORTERS[table] : undefined
     if (!importer) throw new OndeckError('invalid', `The store has no table "${table}". Is this from a newer ondeck?`)
     importer(sql, row)

@@ -3,6 +3,7 @@ import { isOpen } from '../brief/state.ts'
 import { numbered, type StoredItem } from '../brief/stored.ts'
 import type { Source } from '../handoff/types.ts'
 import { READER_VERSION } from '../handoff/version.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
 import { digest } from '../text/digest.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import { carry } from './carried.ts'
@@ -19,7 +20,7 @@ import {
   writeHandoffRow,
 } from './handoffs.ts'
 import { requireReadableItems } from './limits.ts'
-import { activate, type Project, RULES_VERSION, updateProject } from './projects.ts'
+import { activate, type Project, updateProject } from './projects.ts'
 import { reread } from './reread.ts'
 import { displaces, hasPlace, listsContinuedBy, timeOf } from './succession.ts'
 import { readText, writeTexts } from './texts.ts'
@@ -133,9 +134,7 @@ export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): st
   }
   if (findHandoff(sql, name, row.id)) return row.id
 
-  if (keep(context, project, row, sources, items)) {
-    updateProject(sql, name, { settings: wrapUp.settings, example: Boolean(wrapUp.example) })
-  }
+  if (keep(context, project, row, sources, items)) updateProject(sql, name, { settings })
   return row.id
 }
 

@@ -2,20 +2,23 @@
 import { draftMarkdown } from '../brief/markdown.ts'
 import { byAttention } from '../brief/overview.ts'
 import type { Brief, ProjectSummary, Rest, Since } from '../brief/types.ts'
-import { OndeckError, toOndeckError } from '../errors.ts'
+import { OndeckError } from '../errors.ts'
 import type { Comment } from '../github/types.ts'
 import { iso, shortened } from '../text/phrases.ts'
 import { briefFor, type Composed, composeProject } from './compose.ts'
-import type { Context } from './context.ts'
+import { type Context, ifWritable } from './context.ts'
 import { recordDraft } from './drafts.ts'
-import { currentHandoffs, listHandoffs, requireHandoff } from './handoffs.ts'
+import { EXAMPLE_AGE_MS } from './example.ts'
+import { currentHandoffs, findHandoff, listHandoffs, requireHandoff } from './handoffs.ts'
 import { saveStandIn, saveWrapUp, wantsTodos } from './intake.ts'
 import { allProjects, findProject, loadProject, onlyProject, type Project, updateProject } from './projects.ts'
 import { parseStored } from './reread.ts'
+import { EXAMPLE_PROJECT } from './settings.ts'
 import { loadSinceReports, saveSinceReports, withReport } from './since.ts'
 import { type BriefQuery, listFor, type Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
-import { upgradeProject } from './upgrade.ts'
+import { listsContinuedBy } from './succession.ts'
+import { upgradeForReading, upgradeProject } from './upgrade.ts'
 import type { Upkeep } from './upkeep.ts'
 import { loadReader, type WrapUp } from './wrap-up.ts'
 
@@ -41,17 +44,20 @@ export interface Lists {
   projects(visible: Visible): string[]
   /** The project that a call means: the one that it names, else the only one. */
   meant(named: string | undefined, visible: Visible): string
-  /** Whether the project's list is a session's to-dos, which not every token may read. */
-  isFromSession(project: string): boolean
+  /** Whether the project's list, or this hand-off, is a session's to-dos, which not every token may read. */
+  isFromSession(project: string, handoff?: string): boolean
   overview(visible: Visible): Promise<ProjectSummary[]>
   /** Enough to tell whether a brief that was read earlier still holds. */
   version(project: string): { version: number; checked: string | null }
   brief(project: string, query?: BriefQuery): Promise<Brief>
-  rest(project: string, query: BriefQuery): Promise<Rest>
+  rest(project: string, query: BriefQuery & { section?: string }): Promise<Rest>
   handoffs(project: string, limit: number, offset: number): HandoffEntry[]
   /** With `record`, the wrap-up that follows ends the lists that were taken over. */
   draft(project: string, request: DraftRequest, record: boolean): Promise<string>
   wrapUp(wrapUp: WrapUp): Promise<Published>
+  /** Publishes the example's hand-off, unless a real project has its name. */
+  publishExample(markdown: string): Promise<Brief>
+  /** Ends a list, named by its hand-off's id or its branch. */
   dismiss(project: string, handoff: string, viewer: Viewer): Promise<Brief>
   reportSince(project: string, request: SinceRequest): Promise<Brief>
   /** What was said since the hand-off on the references that it carries. */
@@ -70,17 +76,7 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
   const { sql, now, defer, deltas, sweepOnHandoff } = context
   const visibleProjects = (visible: Visible): Project[] => allProjects(sql).filter(({ project }) => visible(project))
 
-  /** Does a write that a read can do without, as on a full or read-only disk. */
-  async function ifWritable(write: () => unknown): Promise<void> {
-    try {
-      await write()
-    } catch (error) {
-      if (toOndeckError(error).code === 'internal') throw error
-    }
-  }
-
-  const upgrade = (project: string): Promise<void> =>
-    ifWritable(async () => (await upgradeProject(context, project)) && snapshots.publish(project))
+  const upgrade = (project: string): Promise<void> => upgradeForReading(context, snapshots, project)
 
   async function compose(project: string): Promise<Composed> {
     await upgrade(project)
@@ -89,12 +85,26 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
   const brief = async (project: string, query: BriefQuery = {}): Promise<Brief> =>
     briefFor(context, await compose(project), query)
 
+  async function wrapUp(given: WrapUp): Promise<Published> {
+    const { project, branch, checkout } = given
+    await upgradeProject(context, project)
+    const reader = await loadReader()
+    const published = snapshots.change(project, () => saveWrapUp(context, reader, given))
+    const composed = await snapshots.publish(project)
+    if (sweepOnHandoff) defer(upkeep.refresh(project))
+    return { ...briefFor(context, composed, { branch, checkout }), published }
+  }
+
   return {
     brief,
+    wrapUp,
     projects: (visible) => visibleProjects(visible).map(({ project }) => project),
     meant: (named, visible) => named ?? onlyProject(visibleProjects(visible)),
-    isFromSession: (project) =>
-      currentHandoffs(sql, loadProject(sql, project)).some(({ standIn }) => standIn === 'todos'),
+
+    isFromSession(project, handoff) {
+      const named = handoff ? findHandoff(sql, project, handoff) : undefined
+      return [named, ...currentHandoffs(sql, loadProject(sql, project))].some((row) => row?.standIn === 'todos')
+    },
 
     async overview(visible) {
       for (const { project } of visibleProjects(visible)) await upgrade(project)
@@ -115,7 +125,10 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
         : listFor(currentHandoffs(sql, project), query)
       if (!row || row.standIn) return { project: name, handoff: null, parts: [], sections: [] }
       const { rest, sections } = parseStored(context, reader, project, row)
-      const parts = rest.map(({ mayHoldWork, ...part }) => ({ ...part, may_hold_work: mayHoldWork }))
+      const wanted = query.section && reader.findSection(sections, query.section)
+      const parts = rest
+        .filter(({ heading, path }) => !wanted || [...path, heading].includes(wanted))
+        .map(({ mayHoldWork, ...part }) => ({ ...part, may_hold_work: mayHoldWork }))
       return { project: name, handoff: row.id, parts, sections }
     },
 
@@ -127,39 +140,45 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
 
     async draft(project, { branch, checkout, take_over = [], target }, record) {
       const composed = await compose(project)
-      const own = briefFor(context, composed, { branch, checkout })
+      const viewer = { branch, checkout }
+      const shown = briefFor(context, composed, viewer)
+      // The next hand-off ends every list that it continues, so the draft must offer the items of them all.
+      const continued = listsContinuedBy(composed.lists, viewer).map(({ handoff }) => handoff)
       const takesOver = composed.lists.map(({ handoff }) => handoff).filter((id) => take_over.includes(id))
-      const others = takesOver.filter((id) => id !== own.freshness.handoff?.id)
-      const takenOver = others.map((handoff) => briefFor(context, composed, { handoff }))
+      const ending = new Set([...continued, ...takesOver])
+      const shownId = shown.freshness.handoff?.id
+      const borrowed = shownId !== undefined && !ending.has(shownId)
+      const takenOver = [...ending]
+        .filter((id) => id !== shownId)
+        .map((handoff) => briefFor(context, composed, { handoff }))
+
       const time = now()
-      if (record && own.freshness.handoff) {
+      if (record && shownId) {
         await ifWritable(() =>
-          sql.transaction(() => recordDraft(sql, project, { branch, checkout, at: iso(time), takesOver })),
+          sql.transaction(() => recordDraft(sql, project, { ...viewer, at: iso(time), takesOver })),
         )
       }
-      return draftMarkdown(own, time, { target, takenOver })
+      return draftMarkdown(shown, time, { target, takenOver, borrowed })
     },
 
-    async wrapUp(wrapUp) {
-      const { project, branch, checkout } = wrapUp
-      await upgradeProject(context, project)
-      const reader = await loadReader()
-      const published = snapshots.change(project, () => saveWrapUp(context, reader, wrapUp))
-      const composed = await snapshots.publish(project)
-      if (sweepOnHandoff) defer(upkeep.refresh(project))
-      return { ...briefFor(context, composed, { branch, checkout }), published }
+    async publishExample(markdown) {
+      const { lists, settings } = loadProject(sql, EXAMPLE_PROJECT)
+      if (lists.length > 0 && !settings.example) return brief(EXAMPLE_PROJECT)
+      const at = iso(now() - EXAMPLE_AGE_MS)
+      return wrapUp({ project: EXAMPLE_PROJECT, source: 'HANDOFF.md', markdown, at, settings: { example: true } })
     },
 
-    async dismiss(project, handoff, viewer) {
+    async dismiss(project, named, viewer) {
       await upgradeProject(context, project)
       snapshots.change(project, () => {
-        requireHandoff(sql, project, handoff)
-        const lists = loadProject(sql, project).lists.filter((id) => id !== handoff)
-        if (lists.length > 0) return updateProject(sql, project, { lists })
-        throw new OndeckError(
-          'invalid',
-          `${handoff} is the only list of ${project}. A new hand-off replaces it; \`ondeck forget\` erases it.`,
-        )
+        const current = currentHandoffs(sql, loadProject(sql, project))
+        const ended = current.find(({ branch }) => branch === named) ?? requireHandoff(sql, project, named)
+        const lists = current.map(({ id }) => id).filter((id) => id !== ended.id)
+        if (lists.length === 0) {
+          const advice = 'A new hand-off replaces it, and `ondeck forget` erases it.'
+          throw new OndeckError('invalid', `${named} is the only list of ${project}. ${advice}`)
+        }
+        updateProject(sql, project, { lists })
       })
       return briefFor(context, await snapshots.publish(project), viewer)
     },

@@ -2,12 +2,11 @@
 import { OndeckError } from '../errors.ts'
 import type { Correction } from '../handoff/types.ts'
 import { READER_VERSION } from '../handoff/version.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
 import type { Sql } from '../storage/sql.ts'
 import { readState } from '../storage/state.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import type { Settings } from './settings.ts'
-
-export const RULES_VERSION = 1
 
 /** The cron sweeps a project for this long after its last hand-off or refresh. */
 const ACTIVE_MS = 30 * DAY
@@ -24,22 +23,22 @@ export interface Project {
   /** The ids of its current hand-offs. */
   lists: string[]
   corrections: Correction[]
-  example: boolean
   triaged_at: string | null
   active_at: string
+  /** Rises with every change to what its lists show. */
   version: number
+  /** `UP_TO_DATE`, unless its hand-offs must be read or redacted again. */
   upgraded: string
 }
 
 type JsonField = 'settings' | 'lists' | 'corrections'
-type Row = Omit<Project, JsonField | 'example'> & Record<JsonField, string> & { example: number }
+type Row = Omit<Project, JsonField> & Record<JsonField, string>
 
 const projectOf = (row: Row): Project => ({
   ...row,
   settings: JSON.parse(row.settings),
   lists: JSON.parse(row.lists),
   corrections: JSON.parse(row.corrections),
-  example: Boolean(row.example),
 })
 
 export function findProject(sql: Sql, project: string): Project | undefined {
@@ -49,19 +48,24 @@ export function findProject(sql: Sql, project: string): Project | undefined {
 
 /** The stored project, or an empty one of that name which is not stored. */
 export function loadProject(sql: Sql, project: string): Project {
-  const empty = { settings: {}, lists: [], corrections: [], example: false, triaged_at: null, active_at: '' }
+  const empty = { settings: {}, lists: [], corrections: [], triaged_at: null, active_at: '' }
   return findProject(sql, project) ?? { project, ...empty, version: 0, upgraded: UP_TO_DATE }
 }
 
-/** The most recently used first, and examples last. */
+const isExample = ({ settings }: Project): boolean => settings.example === true
+
+/** The most recently used first, and the example last. */
 export const allProjects = (sql: Sql): Project[] =>
-  sql.all<Row>('SELECT * FROM projects ORDER BY example, active_at DESC, project').map(projectOf)
+  sql
+    .all<Row>('SELECT * FROM projects')
+    .map(projectOf)
+    .sort((a, b) => Number(isExample(a)) - Number(isExample(b)) || b.active_at.localeCompare(a.active_at))
 
 export const isActive = ({ active_at }: Project, now: number): boolean => active_at > iso(now - ACTIVE_MS)
 
 /** The project that a call means when it names none: the only one. An example counts only while it is alone. */
 export function onlyProject(projects: Project[]): string {
-  const real = projects.filter(({ example }) => !example)
+  const real = projects.filter((project) => !isExample(project))
   const names = (real.length ? real : projects).map(({ project }) => project)
   if (names.length === 1) return names[0] as string
   const known = names.length ? `There are: ${names.join(', ')}.` : 'There is none yet.'
@@ -83,10 +87,9 @@ export function activate(sql: Sql, project: string, now: number): Project {
 
 export function updateProject(sql: Sql, project: string, changes: Partial<Omit<Project, 'project' | 'version'>>): void {
   const fields = Object.entries(changes).filter(([, value]) => value !== undefined)
-  const values = fields.map(([, value]) => {
-    if (typeof value === 'boolean') return Number(value)
-    return typeof value === 'string' || value === null ? value : JSON.stringify(value)
-  })
+  const values = fields.map(([, value]) =>
+    typeof value === 'string' || value === null ? value : JSON.stringify(value),
+  )
   sql.run(
     `UPDATE projects SET ${fields.map(([name]) => `${name} = ?`).join(', ')} WHERE project = ?`,
     ...values,

@@ -8,6 +8,7 @@ import { shortened } from '../text/phrases.ts'
 import { carry, copyTimes } from './carried.ts'
 import type { Context } from './context.ts'
 import { allItemsOf, type HandoffRow, highestPosition, loadList, writeHandoffRow } from './handoffs.ts'
+import { requireReadableItems } from './limits.ts'
 import type { Project } from './projects.ts'
 import { revisionRows, rewriteRevision } from './revisions.ts'
 import { noteRewrite, readText, writeTexts } from './texts.ts'
@@ -74,6 +75,7 @@ export function reread(
     return item.aside ? item : { ...item, position: positions.get(earlierIds.get(item) ?? '') }
   })
   const items = numbered(placed, highest)
+  requireReadableItems(items)
 
   for (const before of list.handoff.items) {
     const item = pairs.get(before.id)

@@ -90,7 +90,8 @@ export const STORE_MIGRATIONS: readonly string[] = [
   ALTER TABLE projects RENAME COLUMN handoff TO lists;
   UPDATE projects SET lists = CASE WHEN lists IS NULL THEN '[]' ELSE '["' || lists || '"]' END;
   ALTER TABLE projects ADD COLUMN corrections TEXT NOT NULL DEFAULT '[]';
-  ALTER TABLE projects ADD COLUMN example INTEGER NOT NULL DEFAULT 0;
+  UPDATE projects SET settings = '{"example":true}' WHERE project = 'example'
+    AND lists IN (SELECT '["' || id || '"]' FROM handoffs WHERE source = 'the example hand-off');
   ALTER TABLE projects ADD COLUMN upgraded TEXT NOT NULL DEFAULT '';
 
   ALTER TABLE runs ADD COLUMN judge TEXT;

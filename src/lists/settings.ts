@@ -18,7 +18,13 @@ export interface Settings {
   host?: string
   /** The repository of the remote named `upstream`, where that is another. */
   upstream?: string
+  /** Made-up work that shows what ondeck does. No request can set this. */
+  example?: true
 }
+
+export const EXAMPLE_PROJECT = 'example'
+/** Where the example's references lead, so that none points to a real repository. */
+export const EXAMPLE_WEB_URL = 'https://example.com'
 
 /**
  * The name of the project that a git remote stands for. Only a project on github.com goes without its host.
@@ -54,6 +60,7 @@ export function otherHostOf(project: string, settings: Settings, apiUrl: string 
 
 /** Why a project's bare numbers may not be those of the GitHub repository of its name; a wrong one could strike. */
 export function doubtAbout(project: string, settings: Settings, apiUrl: string | undefined): string | undefined {
+  if (settings.example) return undefined
   const host = otherHostOf(project, settings, apiUrl)
   if (host) return `the remote is on ${host}, not on ${hostOfApi(apiUrl)}`
   if (pathOf(project).split('/').length !== 2) return `"${project}" is not a repository on GitHub`
@@ -68,6 +75,6 @@ export const repositoryOf = (project: string, settings: Settings, apiUrl: string
 export const referenceOptionsOf = (project: string, settings: Settings, apiUrl: string | undefined) => ({
   repository: repositoryOf(project, settings, apiUrl),
   aliases: settings.aliases,
-  webUrl: webUrlOf(apiUrl),
+  webUrl: settings.example ? EXAMPLE_WEB_URL : webUrlOf(apiUrl),
   onOtherHost: otherHostOf(project, settings, apiUrl) !== undefined,
 })

@@ -17,6 +17,8 @@ import type { BriefQuery, Snapshot } from './snapshot.ts'
 
 /** A burst of webhooks rebuilds a snapshot no more often than this. */
 const BURST_GAP_MS = 200
+/** A long list waits longer, so that rebuilding takes the same share of a burst whatever the list's length. */
+const BURST_GAP_MS_PER_REFERENCE = 2
 /** Every first paint parses the whole snapshot. So past this many items, older lists are left to the store. */
 const SNAPSHOT_ITEMS = 600
 /** A watch with more references than this is worked out at each tick, so that its row stays small. */
@@ -25,11 +27,13 @@ const KEPT_REFERENCES = 2000
 export type Which = Pick<BriefQuery, 'handoff' | 'unreconciled'>
 
 /**
- * The one KV value that every tick rewrites. It carries the freshness of all projects,
- * so that a quiet tick costs one write, and it vouches for the snapshots and tokens for as long as it is recent.
+ * The one KV value that the cron keeps rewriting. It carries the freshness of all projects,
+ * so that a quiet tick writes no snapshot, and it vouches for the snapshots and tokens for as long as it is recent.
  */
 export interface Manifest {
   at: string
+  /** The sum of the projects' versions, which tells a tick whether the last manifest still holds. */
+  version: number
   /** Today's writes are used up: read from the store. */
   paused: boolean
   /** The most recently used first. `checked` is the delta's time at that version. */
@@ -56,8 +60,13 @@ export interface Snapshots {
   publish(project: string): Promise<Composed>
   /** Publishes it shortly, once for many changes, and gives the version that readers should expect. */
   publishSoon(project: string): number
+  /** After a sweep that changed nothing in a project: publishes it only if its readers need that. */
+  renew(project: Project): Promise<void>
+  remove(project: string): Promise<void>
   publishManifest(): Promise<void>
-  /** These three read one row while the project has not changed. */
+  /** Publishes the manifest if a project has changed, or if it will otherwise stop vouching for them. */
+  renewManifest(): Promise<void>
+  /** These three read a few rows, however long the lists are, while the project has not changed. */
   watchOf(project: Project): Watch
   summaryOf(project: Project): ProjectSummary
   checkedAt(project: Project): string | null
@@ -91,10 +100,15 @@ function snapshotOf({ project, lists, briefs, since }: Composed): Snapshot {
   return { project: project.project, version: project.version, reader, lists, briefs: held, since }
 }
 
+const sumOfVersions = (projects: { version: number }[]): number =>
+  projects.reduce((sum, { version }) => sum + version, 0)
+
 export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
-  const { sql, kv, now, defer, quota, github } = context
+  const { sql, kv, now, defer, quota, github, deltas } = context
   const publisher = createPublisher(context)
   const withdrawals = new Map<string, Promise<unknown>>()
+  /** By project, its watch at a version. A webhook raises the version and leaves the watch as it is. */
+  const watches = new Map<string, { version: number; watch: Watch }>()
 
   function builtFor({ project, version }: Project): Built | undefined {
     const built = readState<Built>(sql, builtKey(project))
@@ -125,7 +139,21 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     return composed
   }
 
-  const checkedAt = (project: Project): string | null => builtFor(project)?.checked ?? null
+  function watchOf(project: Project): Watch {
+    const known = watches.get(project.project)
+    if (known?.version === project.version) return known.watch
+    const watch = builtFor(project)?.watch ?? projectWatch(context, project)
+    watches.set(project.project, { version: project.version, watch })
+    return watch
+  }
+
+  /** A sweep that changes nothing builds nothing, so the delta may know a later time than the snapshot. */
+  function checkedAt(project: Project): string | null {
+    const built = builtFor(project)?.checked
+    if (!built) return null
+    const swept = deltas.status(project.project).at
+    return swept && swept > built ? swept : built
+  }
 
   function manifest(): Manifest {
     const projects = allProjects(sql).map((row) => ({
@@ -133,7 +161,13 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
       version: row.version,
       checked: checkedAt(row),
     }))
-    return { at: iso(now()), paused: publisher.exhausted(), projects, tokens: tokens.list() }
+    return {
+      at: iso(now()),
+      version: sumOfVersions(projects),
+      paused: publisher.exhausted(),
+      projects,
+      tokens: tokens.list(),
+    }
   }
   const publishManifest = (): Promise<void> => publisher.publish(MANIFEST_KEY, manifest)
 
@@ -149,7 +183,21 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     return publisher.publish(snapshotKey(name), snapshot, gapMs)
   }
 
+  async function publish(name: string): Promise<Composed> {
+    const isNew = !readState(sql, builtKey(name))
+    const composed = sql.transaction(() => build(name))
+    if (!quota || !publisher.holds(snapshotKey(name), composed.project.version)) await write(name, composed)
+    // The manifest also lists the projects.
+    if (isNew) await publishManifest()
+    return composed
+  }
+
   return {
+    publish,
+    publishManifest,
+    checkedAt,
+    watchOf,
+
     change: (project, work) =>
       sql.transaction(() => {
         const result = work()
@@ -160,24 +208,27 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
         return result
       }),
 
-    async publish(name) {
-      const isNew = !readState(sql, builtKey(name))
-      const composed = sql.transaction(() => build(name))
-      if (!quota || !publisher.holds(snapshotKey(name), composed.project.version)) await write(name, composed)
-      // The manifest also lists the projects.
-      if (isNew) await publishManifest()
-      return composed
-    },
-
     publishSoon(name) {
       const version = raiseVersion(sql, name)
-      defer(write(name, undefined, BURST_GAP_MS))
+      const known = watches.get(name)
+      if (known?.version === version - 1) known.version = version
+      const gapMs = Math.max(BURST_GAP_MS, (known?.watch.refs.length ?? 0) * BURST_GAP_MS_PER_REFERENCE)
+      defer(write(name, undefined, gapMs))
       return version
     },
 
-    publishManifest,
-    checkedAt,
-    watchOf: (project) => builtFor(project)?.watch ?? projectWatch(context, project),
+    async renew(project) {
+      // The embedded CLI reads a snapshot without the manifest, so an unmetered KV gets the new time in each.
+      const isHeld = quota && builtFor(project) && publisher.holds(snapshotKey(project.project), project.version)
+      if (!isHeld) await publish(project.project)
+    },
+
+    remove: (project) => publisher.remove(snapshotKey(project)),
+
+    async renewManifest() {
+      const isHeld = publisher.holds(MANIFEST_KEY, sumOfVersions(allProjects(sql)))
+      if (!isHeld || publisher.due(MANIFEST_KEY)) await publishManifest()
+    },
 
     summaryOf(project) {
       const built = builtFor(project)

@@ -13,7 +13,7 @@ export const hasPlace = ({ branch, checkout }: Viewer): boolean => Boolean(branc
  * A list with no place is everyone's until they have their own. A writer with no place continues the only list,
  * but never picks one of several.
  */
-export function listsContinuedBy<List extends Current>(current: List[], writer: Viewer): List[] {
+export function listsContinuedBy<List extends Viewer>(current: List[], writer: Viewer): List[] {
   const own = current.filter((list) => isOwn(list, writer))
   if (own.length > 0) return own
   const placeless = current.filter((list) => !hasPlace(list))

@@ -3,12 +3,12 @@ import { type ExportPage, exportPage } from './export.ts'
 import { finishImport, importRecords, type StoreRecord } from './import.ts'
 import { allProjects, raiseVersion } from './projects.ts'
 import type { Snapshots } from './snapshots.ts'
-import { upgradeProject } from './upgrade.ts'
+import { upgradeForReading, upgradeProject } from './upgrade.ts'
 
 /** Backups. The delta is left out: one sweep rebuilds it. */
 export interface Transfer {
   /** One page of rows. `next` is the cursor of the following one. All pages together are the store as at the last. */
-  export(cursor?: string): ExportPage
+  export(cursor?: string): Promise<ExportPage>
   /** Adds rows in the order of export. It can be repeated, and removes nothing. */
   import(records: StoreRecord[]): Promise<void>
   /** Checks that every project's lists arrived whole, and gives a sentence for each that did not. */
@@ -28,7 +28,11 @@ export function createTransfer(context: Context, snapshots: Snapshots): Transfer
   }
 
   return {
-    export: (cursor) => exportPage(sql, cursor),
+    async export(cursor) {
+      // Upgrading cuts the long rows of format 1 to a size that every runtime imports.
+      for (const { project } of cursor ? [] : allProjects(sql)) await upgradeForReading(context, snapshots, project)
+      return exportPage(sql, cursor)
+    },
 
     async import(records) {
       sql.transaction(() => importRecords(sql, records))

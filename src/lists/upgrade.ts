@@ -4,22 +4,17 @@ import { addedBy, type StoredChange, type StoredRevision } from '../brief/stored
 import { headline } from '../brief/wording.ts'
 import { OndeckError } from '../errors.ts'
 import { READER_VERSION } from '../handoff/version.ts'
+import { RULES_VERSION } from '../redaction/version.ts'
 import type { Sql } from '../storage/sql.ts'
 import { readState, removeState } from '../storage/state.ts'
-import type { Context } from './context.ts'
+import { type Context, ifWritable } from './context.ts'
 import { type HandoffRow, itemsOf, listHandoffs, writeHandoffRow } from './handoffs.ts'
-import {
-  allProjects,
-  findProject,
-  type Project,
-  RULES_VERSION,
-  raiseVersion,
-  UP_TO_DATE,
-  updateProject,
-} from './projects.ts'
+import { allProjects, findProject, type Project, raiseVersion, UP_TO_DATE, updateProject } from './projects.ts'
 import { reread } from './reread.ts'
 import { loadRevisions, revisionRows, rewriteRevision } from './revisions.ts'
 import { upgradedName } from './settings.ts'
+import { sinceKey } from './since.ts'
+import type { Snapshots } from './snapshots.ts'
 import { noteRewrite, readText, writeTexts } from './texts.ts'
 import { contentOf, loadReader, type Reader } from './wrap-up.ts'
 
@@ -115,7 +110,8 @@ function upgradeHandoff(
 ): void {
   const { sql } = context
   const isCurrent = project.lists.includes(stored.id)
-  const mustRead = isCurrent && stored.reader !== READER_VERSION
+  const lacksCorrections = JSON.stringify(stored.corrections ?? []) !== JSON.stringify(project.corrections)
+  const mustRead = isCurrent && (stored.reader !== READER_VERSION || (lacksCorrections && !stored.standIn))
   if (!mustRead && stored.redaction === RULES_VERSION) return
 
   const known = stored.reader ? stored : completed(sql, stored, previous)
@@ -144,9 +140,17 @@ export async function upgradeProject(context: Context, name: string): Promise<bo
     const oldestFirst = listHandoffs(sql, name).reverse()
     for (const [index, row] of oldestFirst.entries())
       upgradeHandoff(context, reader, project, row, oldestFirst[index - 1])
+    // These quote sessions under the earlier rules. Clients report them again.
+    removeState(sql, sinceKey(name))
     updateProject(sql, name, { upgraded: UP_TO_DATE })
     raiseVersion(sql, name)
   })
   sql.erase?.()
   return true
 }
+
+/** Upgrades a project before a read, which goes on with the project as it is where the disk is full or read-only. */
+export const upgradeForReading = (context: Context, snapshots: Snapshots, project: string): Promise<void> =>
+  ifWritable(async () => {
+    if (await upgradeProject(context, project)) await snapshots.publish(project)
+  })

@@ -1,10 +1,19 @@
 import type { Brief } from '../brief/types.ts'
-import type { Watch } from '../github/types.ts'
 import { readState, writeState } from '../storage/state.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import { briefFor, composeProject, projectWatch } from './compose.ts'
 import type { Context } from './context.ts'
-import { activate, allProjects, findProject, isActive, loadProject, UP_TO_DATE, updateProject } from './projects.ts'
+import {
+  activate,
+  allProjects,
+  findProject,
+  isActive,
+  loadProject,
+  type Project,
+  raiseVersion,
+  UP_TO_DATE,
+  updateProject,
+} from './projects.ts'
 import { repositoryOf, type Settings } from './settings.ts'
 import type { Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
@@ -33,10 +42,7 @@ export interface Upkeep {
 
 export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
   const { sql, now, github, deltas } = context
-  const activeWatches = (): Watch[] =>
-    allProjects(sql)
-      .filter((project) => isActive(project, now()))
-      .map(snapshots.watchOf)
+  const activeProjects = (): Project[] => allProjects(sql).filter((project) => isActive(project, now()))
 
   return {
     knows: (project) => findProject(sql, project) !== undefined,
@@ -49,8 +55,10 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
       await upgradeProject(context, project)
       sql.transaction(() => {
         // Settings otherwise travel with the hand-off, so that a stale clone cannot change them.
-        const hasList = activate(sql, project, now()).lists.length > 0
-        if (settings && !hasList) updateProject(sql, project, { settings })
+        const stored = activate(sql, project, now())
+        if (!settings || stored.lists.length > 0 || JSON.stringify(settings) === JSON.stringify(stored.settings)) return
+        updateProject(sql, project, { settings })
+        raiseVersion(sql, project)
       })
       await deltas.sweep([projectWatch(context, loadProject(sql, project))])
       return briefFor(context, await snapshots.publish(project), viewer)
@@ -60,17 +68,18 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
       for (const { project, upgraded } of allProjects(sql)) {
         if (upgraded !== UP_TO_DATE && (await upgradeProject(context, project))) await snapshots.publish(project)
       }
-      const watches = activeWatches()
-      if (watches.length) await deltas.sweep(watches)
-      for (const { project } of watches) await snapshots.publish(project)
+      const changed = await deltas.sweep(activeProjects().map(snapshots.watchOf))
+      // All are built before the first write is awaited, so a restart loses no change that the sweep reported.
+      await Promise.all(changed.map(snapshots.publish))
+      for (const project of activeProjects()) if (!changed.includes(project.project)) await snapshots.renew(project)
       writeState(sql, 'cron_at', iso(now()))
-      await snapshots.publishManifest()
+      await snapshots.renewManifest()
     },
 
     receive(event, payload) {
       const changed = sql.transaction(() => {
         writeState(sql, 'webhook_at', iso(now()))
-        return deltas.receive(event, payload, activeWatches())
+        return deltas.receive(event, payload, activeProjects().map(snapshots.watchOf))
       })
       return changed.map((project) => ({ project, version: snapshots.publishSoon(project) }))
     },

@@ -11,6 +11,7 @@ const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes
 
 /** One watch for all these lists. Its news begin with the oldest. */
 export function watchOf({ project, settings, triaged_at }: Project, lists: List[], apiUrl: string | undefined): Watch {
+  if (settings.example) return { project, refs: [], repositories: [], owners: [], since: null, ideas: null }
   const carried = resolved(lists.flatMap(allItemsOf).flatMap(({ refs }) => refs))
   const dropped = resolved(lists.flatMap(({ handoff }) => handoff.previousRefs ?? []))
 

@@ -25,8 +25,6 @@ export interface WrapUp extends Source {
   skipped?: string[]
   /** Absent to keep the project's settings as they are. */
   settings?: Settings
-  /** Made-up work that shows what ondeck does. */
-  example?: boolean
 }
 
 export type Reader = typeof import('./reader.ts')

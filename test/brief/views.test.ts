@@ -77,7 +77,7 @@ test('within a limit, puts open items first and counts whatever is cut', () => {
     (_, index) => `[${index < 50 ? 'x' : ' '}] Task ${index} ${'long '.repeat(12)}`,
   )
   const text = briefText(briefOf(list(...items), [], [subject(2, 'open')]), { style: PLAIN, now: NOW, limit: 9900 })
-  const shown = text.match(/\[ \] Task/g).length
+  const shown = text.match(/\[ \] \d+\. Task/g).length
   expect(text.length).toBeLessThanOrEqual(9900)
   expect(text).toMatch(/^acme\/web · provisional\nHand-off/)
   expect(text).toContain(`Cut for length: ${250 - shown} open items, 50 finished items, 1 new event.`)

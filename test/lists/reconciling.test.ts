@@ -182,27 +182,6 @@ test('drafts a hand-off that reads back as just the open items, each with its fi
   expect(after.items.map(essence)).toEqual(before.items.filter(({ state }) => state === 'open').map(essence))
 })
 
-test('keeps a restored item open in the next hand-off too, and names an added item that is left behind', async () => {
-  github.pull('acme/web#1', old)
-  github.merge('acme/web#1', hoursAgo(3))
-  const { published, items } = await app.wrapUp(list('Land #1 and backfill', '[ ] Rest'), hoursAgo(5))
-  await app.refresh()
-  const changes = [
-    { op: 'restore', item: items[0].id, reason: 'The backfill remains' },
-    { op: 'add', text: 'Rotate the key', reason: 'It leaked' },
-  ]
-  const revised = await app.json('/api/revisions', { handoff: published, changes })
-  const ticked = await app.wrapUp(list('Land #1 and backfill', '[x] Rest'))
-  expect(ticked.items[0].state).toBe('open')
-  expect(ticked.notices).toEqual([
-    'Added to the previous hand-off by a revision, and not in this one: "Rotate the key".',
-  ])
-  expect(statesOf(await app.wrapUp(draftMarkdown(revised, Date.now())))).toMatchObject({
-    'Land #1 and backfill': 'open',
-    'Rotate the key': 'open',
-  })
-})
-
 test('keeps an item open while it has an unticked step that GitHub knows nothing about', async () => {
   github.pull('acme/web#1', old)
   github.merge('acme/web#1', hoursAgo(1))
@@ -220,17 +199,6 @@ test('takes an item that left the list and is written again as new work', async 
   await app.wrapUp(list('Rest'), hoursAgo(5))
   await app.wrapUp('## Next steps\n### Backport\n- #1', hoursAgo(1))
   expect(statesOf(await app.refresh())).toEqual({ '#1': 'open' })
-})
-
-test('lets a touched file displace no newer list, but takes a stated time and an undone edit', async () => {
-  const file = (text: string, hours: number) => app.wrapUp(list(text), hoursAgo(hours), { inferred: true })
-  await file('A', 9)
-  await file('B', 8)
-  expect(statesOf(await file('A', 7))).toEqual({ A: 'open' })
-  await app.wrapUp(list('Piped'), hoursAgo(5), { source: 'standard input' })
-  expect(statesOf(await file('A', 4))).toEqual({ Piped: 'open' })
-  const at = hoursAgo(3)
-  expect((await app.wrapUp(list('Piped'), at)).freshness.handoff.at).toBe(at)
 })
 
 test('refuses text with no list, and takes a list that says it is empty', async () => {

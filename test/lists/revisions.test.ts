@@ -93,7 +93,9 @@ test('applies a retry once, and refuses the same key for another revision', asyn
       body: body([{ op: 'add', text, reason: 'Why' }]),
       headers: { 'idempotency-key': 'k' },
     })
-  expect([(await post('A')).status, (await post('A')).status, (await post('B')).status]).toEqual([200, 200, 409])
+  expect((await post('A')).status).toBe(200)
+  expect((await post('A')).status).toBe(200)
+  expect((await post('B')).status).toBe(409)
   expect((await read()).revisions).toHaveLength(1)
 })
 
@@ -103,7 +105,8 @@ test('goes from none through running, overdue and failed to no changes', async (
   const state = async () => (await read()).freshness.judgment.state
   expect(await state()).toBe('none')
   const { run } = await start()
-  expect([await state(), (await start()).run]).toEqual(['running', null])
+  expect(await state()).toBe('running')
+  expect((await start()).run).toBeNull()
   app.clock.ahead += 121_000
   expect(await state()).toBe('overdue')
   const failed = await app.json(`/api/judgments/${run}/failure`, { project: 'acme/web', error: 'out of credit' })

@@ -42,7 +42,7 @@ export const editList = storeOperation({
   }),
   output: z.extend(brief, { edited: z.object({ op, item: z.string(), changed: z.boolean(), message: z.string() }) }),
   handler({ project: named, item, ...edit }, store, caller) {
-    const project = meantToQuote(store, named, caller)
+    const project = meantToQuote(store, named, caller, edit.handoff)
     if (!allows(caller.scope, 'write') && !store.upkeep.knows(project)) {
       throw new OndeckError(
         'not_found',

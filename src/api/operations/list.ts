@@ -7,7 +7,7 @@ import { overviewText, summaryOf } from '../../brief/overview.ts'
 import { restText } from '../../brief/rest-text.ts'
 import { brief, projectSummary, rest } from '../../brief/shape.ts'
 import { OndeckError } from '../../errors.ts'
-import { ago, clipped, count } from '../../text/phrases.ts'
+import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
@@ -77,9 +77,14 @@ export const readRest = storeOperation({
   tool: {
     name: 'rest',
     omit: VIEWER_FIELDS,
-    text: (output, { style }) => clipped(restText(output, style), REST_CHARACTERS),
+    text: (output, { style }) => restText(output, style, REST_CHARACTERS),
   },
-  input: z.object({ project, ...viewer, handoff: anyHandoff }),
+  input: z.object({
+    project,
+    ...viewer,
+    handoff: anyHandoff,
+    section: z.optional(described('Only what stands under this heading.', words(500))),
+  }),
   output: rest,
   handler: (query, store, caller) => store.lists.rest(meant(store, query.project, caller), query),
   text: (output, { style }) => restText(output, style),
@@ -119,7 +124,7 @@ export const publishHandoff = storeOperation({
   tool: {
     name: 'wrapup',
     idempotent: true,
-    omit: [...VIEWER_FIELDS, 'clock', 'inferred', 'merged', 'skipped', 'settings', 'section', 'example'],
+    omit: [...VIEWER_FIELDS, 'clock', 'inferred', 'merged', 'skipped', 'settings', 'section'],
     text(output, { now }) {
       const isList = output.published === output.freshness.handoff?.id
       const outcome = isList
@@ -140,10 +145,18 @@ export const publishHandoff = storeOperation({
     merged: z.optional(z.array(z.object({ source: words(500), markdown: z.string() })).check(z.maxLength(20))),
     skipped: z.optional(z.array(words(500)).check(z.maxLength(50))),
     settings: z.optional(settings),
-    example: z.optional(described('Made-up work. Such a project never stands before a real one.', z.boolean())),
   }),
   output: z.extend(brief, { published: described('The id that it was kept under.', z.string()) }),
   handler: (wrapUp, { lists }) => lists.wrapUp(wrapUp),
+})
+
+export const publishExample = storeOperation({
+  name: 'example',
+  description: 'Publish docs/example-handoff.md as the project "example", which has a made-up GitHub.',
+  scope: 'admin',
+  input: z.object({ markdown: z.string() }),
+  output: brief,
+  handler: ({ markdown }, { lists }) => lists.publishExample(markdown),
 })
 
 export const refresh = storeOperation({
@@ -193,11 +206,11 @@ export const reportSince = storeOperation({
 export const dismissList = storeOperation({
   name: 'dismiss',
   description: "End another checkout's list. Its hand-off is kept among the earlier ones.",
-  scope: 'revise',
+  scope: 'edit',
   checksProjects: true,
   route: { method: 'POST', path: '/api/dismissals' },
   command: { name: 'dismiss', argument: { field: 'handoff', label: 'HANDOFF' } },
-  input: z.object({ project, ...viewer, handoff: described("The list's hand-off id.", handoffId) }),
+  input: z.object({ project, ...viewer, handoff: described("The list's hand-off id, or its branch.", words(300)) }),
   output: brief,
   handler: ({ project: named, handoff, ...place }, store, caller) =>
     store.lists.dismiss(meant(store, named, caller), handoff, place),
@@ -294,6 +307,7 @@ export const listOperations = [
   readRest,
   makeDraft,
   publishHandoff,
+  publishExample,
   refresh,
   reportSince,
   dismissList,

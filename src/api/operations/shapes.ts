@@ -47,8 +47,8 @@ export const meant = ({ lists }: Store, named: string | undefined, caller: Calle
   lists.meant(named, (project) => maySee(caller, project))
 
 /** Like `meant`, for a call that would quote the list: one that is a session's to-dos is part of history. */
-export function meantToQuote(store: Store, named: string | undefined, caller: Caller): string {
+export function meantToQuote(store: Store, named: string | undefined, caller: Caller, handoff?: string): string {
   const project = meant(store, named, caller)
-  if (!mayReadHistory(caller) && store.lists.isFromSession(project)) requireHistory(caller)
+  if (!mayReadHistory(caller) && store.lists.isFromSession(project, handoff)) requireHistory(caller)
   return project
 }
