@@ -117,6 +117,7 @@ function historyEngine({ storage }: DurableObjectState, env: Env): Engine {
       now: Date.now,
       retentionDays: retentionDays(env.ONDECK_HISTORY_RETENTION_DAYS),
       zlib,
+      metered: Boolean(meter),
     }),
   )
   return meter ? metered(engine, historyOperations, meter) : engine

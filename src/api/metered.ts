@@ -3,9 +3,9 @@ import type { CallKind, Meter } from '../storage/quota.ts'
 import type { Engine } from './engine.ts'
 import type { Operation } from './operation.ts'
 
-function kindOf(operation: Operation | undefined): CallKind {
-  if (operation?.bulk) return 'bulk'
-  return operation?.route?.method === 'GET' ? 'read' : 'write'
+function kindOf({ bulk, route }: Partial<Operation>, input: unknown): CallKind {
+  if (bulk === true || bulk?.(Object(input))) return 'bulk'
+  return route?.method === 'GET' ? 'read' : 'write'
 }
 
 /** An engine that refuses calls once the meter says that their share of the day is spent. */
@@ -13,7 +13,7 @@ export const metered =
   (engine: Engine, operations: readonly Operation[], meter: Meter): Engine =>
   async (request) => {
     try {
-      meter.admit(kindOf(operations.find(({ name }) => name === request.operation)))
+      meter.admit(kindOf(operations.find(({ name }) => name === request.operation) ?? {}, request.input))
     } catch (error) {
       return { error: toOndeckError(error).toJSON() }
     }

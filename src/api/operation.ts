@@ -25,8 +25,11 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
    * some projects can call the operation only with one of them as the input's `project`.
    */
   checksProjects?: true
-  /** It writes many rows and can wait. Where rows are metered, it is refused with `quota` once the day's share is spent. */
-  bulk?: true
+  /**
+   * It writes many rows and can wait. Where rows are metered, it is the first to be refused with `quota`.
+   * A function tells that for each call, from an input that is not yet validated.
+   */
+  bulk?: true | ((input: Record<string, unknown>) => boolean)
   /** Absent for what only the function itself calls. */
   route?: Route
   tool?: {

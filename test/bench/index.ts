@@ -1,4 +1,4 @@
-// npm run bench -- [paint] [http] [cron] [growth] [history] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
+// npm run bench -- [paint] [http] [cron] [growth] [quota] [history] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { removeFolder, scratchFolder } from '../support/cli.ts'
@@ -8,6 +8,7 @@ import { benchGrowth } from './growth.ts'
 import { benchHistory } from './history.ts'
 import { benchHttp } from './http.ts'
 import { benchPaint } from './paint.ts'
+import { benchQuota } from './quota.ts'
 import { benchRanking } from './ranking.ts'
 import type { Row } from './row.ts'
 
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   http: () => benchHttp(createTextSource(seed)),
   cron: () => benchCron(createTextSource(seed)),
   growth: () => benchGrowth(createTextSource(seed)),
+  quota: () => benchQuota(createTextSource(seed)),
   history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder }),
   ranking: () => benchRanking(values.ranking, folder),
 }
