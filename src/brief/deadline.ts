@@ -7,6 +7,8 @@ const LEADS = new Set(['by', 'before', 'due', 'deadline', 'expires', 'expiring',
 const FILLERS = new Set(['on', 'by', 'is', 'date', 'the', 'of', 'this', 'end', 'day', 'eod', 'noon'])
 /** "Not before Friday" is the opposite of a deadline. */
 const NEGATIONS = new Set(['not', 'never', "don't", 'don’t'])
+/** Before a day that had passed, such a word tells of the past: "logs from before 1 March", "rows added by 1 March". */
+const LOOKS_BACK = /^from$|ed$/
 const MAY_HOLD_LEAD = new RegExp([...LEADS].join('|'), 'i')
 
 /** A date with no year that passed longer ago than this is next year's. */
@@ -20,9 +22,10 @@ function deadlinesIn(text: string, written: string): string[] {
     if (!LEADS.has(lead)) return []
     const following = words.slice(index + 1, index + 9).filter((word) => !FILLERS.has(word))
     const day = dayNamed(following, written, DAYS_BACK)
-    if (!day || lead !== 'before') return day ?? []
-    // "Delete the logs from before 1 March" looks back.
-    return day < written || (negated >= 0 && negated < index) ? [] : day
+    if (!day) return []
+    const looksBack = day < written && LOOKS_BACK.test(words[index - 1] ?? '')
+    const isNegated = lead === 'before' && negated >= 0 && negated < index
+    return looksBack || isNegated ? [] : day
   })
 }
 

@@ -24,7 +24,7 @@ export interface Told {
 const fileOf = (home: string, session: string): string =>
   join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
 
-function toldOf(brief: Brief): Told {
+export function toldOf(brief: Brief): Told {
   const { handoff, judgment } = brief.freshness
   return {
     handoff: handoff?.id ?? null,

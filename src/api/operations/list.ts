@@ -3,7 +3,7 @@ import * as z from 'zod/mini'
 import { mayReadHistory, maySee, requireHistory } from '../../access/authorize.ts'
 import { allows } from '../../access/scopes.ts'
 import { modelText } from '../../brief/model-text.ts'
-import { overviewText, summaryOf } from '../../brief/overview.ts'
+import { overviewText, summaryOf, withRunning } from '../../brief/overview.ts'
 import { restText } from '../../brief/rest-text.ts'
 import { brief, projectSummary, rest } from '../../brief/shape.ts'
 import { OndeckError } from '../../errors.ts'
@@ -12,6 +12,7 @@ import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
 import { editOperations } from './edit.ts'
+import { runningSessions } from './history-reads.ts'
 import {
   handoffId,
   meant,
@@ -260,6 +261,13 @@ export const readOverview = storeOperation({
     const summaries = await lists.overview(visible)
     const overview = summaries.map((summary) => (isHidden(summary.project) ? summaryOf(summary.project, []) : summary))
     return { projects: lists.projects(visible), overview }
+  },
+  async complete(output, call) {
+    // The lists are shown without this where history is away, or is not the caller's to read.
+    const sessions = await call(runningSessions, {}).catch(() => undefined)
+    return sessions && !sessions.engine
+      ? { ...output, overview: withRunning(output.overview, sessions.running) }
+      : output
   },
   text: ({ overview }, view) => overviewText(overview, view),
 })
