@@ -10,11 +10,16 @@ const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/host/engine-program.ts
 
 /** Each pack takes these modules and all that they import, but for what an earlier pack has. */
 const PACKS: Record<string, string[]> = {
-  paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts', 'src/client/backend/remote.ts'],
+  paint: [PROGRAMS.ondeck, 'src/cli/commands/hook.ts'],
   engines: ['src/host/engines.ts', 'src/host/thread-engine.ts'],
   operations: ['src/cli/operation-commands.ts', 'src/api/engine.ts', 'src/host/local-engine.ts'],
   history: ['src/api/operations/history.ts', 'src/host/history-engine.ts'],
-  store: ['src/client/paint/sync.ts', 'src/host/store-engine.ts'],
+  store: [
+    'src/client/paint/publish.ts',
+    'src/client/paint/gather.ts',
+    'src/client/outgoing.ts',
+    'src/host/store-engine.ts',
+  ],
 }
 
 const { outputFiles, metafile } = await build({

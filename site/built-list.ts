@@ -2,7 +2,8 @@ import { listProjects, readBrief } from '../src/api/operations/list.ts'
 import { listHtml } from '../src/brief/html/list.ts'
 import { welcomeHtml } from '../src/brief/html/page.ts'
 import type { Brief } from '../src/brief/types.ts'
-import { createClient } from '../src/client/backend/client.ts'
+import { deadlineIn } from '../src/client/backend/backend.ts'
+import { remoteBackend } from '../src/client/backend/remote.ts'
 import { findCheckout } from '../src/client/checkout.ts'
 import { homeFolder, type Server, serverOf } from '../src/client/config.ts'
 import { findCandidates } from '../src/client/paint/discovery.ts'
@@ -15,11 +16,11 @@ const SERVER_DEADLINE_MS = 15_000
 
 /** A server that is down must not stop the deploy that would mend it. */
 async function fromServer(server: Server): Promise<Brief | undefined> {
-  const client = createClient(homeFolder(), server)
-  client.deadline = process.uptime() * 1000 + SERVER_DEADLINE_MS
+  const { call } = remoteBackend(homeFolder(), server)
+  const deadline = deadlineIn(SERVER_DEADLINE_MS)
   try {
-    const project = ONDECK_PROJECT || (await client.call(listProjects, {})).projects[0]
-    return project ? await client.call(readBrief, { project, unreconciled: true }) : undefined
+    const project = ONDECK_PROJECT || (await call(listProjects, {}, deadline)).projects[0]
+    return project ? await call(readBrief, { project, unreconciled: true }, deadline) : undefined
   } catch (error) {
     console.warn(`\nThe site is built without a list: ${messageOf(error)}`)
     return undefined
@@ -30,7 +31,9 @@ async function lastList(): Promise<Brief | undefined> {
   const server = !ONDECK_FROM && serverOf(homeFolder())
   if (server) return fromServer(server)
   const checkout = findCheckout(process.cwd(), ONDECK_PROJECT || undefined)
-  const wrapUp = ONDECK_FROM ? gatherFile(checkout, ONDECK_FROM) : await gatherFound(checkout, findCandidates(checkout))
+  const wrapUp = await (ONDECK_FROM
+    ? gatherFile(checkout, ONDECK_FROM)
+    : gatherFound(checkout, findCandidates(checkout)))
   return wrapUp && unreconciled(wrapUp, GITHUB_API_URL, Date.now())
 }
 

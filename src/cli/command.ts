@@ -1,6 +1,4 @@
-import type { Call, EngineName } from '../api/operation.ts'
-import type { Route } from '../api/route.ts'
-import type { Checkout } from '../client/checkout.ts'
+import type { Client } from '../client/client.ts'
 import type { Style } from '../text/terminal.ts'
 
 export interface Flag {
@@ -9,37 +7,17 @@ export interface Flag {
   value?: string
 }
 
-/** The embedded store or the configured server. A server that cannot be reached throws `unavailable`. */
-export interface Client {
-  /** `embedded`, or the server's address. */
-  target: string
-  call: Call
-  /** Starts an embedded engine ahead of the first call. `apart` has it work while this thread does. */
-  prepare?(engine: EngineName, apart?: boolean): Promise<void>
-  /** The server's routes, without an operation's schemas to load. Absent for the embedded store. */
-  send?(route: Route, input: Record<string, unknown>): Promise<unknown>
-  /** Makes calls to a server fail at this time by `process.uptime()`, in ms; undefined lifts it. */
-  deadline?: number
-  /** How far the server's clock is ahead of this one, in ms. */
-  skew?: number
-  close?(): Promise<void>
-}
-
-export interface Invocation {
+/** One command line, and the client that it runs in. */
+export interface Invocation extends Client {
   /** What stands before `--`. */
   args: string[]
   /** What stands after `--`. */
   rest: string[]
   /** By name without dashes; a switch is `true`. */
   flags: Record<string, string | boolean | undefined>
-  /** `ONDECK_HOME`. */
-  home: string
-  client: Client
   style: Style
-  /** The working folder's checkout, with `--project` applied. */
-  checkout(): Checkout
   project(): string
-  /** The time by the server's clock, where there is one. */
+  /** The time by the store's clock. */
   now(): number
   /** Prints `data` under `--json`, else `text`. */
   print(data: unknown, text: string): void

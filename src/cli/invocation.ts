@@ -1,31 +1,41 @@
-import { createClient } from '../client/backend/client.ts'
+import type { Backend } from '../client/backend/backend.ts'
+import { embeddedBackend } from '../client/backend/embedded.ts'
+import { remoteBackend } from '../client/backend/remote.ts'
 import { type Checkout, findCheckout } from '../client/checkout.ts'
 import { homeFolder, serverOf } from '../client/config.ts'
 import { outputStyle, say } from '../system/streams.ts'
 import { inertJson } from '../text/terminal.ts'
-import type { Client, Invocation } from './command.ts'
+import type { Invocation } from './command.ts'
 
-/** The checkout and the client are found when first asked for, so that a fault in one stops only who needs it. */
+/** The checkout and the backend are found when first asked for, so that a fault in one stops only what needs it. */
 export function createInvocation(parsed: Pick<Invocation, 'args' | 'rest' | 'flags'>): Invocation {
   const home = homeFolder()
-  let client: Client | undefined
+  let opened: Backend | undefined
   let found: Checkout | undefined
+
+  function backend(): Backend {
+    if (opened) return opened
+    const server = serverOf(home)
+    opened = server ? remoteBackend(home, server) : embeddedBackend(home)
+    return opened
+  }
+
   function checkout(): Checkout {
     found ??= findCheckout(process.cwd(), parsed.flags.project as string | undefined)
     return found
   }
+
   return {
     ...parsed,
     home,
-    get client() {
-      client ??= createClient(home, serverOf(home))
-      return client
+    get backend() {
+      return backend()
     },
     style: outputStyle(),
     checkout,
     project: () => checkout().project,
-    now: () => Date.now() + (client?.skew ?? 0),
+    now: () => backend().now(),
     print: (data, text) => say(parsed.flags.json ? inertJson(data) : text),
-    close: async () => client?.close?.(),
+    close: async () => opened?.close(),
   }
 }

@@ -35,13 +35,18 @@ function parse(argv: string[], command: Command): Pick<Invocation, 'args' | 'res
   if (!dashes) return { args: [], rest, flags: {} }
   const flags = Object.entries({ ...COMMON_FLAGS, ...command.flags })
   const options = Object.fromEntries(
-    flags.map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
+    flags.map(([name, { value }]) => [
+      name,
+      { type: value ? 'string' : 'boolean', multiple: name === 'project' } as const,
+    ]),
   )
   try {
     const args = argv.slice(0, dashes).map((word) => (word === '-h' ? '--help' : word))
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true })
     if (positionals.length && !command.usage) throw new Error(`Unexpected argument '${positionals[0]}'`)
-    return { args: positionals, rest, flags: values }
+    // A token can be for several projects. Elsewhere the list is refused, as no project's name.
+    const project = values.project && { project: [values.project].flat().join(',') }
+    return { args: positionals, rest, flags: { ...(values as Invocation['flags']), ...project } }
   } catch (error) {
     throw new UsageError(`${messageOf(error).split(/\.\s/)[0]}.`)
   }

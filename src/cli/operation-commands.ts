@@ -1,14 +1,23 @@
 import { fieldsOf, fromStrings, inputSchema } from '../api/fields.ts'
 import { type Operation, validate } from '../api/operation.ts'
+import { callStore } from '../client/calls.ts'
+import { placeOf } from '../client/client.ts'
 import { messageOf } from '../errors.ts'
 import { type Command, type Flag, type Invocation, UsageError } from './command.ts'
 
+/** The checkout gives these, so they are no options. */
+const PLACE_FIELDS = ['branch', 'checkout']
+
 const dashed = (field: string): string => field.replaceAll('_', '-')
+
+/** A list belongs to this folder's project and checkout. History spans all projects unless one is named. */
+const isOfList = (operation: Operation): boolean =>
+  operation.engine === 'store' && fieldsOf(operation).project?.type === 'string'
 
 function flagsOf(operation: Operation): Record<string, Flag> {
   const { argument, defaults = {} } = operation.command ?? {}
   const flags = Object.entries(fieldsOf(operation))
-    .filter(([field]) => field !== argument?.field)
+    .filter(([field]) => field !== argument?.field && !(isOfList(operation) && PLACE_FIELDS.includes(field)))
     .map(([field, schema]): [string, Flag] => {
       const usual = defaults[field] ?? schema.default
       const about = (schema.description ?? `One of ${schema.enum?.join(', ')}`).replace(/\.$/, '')
@@ -23,7 +32,8 @@ function flagsOf(operation: Operation): Record<string, Flag> {
   return Object.fromEntries(flags)
 }
 
-function inputOf(operation: Operation, { args, rest, flags, project }: Invocation): Record<string, unknown> {
+function inputOf(operation: Operation, invocation: Invocation): Record<string, unknown> {
+  const { args, rest, flags } = invocation
   const { argument, defaults } = operation.command ?? {}
   const given: Record<string, string> = {}
   for (const field of Object.keys(fieldsOf(operation))) {
@@ -31,13 +41,16 @@ function inputOf(operation: Operation, { args, rest, flags, project }: Invocatio
     if (value !== undefined) given[field] = String(value)
   }
   if (argument && args.length + rest.length) given[argument.field] = [...args, ...rest].join(' ')
-  // A list belongs to this folder's project. History spans all projects unless one is named.
-  if (operation.engine === 'store' && 'project' in fieldsOf(operation)) given.project = project()
+  if (isOfList(operation)) given.project = invocation.project()
 
   const missing = inputSchema(operation).required?.find((field) => !(field in given))
   if (missing)
     throw new UsageError(`${missing === argument?.field ? argument.label : `--${dashed(missing)}`} is missing.`)
-  const input = { ...defaults, ...fromStrings(operation, given) }
+  const input = {
+    ...defaults,
+    ...fromStrings(operation, given),
+    ...('checkout' in fieldsOf(operation) && placeOf(invocation)),
+  }
   try {
     validate(operation.input, input)
   } catch (error) {
@@ -53,7 +66,10 @@ const commandOf = (operation: Operation): Command => ({
     return flagsOf(operation)
   },
   async run(invocation) {
-    const output = await invocation.client.call(operation, inputOf(operation, invocation))
+    const input = inputOf(operation, invocation)
+    const output = await (isOfList(operation)
+      ? callStore(invocation, operation, input)
+      : invocation.backend.call(operation, input))
     invocation.print(output, operation.text?.(output, { style: invocation.style, now: invocation.now() }) ?? '')
     return operation.unreachable && (output as { engine: string | null }).engine ? 3 : 0
   },

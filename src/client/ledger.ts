@@ -1,7 +1,7 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, writeSync } from 'node:fs'
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, realpathSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Invocation } from '../cli/command.ts'
 import { makePrivateFolder, writeWhole } from '../system/files.ts'
+import type { Client } from './client.ts'
 
 const SHARED_FOLDER = '.claude/session-hub/cache'
 const NAME = 'init-timings.jsonl'
@@ -21,14 +21,16 @@ export interface Entry {
   /** What entered a model's context. */
   context_bytes?: number
   context_tokens?: number
-  /** Joins the start of a judgment pass to its end. */
+  /** Joins the start of a judge's run to its end. */
   run?: string
   pid?: number
 }
 
-export function ledgerFile({ home, checkout }: Invocation): string {
+export function ledgerFile({ home, checkout }: Client): string {
   const shared = join(checkout().root, SHARED_FOLDER)
-  return join(existsSync(shared) ? shared : home, NAME)
+  // A cloned repository could link that folder to any of the user's.
+  const isShared = existsSync(shared) && realpathSync.native(shared) === shared
+  return join(isShared ? shared : home, NAME)
 }
 
 /** Uses git's private list of ignored files, which is itself never committed. */
@@ -40,15 +42,15 @@ function keepOutOfCommits(gitFolder: string): void {
 
 /** Appends one line. `context` is the text that a model was given. A ledger that cannot be written stops nothing. */
 export function record(
-  invocation: Invocation,
+  client: Client,
   entry: Pick<Entry, 'step' | 'tier' | 'session' | 'run' | 'pid'> & { ms?: number },
   context = '',
 ): void {
   try {
-    const { gitFolder, project } = invocation.checkout()
-    const file = ledgerFile(invocation)
-    if (file === join(invocation.home, NAME)) makePrivateFolder(invocation.home)
-    else if (gitFolder) keepOutOfCommits(gitFolder)
+    const { git, project } = client.checkout()
+    const file = ledgerFile(client)
+    if (file === join(client.home, NAME)) makePrivateFolder(client.home)
+    else if (git) keepOutOfCommits(git.common)
 
     const bytes = Buffer.byteLength(context)
     const ms = Math.round(entry.ms ?? process.uptime() * 1000)

@@ -196,7 +196,7 @@ describe('the hand-off', () => {
 
   test('comes from under --section', async () => {
     user.write('HANDOFF.md', '## Garden\n- Weed\n\n## Kitchen\n- Cook\n')
-    expect((await user.run()).stdout).toContain('--section')
+    expect((await user.run()).stdout).toContain('its likeliest lists are shown')
     expect(texts(await user.json(['--section', 'kitchen']))).toEqual(['Cook'])
     expect(texts(await user.json())).toEqual(['Cook'])
   })

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
-import { createClient } from '../../src/client/backend/client.ts'
+import { remoteBackend } from '../../src/client/backend/remote.ts'
 import type { History } from '../../src/history/history.ts'
 import { openHistory } from '../../src/host/history-engine.ts'
 import { callOn, type Shorthand, shorthand } from '../history/local.ts'
@@ -66,7 +66,7 @@ it('loses nothing to a server that is killed, and says while it is away that his
     user.remove()
   })
   const path = user.write(`${ID}.jsonl`, TRANSCRIPT)
-  const { found } = shorthand(createClient(user.home, { url: server.url, token: ADMIN }).call)
+  const { found } = shorthand(remoteBackend(user.home, { url: server.url, token: ADMIN }).call)
   const { done } = user.start(['session', 'upload', path], { env: server.env })
   await soon(async () => expect(await found('part0')).toEqual([ID]))
   await server.kill()

@@ -8,6 +8,7 @@ import type { Call } from '../../src/api/operation.ts'
 import { forgetSession, listSessions } from '../../src/api/operations/history.ts'
 import type { Invocation } from '../../src/cli/command.ts'
 import { command } from '../../src/cli/commands/session-upload.ts'
+import { embeddedBackend } from '../../src/client/backend/embedded.ts'
 import type { Report } from '../../src/client/upload/file-upload.ts'
 import { OndeckError } from '../../src/errors.ts'
 import { DAY } from '../../src/text/phrases.ts'
@@ -40,8 +41,8 @@ function write(name: string, content: string | Uint8Array): string {
 
 async function upload(args: string[], flags: Invocation['flags'] = {}, call: Call = history.call): Promise<Report[]> {
   const print = vi.fn()
-  const client = { target: 'embedded', call }
-  await command.run({ args, rest: [], flags, home: folder, client, style: PLAIN, project: () => 'acme/web', print })
+  const backend = { ...embeddedBackend(folder), call }
+  await command.run({ args, rest: [], flags, home: folder, backend, style: PLAIN, project: () => 'acme/web', print })
   return print.mock.lastCall?.[0].sessions
 }
 

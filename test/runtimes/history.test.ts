@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import type { Call } from '../../src/api/operation.ts'
 import { importHistory, sessionStatuses } from '../../src/api/operations/history.ts'
-import { createClient } from '../../src/client/backend/client.ts'
+import { remoteBackend } from '../../src/client/backend/remote.ts'
 import type { ExportRecord } from '../../src/history/types.ts'
 import { openHistory } from '../../src/host/history-engine.ts'
 import { shorthand } from '../history/local.ts'
@@ -29,7 +29,7 @@ describe.each(RUNTIMES)('history on %s', (runtime) => {
   })
   afterAll(() => server?.close())
   const call: Call = (operation, input) =>
-    createClient(server.folder, { url: server.url, token: ADMIN }).call(operation, input)
+    remoteBackend(server.folder, { url: server.url, token: ADMIN }).call(operation, input)
 
   // First, since the sweep runs once a day.
   it('sweeps expired sessions from its cron', async () => {

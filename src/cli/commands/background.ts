@@ -1,10 +1,10 @@
-import { dailyWork } from '../../api/cron.ts'
+import { currentBrief } from '../../client/calls.ts'
 import { readConfig } from '../../client/config.ts'
-import { JUDGE_SECONDS, runPass } from '../../client/judge/pass.ts'
-import { currentBrief } from '../../client/paint/current.ts'
-import { wantsJudgment } from '../../client/paint/follow-up.ts'
-import { refreshed } from '../../client/paint/refresh.ts'
+import { standInForCron, wantsJudgment } from '../../client/follow-up.ts'
+import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
+import { refreshed } from '../../client/refresh.ts'
 import { forgetOldRelays } from '../../client/relay.ts'
+import { reportSince } from '../../client/since.ts'
 import type { Command } from '../command.ts'
 
 export const command: Command = {
@@ -12,17 +12,18 @@ export const command: Command = {
   flags: {
     refresh: { description: 'Sweep GitHub.' },
     judge: { description: 'Run the configured judge, if the list still needs it.' },
+    since: { description: 'Work out what has happened since the hand-off.' },
     session: { value: 'ID', description: "The agent session that has started. Uploads the project's sessions." },
   },
   async run(invocation) {
-    const { flags, client, home } = invocation
+    const { flags, home } = invocation
     const session = String(flags.session ?? 'cli')
 
     async function list(): Promise<void> {
       const brief = await (flags.refresh ? refreshed(invocation) : currentBrief(invocation))
       const { judge } = readConfig(home)
       if (flags.judge && judge && wantsJudgment(brief, invocation.now())) {
-        await runPass(invocation, brief, { command: judge, timeoutMs: JUDGE_SECONDS * 1000, session })
+        await runJudge(invocation, brief, { command: judge, timeoutMs: JUDGE_SECONDS * 1000, session })
       }
     }
 
@@ -32,7 +33,7 @@ export const command: Command = {
         const { command: upload } = await import('./session-upload.ts')
         await upload.run({ ...invocation, flags: { quiet: true } })
       }
-      if (!client.send) await dailyWork(client.call)
+      await reportSince(invocation).finally(() => standInForCron(invocation))
     }
 
     const outcomes = await Promise.allSettled([list(), history()])

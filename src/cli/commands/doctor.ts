@@ -5,8 +5,9 @@ import { AGENTS, agentFiles } from '../../agents/setup/setup.ts'
 import { listSessions } from '../../api/operations/history.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
 import { WARM_MS } from '../../brief/freshness.ts'
-import { currentBrief } from '../../client/paint/current.ts'
-import { refreshed } from '../../client/paint/refresh.ts'
+import { deadlineIn } from '../../client/backend/backend.ts'
+import { currentBrief } from '../../client/calls.ts'
+import { refreshed } from '../../client/refresh.ts'
 import { toOndeckError } from '../../errors.ts'
 import type { Status } from '../../lists/upkeep.ts'
 import { readText } from '../../system/files.ts'
@@ -30,20 +31,20 @@ const fail = (check: string, detail: string, fix: string): Finding => ({ check, 
 
 async function githubFinding(invocation: Invocation, status: Status, maySweep: boolean): Promise<Finding> {
   const { delta } = (await (maySweep ? refreshed(invocation) : currentBrief(invocation, { fresh: true }))).freshness
-  const fix = invocation.client.send ? 'Set GITHUB_TOKEN on the server.' : 'Run `gh auth login`, or set GITHUB_TOKEN.'
+  const fix = invocation.backend.url ? 'Set GITHUB_TOKEN on the server.' : 'Run `gh auth login`, or set GITHUB_TOKEN.'
   if (delta.error) return fail('GitHub', delta.error, `Check the network and the token. ${fix}`)
   if (!status.github_token) return note('GitHub', 'no token: public repositories only, at 60 requests an hour', fix)
   return ok('GitHub', delta.at ? `read ${ago(delta.at, invocation.now())}` : 'has a token; nothing read yet')
 }
 
-function serverFindings({ client, now }: Invocation, { cron_at, webhook_at, kv_error }: Status): Finding[] {
-  if (!client.send)
+function serverFindings({ backend, now }: Invocation, { cron_at, webhook_at, kv_error }: Status): Finding[] {
+  if (!backend.hasCron)
     return [
       ok('Cron', 'none is needed: a first paint refreshes a stale list'),
       ok('Webhook', 'none is needed without a server'),
     ]
   const cron = cron_at ? `last ran ${ago(cron_at, now())}` : 'has never run'
-  const hook = `Optional: add a webhook for ${client.target}/webhooks/github, with the secret in ONDECK_WEBHOOK_SECRET.`
+  const hook = `Optional: add a webhook for ${backend.url}/webhooks/github, with the secret in ONDECK_WEBHOOK_SECRET.`
   return [
     cron_at && now() - Date.parse(cron_at) < WARM_MS
       ? ok('Cron', cron)
@@ -76,17 +77,15 @@ function hooksFinding({ checkout }: Invocation): Finding {
 
 async function storeFindings(invocation: Invocation): Promise<Finding[]> {
   try {
-    const { client, home } = invocation
-    client.deadline = process.uptime() * 1000 + SERVER_DEADLINE_MS
-    const status = await client.call(readStatus, {})
-    client.deadline = undefined
-    const { engine } = await client.call(listSessions, { limit: 1 })
+    const { backend, home } = invocation
+    const status = await backend.call(readStatus, {}, deadlineIn(SERVER_DEADLINE_MS))
+    const { engine } = await backend.call(listSessions, { limit: 1 })
     const writes = allows(status.scope, 'write')
     const token = `"${status.name}", scope ${status.scope}`
     return [
-      ok('Server', client.send ? client.target : `none: the store is embedded, in ${home}`),
+      ok('Server', backend.url ?? `none: the store is embedded, in ${home}`),
       writes
-        ? ok('Token', client.send ? token : 'none is needed')
+        ? ok('Token', backend.url ? token : 'none is needed')
         : note('Token', token, 'To publish and upload, log in with a token of scope write.'),
       engine ? fail('History', engine, 'Check the disk that holds it.') : ok('History', 'readable'),
       await githubFinding(invocation, status, writes),
@@ -96,7 +95,7 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
     const { code, message } = toOndeckError(error)
     if (code === 'invalid') return [fail('Settings', message, 'Mend that setting.')]
     if (code === 'unauthorized')
-      return [ok('Server', invocation.client.target), fail('Token', message, 'Run `ondeck login URL`.')]
+      return [ok('Server', invocation.backend.url ?? 'embedded'), fail('Token', message, 'Run `ondeck login URL`.')]
     return [
       fail(
         'Server',

@@ -73,11 +73,11 @@ export const command: Command = {
   usage: '[FILE|-]',
   description:
     "Write everything to one file. That is all projects' hand-offs and revisions, the history, and the tokens' hashes.",
-  async run({ args, client, print }) {
+  async run({ args, backend, print }) {
     const [file = '-', ...more] = args
     if (more.length || (!args.length && atTerminal())) throw new UsageError('Name one file, such as ondeck.jsonl.')
-    if (file === '-') return void (await writeAll(client.call, say))
-    const records = await exportTo(client.call, file)
+    if (file === '-') return void (await writeAll(backend.call, say))
+    const records = await exportTo(backend.call, file)
     return void print({ file, records }, `Exported ${count(records, 'record')} to ${file}.`)
   },
 }

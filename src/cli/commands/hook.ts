@@ -1,9 +1,11 @@
 import { briefText } from '../../brief/text.ts'
+import { currentBrief } from '../../client/calls.ts'
+import { within } from '../../client/client.ts'
 import { detach } from '../../client/detach.ts'
+import { followUp } from '../../client/follow-up.ts'
 import { record } from '../../client/ledger.ts'
-import { currentBrief } from '../../client/paint/current.ts'
+import { noteShown } from '../../client/memory.ts'
 import { firstPaint } from '../../client/paint/first-paint.ts'
-import { followUp } from '../../client/paint/follow-up.ts'
 import { lastTold, noteTold, relayText } from '../../client/relay.ts'
 import { messageOf } from '../../errors.ts'
 import { readInput, say } from '../../system/streams.ts'
@@ -51,11 +53,11 @@ async function sessionStart(invocation: Invocation, session: string): Promise<vo
 async function promptSubmitted(invocation: Invocation, session: string): Promise<void> {
   const told = lastTold(invocation.home, session)
   if (!told) return
-  invocation.client.deadline = process.uptime() * 1000 + RELAY_DEADLINE_MS
-  const brief = await currentBrief(invocation, { fresh: invocation.client.send && true })
+  const brief = await currentBrief(within(invocation, RELAY_DEADLINE_MS), { latest: true })
   const text = relayText(told, brief, invocation.now())
   if (!text) return
   noteTold(invocation.home, session, brief)
+  noteShown(invocation, brief)
   record(invocation, { step: 'relay', tier: 2, session }, tell('UserPromptSubmit', text))
 }
 

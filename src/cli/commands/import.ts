@@ -121,14 +121,14 @@ async function sendAll(call: Call, source: Source, show: (line: string) => void)
 export const command: Command = {
   usage: 'FILE|-',
   description: 'Add the contents of an export to this store. It removes nothing, and can be repeated.',
-  async run({ args, client, print }) {
+  async run({ args, backend, print }) {
     const [file = '-', ...more] = args
     if (more.length || (!args.length && process.stdin.isTTY)) {
       throw new UsageError('Name one file, or - for standard input.')
     }
     const source = sourceOf(file)
-    const { records, fault } = await withProgress((show) => sendAll(client.call, source, show))
-    const { repairs } = await client.call(finishImport, {})
+    const { records, fault } = await withProgress((show) => sendAll(backend.call, source, show))
+    const { repairs } = await backend.call(finishImport, {})
     if (!fault && !repairs.length) return void print({ records }, `Imported ${count(records, 'record')}.`)
 
     const sentences = [

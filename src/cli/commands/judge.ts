@@ -1,7 +1,7 @@
 import { revisionsText } from '../../brief/changes.ts'
 import { headerText } from '../../brief/text.ts'
 import { readConfig, updateConfig } from '../../client/config.ts'
-import { JUDGE_SECONDS, runPass } from '../../client/judge/pass.ts'
+import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
 import { upToDate } from '../../client/paint/first-paint.ts'
 import { complain } from '../../system/streams.ts'
 import { type Command, secondsFlag, UsageError } from '../command.ts'
@@ -35,7 +35,7 @@ export const command: Command = {
     if (!judge?.length) throw new UsageError('There is no judge: give one, as in `ondeck judge -- claude -p`.')
     const timeoutMs = secondsFlag(flags, 'timeout', JUDGE_SECONDS)
     const { brief: seen } = await upToDate(invocation)
-    const result = await runPass(invocation, seen, {
+    const result = await runJudge(invocation, seen, {
       command: judge,
       timeoutMs,
       focus: flags.focus as string | undefined,
@@ -45,7 +45,7 @@ export const command: Command = {
     const { brief, outcome } = result
     const said = {
       posted: revisionsText(brief.revisions.slice(-1), brief, Number.POSITIVE_INFINITY),
-      busy: 'A pass is already running, so no other was started.',
+      busy: 'A judge is already running, so no other was started.',
       failed: '',
     }
     invocation.print(brief, `${headerText(brief, { style, now: invocation.now() })}\n\n${said[outcome]}`.trimEnd())

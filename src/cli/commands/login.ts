@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { readStatus } from '../../api/operations/upkeep.ts'
-import { createClient } from '../../client/backend/client.ts'
+import { remoteBackend } from '../../client/backend/remote.ts'
 import { safeAddress, updateConfig } from '../../client/config.ts'
 import { readInput } from '../../system/streams.ts'
 import { oneLine } from '../../text/terminal.ts'
@@ -32,7 +32,7 @@ export const command: Command = {
     const url = safeAddress(args[0] as string)
     const token = String(flags.token ?? (process.env.ONDECK_TOKEN || (await askForToken()))).trim()
     if (!token) throw new UsageError('No token was given.')
-    const { name, scope } = await createClient(home, { url, token }).call(readStatus, {})
+    const { name, scope } = await remoteBackend(home, { url, token }).call(readStatus, {})
     updateConfig(home, { url, token })
     const moving = `\nThe embedded store stays as it is. To move it: log out, \`ondeck export FILE\`, log in, \`ondeck import FILE\`.`
     const text =

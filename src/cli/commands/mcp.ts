@@ -1,54 +1,73 @@
 import { once } from 'node:events'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import type { Scope } from '../../access/scopes.ts'
 import { createMcpServer } from '../../api/mcp.ts'
-import type { Call } from '../../api/operation.ts'
-import { publishHandoff, readBrief } from '../../api/operations/list.ts'
+import type { Call, Operation } from '../../api/operation.ts'
+import { editList } from '../../api/operations/edit.ts'
+import { makeDraft, publishHandoff, readBrief } from '../../api/operations/list.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
 import type { Brief } from '../../brief/types.ts'
-import { detach } from '../../client/detach.ts'
-import { sawBrief } from '../../client/paint/memory.ts'
-import type { Command, Invocation } from '../command.ts'
+import { deadlineIn } from '../../client/backend/backend.ts'
+import { callStore, currentBrief } from '../../client/calls.ts'
+import { findCheckout } from '../../client/checkout.ts'
+import { type Client, placeOf } from '../../client/client.ts'
+import { draftRequest } from '../../client/draft.ts'
+import { followUp } from '../../client/follow-up.ts'
+import { noteShown } from '../../client/memory.ts'
+import { findLocal, markPublished } from '../../client/paint/local.ts'
+import type { Command } from '../command.ts'
 
 const STATUS_DEADLINE_MS = 3000
 
-/** With the server out of reach all tools are offered: it checks each call itself. */
-async function scopeOf({ client }: Invocation): Promise<Scope> {
-  if (!client.send) return 'admin'
-  client.deadline = process.uptime() * 1000 + STATUS_DEADLINE_MS
-  const status = await client.call(readStatus, {}).catch(() => undefined)
-  client.deadline = undefined
-  return status?.scope ?? 'admin'
+type Input = Record<string, unknown>
+
+/** What only this machine knows, and a tool's call for this checkout's project needs. */
+async function localInput(client: Client, { name, input: schema }: Operation): Promise<Input> {
+  const place = 'checkout' in schema.shape ? placeOf(client) : {}
+  const { settings, foreign } = client.checkout()
+  if (name === publishHandoff.name && !foreign) return { ...place, settings }
+  if (name === makeDraft.name) return { ...place, ...(await draftRequest(client, await currentBrief(client))) }
+  if (name === editList.name) return { ...place, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone }
+  return { ...place }
+}
+
+async function callTool(client: Client, operation: Operation, given: Input): Promise<unknown> {
+  if (operation.engine !== 'store') return client.backend.call(operation, given)
+  const isHere = String(given.project).toLowerCase() === client.checkout().project
+  const output = await callStore(
+    client,
+    operation,
+    isHere ? { ...given, ...(await localInput(client, operation)) } : given,
+  )
+
+  const published = operation.name === publishHandoff.name
+  if (!published && operation.name !== readBrief.name) return output
+  const brief = output as Brief
+  if (isHere) noteShown(client, brief)
+  // The folder's own files must not then be published over what the agent has sent.
+  if (isHere && published) markPublished(client, findLocal(client))
+  followUp(client, { brief, published })
+  return output
 }
 
 export const command: Command = {
   description: 'Serve the MCP tools on standard input and output, from the embedded store or the server.',
   async run(invocation) {
-    const { client } = invocation
-    const { project, settings, foreign } = invocation.checkout()
+    const { home, backend, flags } = invocation
     const calls = new Set<Promise<unknown>>()
 
-    const forward: Call = async (operation, input) => {
-      const wrapsUp = operation.name === publishHandoff.name
-      const output = await client.call(
-        operation,
-        wrapsUp && !foreign && input.project === project ? { settings, ...input } : input,
-      )
-      const brief = output as Brief
-      if (brief.project === project) sawBrief(invocation, brief)
-      // The embedded store has no cron.
-      const stale = operation.name === readBrief.name && brief.freshness.delta.state !== 'warm'
-      if (!client.send && (wrapsUp || stale)) detach(['background', `--project=${brief.project}`, '--refresh'])
-      return output
-    }
     const call: Call = async (operation, input) => {
-      const answer = forward(operation, input)
+      // An agent changes its branch while this runs.
+      const checkout = findCheckout(process.cwd(), flags.project as string | undefined)
+      const answer = callTool({ home, backend, checkout: () => checkout }, operation as Operation, input)
       calls.add(answer)
-      return answer.finally(() => calls.delete(answer))
+      return answer.finally(() => calls.delete(answer)) as never
     }
 
-    const scope = await scopeOf(invocation)
-    serveStdio(() => createMcpServer({ call, scope, project }))
+    // With the server out of reach all tools are offered: it checks each call itself.
+    const asking = backend.url ? backend.call(readStatus, {}, deadlineIn(STATUS_DEADLINE_MS)) : undefined
+    const status = await asking?.catch(() => undefined)
+    const project = invocation.project()
+    serveStdio(() => createMcpServer({ call, scope: status?.scope ?? 'admin', history: status?.history, project }))
     await once(process.stdin, 'end')
     await Promise.allSettled(calls)
     return 0

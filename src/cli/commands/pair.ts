@@ -25,15 +25,15 @@ export const command: Command = {
     'read-only': { description: 'Let it only read.' },
     url: { value: 'URL', description: 'The address at which the phone reaches the server, if that is another.' },
   },
-  async run({ flags, client, home, style, print }) {
-    const address = flags.url ?? (client.send ? client.target : servedAt(home))
+  async run({ flags, backend, home, style, print }) {
+    const address = flags.url ?? backend.url ?? servedAt(home)
     if (!address)
       throw new OndeckError(
         'unavailable',
         'There is no server to pair with. Run `ondeck serve`, or `ondeck login URL`.',
       )
     const server = safeAddress(String(address))
-    const offer = await client.call(offerPairing, {
+    const offer = await backend.call(offerPairing, {
       name: flags.name as string | undefined,
       read_only: Boolean(flags['read-only']),
     })

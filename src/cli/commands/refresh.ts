@@ -1,19 +1,26 @@
-import { briefText } from '../../brief/text.ts'
+import { isNowhere } from '../../client/follow-up.ts'
+import { isRefusal } from '../../client/outbox.ts'
 import { upToDate } from '../../client/paint/first-paint.ts'
-import { isRefusal } from '../../client/paint/publish.ts'
-import { refreshed } from '../../client/paint/refresh.ts'
+import { withNotices } from '../../client/paint/local.ts'
+import { refreshed } from '../../client/refresh.ts'
+import { reportSince } from '../../client/since.ts'
 import { complain } from '../../system/streams.ts'
 import type { Command } from '../command.ts'
+import { showBrief } from '../show.ts'
 
 export const command: Command = {
   description: 'Sweep GitHub now, wait, and show the list. Exits 3 where GitHub could not be read in full.',
   async run(invocation) {
-    await upToDate(invocation).catch((error) => {
+    const before = await upToDate(invocation).catch((error) => {
       if (!isRefusal(error)) throw error
       complain(`${error.message} The previous list stands.`)
     })
+    if (before && isNowhere(invocation, before.brief)) return void showBrief(invocation, before.brief)
+    // A token that cannot write reports nothing, and that must not stop the sweep.
+    await reportSince(invocation).catch(() => undefined)
     const brief = await refreshed(invocation)
-    invocation.print(brief, briefText(brief, { style: invocation.style, now: invocation.now() }))
+    const notices = before?.brief.notices.filter((notice) => !brief.notices.includes(notice)) ?? []
+    showBrief(invocation, withNotices(brief, notices))
     return brief.freshness.delta.error ? 3 : 0
   },
 }

@@ -1,12 +1,11 @@
 import { BODY_BYTES } from '../../api/http/body.ts'
 import { validate } from '../../api/operation.ts'
 import { postRevision } from '../../api/operations/judgment.ts'
-import { briefText } from '../../brief/text.ts'
-import { currentBrief } from '../../client/paint/current.ts'
-import { sawBrief } from '../../client/paint/memory.ts'
+import { callStore, currentBrief } from '../../client/calls.ts'
 import { readInput } from '../../system/streams.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { type Command, UsageError } from '../command.ts'
+import { showBrief } from '../show.ts'
 
 export const command: Command = {
   usage: '[FILE|-]',
@@ -18,7 +17,7 @@ export const command: Command = {
     'idempotency-key': { value: 'KEY', description: 'Makes a retry apply once.' },
   },
   async run(invocation) {
-    const { args, flags, style } = invocation
+    const { args, flags } = invocation
     const unchanged = flags['no-changes']
     if (unchanged ? args.length : args.length > 1 || (!args.length && process.stdin.isTTY)) {
       throw new UsageError('Give one file, - for standard input, or --no-changes.')
@@ -33,10 +32,6 @@ export const command: Command = {
       project: invocation.project(),
       handoff,
     }
-    const brief = sawBrief(
-      invocation,
-      await invocation.client.call(postRevision, validate(postRevision.input, revision)),
-    )
-    return void invocation.print(brief, briefText(brief, { style, now: invocation.now() }))
+    return void showBrief(invocation, await callStore(invocation, postRevision, validate(postRevision.input, revision)))
   },
 }

@@ -5,8 +5,10 @@ import { offerPairing } from '../../api/operations/access.ts'
 import { publishHandoff } from '../../api/operations/list.ts'
 import { briefText } from '../../brief/text.ts'
 import type { Brief } from '../../brief/types.ts'
-import { EMBEDDED } from '../../client/backend/client.ts'
-import { lookAround, upToDate } from '../../client/paint/first-paint.ts'
+import { embeddedBackend } from '../../client/backend/embedded.ts'
+import type { Client } from '../../client/client.ts'
+import { upToDate } from '../../client/paint/first-paint.ts'
+import { findLocal } from '../../client/paint/local.ts'
 import { messageOf } from '../../errors.ts'
 import { DEFAULT_PORT, refuseToStart } from '../../host/function.ts'
 import { packageFile } from '../../host/installation.ts'
@@ -22,11 +24,10 @@ function storedToken(file: string): string {
 }
 
 /** The list to show on starting: the named file's, the example, or this folder's. */
-async function openingList(invocation: Invocation): Promise<Brief> {
-  const { flags, client } = invocation
+async function openingList(client: Client, flags: Invocation['flags']): Promise<Brief> {
   if (flags.example && !flags.from) {
     const markdown = readText(packageFile('docs', 'example-handoff.md'))
-    return client.call(publishHandoff, { project: 'example', source: 'the example hand-off', markdown })
+    return client.backend.call(publishHandoff, { project: 'example', source: 'the example hand-off', markdown })
   }
   let from = flags.from as string | undefined
   if (from && flags.example) {
@@ -34,7 +35,7 @@ async function openingList(invocation: Invocation): Promise<Brief> {
     from = resolve(process.env.INIT_CWD ?? '', from)
     if (existsSync(from)) process.chdir(dirname(from))
   }
-  return (await upToDate(invocation, lookAround(invocation, { from }))).brief
+  return (await upToDate(client, findLocal(client, { from }))).brief
 }
 
 export const command: Command = {
@@ -61,8 +62,8 @@ export const command: Command = {
     writeWhole(servingFile(home), JSON.stringify({ url, pid: process.pid }))
 
     // This store is served even where the user is logged in to another.
-    const here: Invocation = Object.create(invocation, { client: { value: { target: EMBEDDED, call } } })
-    const brief = await openingList(here).catch((error) =>
+    const here = { home, checkout: invocation.checkout, backend: embeddedBackend(home, call) }
+    const brief = await openingList(here, flags).catch((error) =>
       flags.from ? refuseToStart(error) : complain(messageOf(error)),
     )
     const link = pairingLink(url, (await call(offerPairing, { name: 'browser on this machine' })).code)

@@ -30,7 +30,7 @@ export const command: Command = {
     'Run a command in a terminal whose output is a live session, secrets redacted. Exits as the command does.',
   flags: { name: { value: 'NAME', description: "The session's name; the command line otherwise." } },
 
-  async run({ args, rest, flags, home, client, project }) {
+  async run({ args, rest, flags, home, backend, project }) {
     const words = [...args, ...rest]
     if (!words.length) throw new UsageError('Name the command to record: ondeck session record -- npm test')
     const name = typeof flags.name === 'string' ? flags.name : words.join(' ')
@@ -51,7 +51,7 @@ export const command: Command = {
     const exited = once(child, 'exit').finally(() => stop.abort())
 
     // The command has the screen, and runs on whatever becomes of the upload.
-    const options = { client, name, named: true, projectOf: () => own }
+    const options = { backend, name, named: true, projectOf: () => own }
     const [report] = await follow([path], options, stop.signal, () => {}).catch((error) => [
       { session_id: '', error: messageOf(error) },
     ])

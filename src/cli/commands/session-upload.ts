@@ -102,7 +102,7 @@ export const command: Command = {
   },
 
   async run(invocation) {
-    const { flags, client } = invocation
+    const { flags, backend } = invocation
     const paths = [...invocation.args, ...invocation.rest]
     const named = paths.length > 0
     if (flags.all && named) throw new UsageError('Give either paths or --all.')
@@ -113,9 +113,9 @@ export const command: Command = {
     // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
     setFlagsFromString('--semi-space-growth-factor=1')
     const files = named ? namedLogs(paths) : agentLogs()
-    await client.prepare?.('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
+    await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
     const options: UploadOptions = {
-      client,
+      backend,
       named,
       projectOf: projectChooser({ ...invocation, args: paths }),
       live: flags.live ? true : flags.ended ? false : undefined,
@@ -131,7 +131,7 @@ export const command: Command = {
     for (const { path, error } of failed) process.stderr.write(`${oneLine(`${path} was not uploaded: ${error}`)}\n`)
     if (!flags.quiet || flags.json) invocation.print({ sessions: reports }, summaryOf(reports, named))
     // An embedded store has no cron to do this.
-    if (!client.send) while ((await client.call(expireSessions, {})).more);
+    if (!backend.hasCron) while ((await backend.call(expireSessions, {})).more);
     return failed.length ? 1 : 0
   },
 }

@@ -1,14 +1,11 @@
-import { draftMarkdown } from '../../brief/markdown.ts'
-import { briefText } from '../../brief/text.ts'
-import { findCandidates } from '../../client/paint/discovery.ts'
-import { firstPaint, lookAround } from '../../client/paint/first-paint.ts'
-import { followUp } from '../../client/paint/follow-up.ts'
+import { followUp } from '../../client/follow-up.ts'
+import { findLocal, markPublished } from '../../client/paint/local.ts'
 import { publishOrKeep } from '../../client/paint/publish.ts'
-import { localWrapUp } from '../../client/paint/sync.ts'
 import { OndeckError } from '../../errors.ts'
 import { complain } from '../../system/streams.ts'
 import { iso } from '../../text/phrases.ts'
 import { type Command, UsageError } from '../command.ts'
+import { showBrief } from '../show.ts'
 
 function timeFlag(text: string, now: number): string {
   if (text === 'now') return iso(now)
@@ -27,41 +24,37 @@ export const command: Command = {
     draft: { description: "Print today's reconciled list as Markdown, to start the next hand-off from." },
   },
   async run(invocation) {
-    const { args, flags, style } = invocation
+    const { args, flags } = invocation
     if (args.length > (flags.draft ? 0 : 1))
       throw new UsageError(flags.draft ? '--draft takes no file.' : 'Give one file.')
     if (flags.draft) {
-      const { brief } = await firstPaint(invocation)
-      return void invocation.print(brief, draftMarkdown(brief, invocation.now()))
+      const { brief, markdown } = await (await import('../../client/draft.ts')).draftHere(invocation)
+      return void invocation.print(brief, markdown)
     }
 
     const at =
       flags.at === undefined
         ? undefined
         : { at: timeFlag(String(flags.at), invocation.now()), clock: undefined, inferred: false }
-    const local = lookAround(invocation, { from: args[0], section: flags.section as string | undefined })
-    const candidates = findCandidates(invocation.checkout())
-    const wrapUp = await localWrapUp(invocation, { ...local, candidates })
+    const local = findLocal(invocation, { from: args[0], section: flags.section as string | undefined })
+    const [wrapUp] = await Promise.all([local.read(), invocation.backend.prepare('store')])
     if (!wrapUp) {
-      throw new OndeckError(
-        'not_found',
-        'There is no hand-off here. Write HANDOFF.md with a list under "## Next steps", or name a file.',
-      )
+      const advice = 'Write HANDOFF.md with a list under "## Next steps", or name a file.'
+      throw new OndeckError('not_found', ['There is no hand-off here.', ...local.notices, advice].join(' '))
     }
-    // Until they change, this folder's own files are not published over what the user has chosen.
-    const noted = { published: { [invocation.checkout().root]: local.fingerprint } }
-    const others = [...candidates.notes.slice(0, 1), ...candidates.others].filter(
-      ({ source }) => source !== wrapUp.source,
-    )
+    const { notes, others: files } = local.candidates
+    const others = [...notes.slice(0, 1), ...files].filter(({ source }) => source !== wrapUp.source)
     const skipped = local.from ? others.map(({ source }) => `${source} (another file was named)`) : wrapUp.skipped
-    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at, skipped }, noted)
-    invocation.print(brief, briefText(brief, { style, now: invocation.now() }))
+    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at, skipped })
+    // Until they change, this folder's own files are not published over what the user has chosen.
+    markPublished(invocation, local)
+    showBrief(invocation, brief)
     if (brief.published !== brief.freshness.handoff?.id) {
       complain(
         `${wrapUp.source} was kept as hand-off ${brief.published}, but a newer one is the list. --at now makes it the list.`,
       )
     }
-    followUp(invocation, { brief, published: true }, {})
+    followUp(invocation, { brief, published: true })
     return 0
   },
 }

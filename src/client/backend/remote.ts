@@ -1,71 +1,60 @@
-import type { IncomingMessage } from 'node:http'
-import { type Route, requestFor } from '../../api/route.ts'
-import type { Client } from '../../cli/command.ts'
-import { type ErrorBody, messageOf, OndeckError } from '../../errors.ts'
+import { join } from 'node:path'
+import { BRIEF_ROUTE, type Route } from '../../api/route.ts'
+import { asOf } from '../../brief/freshness.ts'
+import type { Brief } from '../../brief/types.ts'
+import { OndeckError } from '../../errors.ts'
+import { readCache } from '../../system/files.ts'
 import type { Server } from '../config.ts'
+import { projectFolder, writeCache } from '../memory.ts'
+import type { Backend, Deadline } from './backend.ts'
+import { send } from './http.ts'
 
-const TIMEOUT_MS = 120_000
-/** The Date header has whole seconds, and travels. */
-const LEAST_SKEW_MS = 5000
-
-/** One exchange, on `node:http`, which starts in a third of the time of `fetch` and follows no redirect. */
-async function exchange(
-  server: Server,
-  route: Route,
-  input: Record<string, unknown>,
-  timeoutMs: number,
-): Promise<[IncomingMessage, string]> {
-  const { request } = server.url.startsWith('https:')
-    ? process.getBuiltinModule('node:https')
-    : process.getBuiltinModule('node:http')
-  const { path, body } = requestFor(route, input)
-  const headers = {
-    ...(server.token && { authorization: `Bearer ${server.token}` }),
-    ...(body && { 'content-type': 'application/json' }),
-  }
-  let timer: NodeJS.Timeout | undefined
-  return new Promise<[IncomingMessage, string]>((resolve, reject) => {
-    const outgoing = request(server.url + path, { method: route.method, headers }, (response) => {
-      const chunks: Buffer[] = []
-      response.on('data', (chunk) => chunks.push(chunk))
-      response.on('end', () => resolve([response, Buffer.concat(chunks).toString()]))
-      response.on('error', reject)
-    })
-    timer = setTimeout(() => outgoing.destroy(new Error('no answer in time')), timeoutMs)
-    outgoing.on('error', reject).end(body)
-  }).finally(() => clearTimeout(timer))
+/** A server's last answer to a checkout, and how far its clock was ahead of this one. */
+interface Copy {
+  brief: Brief
+  skew: number
 }
 
-function parsed(text: string): { error?: ErrorBody } | undefined {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
+/** The store on a server. */
+export function remoteBackend(home: string, server: Server): Backend {
+  let skew: number | undefined
+  const now = (): number => Date.now() + (skew ?? 0)
+  const copyFile = (project: string, checkout?: string | null): string =>
+    join(projectFolder(home, server.url, project), 'copies', `${checkout?.replace(/[^\w.-]/g, '+') ?? 'any'}.json`)
+
+  async function request(route: Route, input: Record<string, unknown>, deadline?: Deadline): Promise<unknown> {
+    const answer = await send(server, route, input, deadline)
+    skew = answer.skew
+    return answer.output
   }
-}
 
-export async function send(
-  server: Server,
-  client: Client,
-  route: Route,
-  input: Record<string, unknown>,
-): Promise<unknown> {
-  const timeoutMs = client.deadline ? client.deadline - process.uptime() * 1000 : TIMEOUT_MS
-  const [response, text] = await exchange(server, route, input, Math.max(timeoutMs, 1)).catch((error) => {
-    throw new OndeckError(
-      'unavailable',
-      `The server at ${server.url} cannot be reached (${error.code ?? messageOf(error)}).`,
-    )
-  })
-  const skew = Date.parse(response.headers.date ?? '') - Date.now()
-  client.skew = Math.abs(skew) > LEAST_SKEW_MS ? skew : 0
-
-  const { statusCode = 0, headers } = response
-  const answer = parsed(text)
-  if (statusCode === 200 && answer) return answer
-  if (answer?.error?.message) throw OndeckError.fromJSON(answer.error)
-  const fault = headers.location
-    ? `redirects to ${headers.location}, and a token follows no redirect. If that is its address, run \`ondeck login\` with it`
-    : `answered ${statusCode}, and not as ondeck does`
-  throw new OndeckError('unavailable', `The server at ${server.url} ${fault}.`)
+  return {
+    url: server.url,
+    hasCron: true,
+    // A server has other callers to answer in between.
+    uploadChars: 256 * 1024,
+    async call(operation, input, deadline) {
+      try {
+        if (!operation.route) throw new Error(`A server runs "${operation.name}" by itself.`)
+        return (await request(operation.route, input, deadline)) as never
+      } catch (error) {
+        return (await import('../../api/engine.ts')).orUnreachable(operation, error)
+      }
+    },
+    async brief({ latest, ...query }, deadline) {
+      const brief = (await request(BRIEF_ROUTE, { ...query, fresh: query.fresh || latest }, deadline)) as Partial<Brief>
+      if (brief.freshness && brief.others) return brief as Brief
+      const fault = brief.freshness ? 'runs an older ondeck. Upgrade it' : 'answered, but not as ondeck does'
+      throw new OndeckError('unavailable', `The server at ${server.url} ${fault}.`)
+    },
+    lastBrief({ project, checkout }) {
+      const copy = readCache<Copy>(copyFile(project, checkout))
+      skew ??= copy?.skew
+      return copy && asOf(copy.brief, now())
+    },
+    keepBrief: (brief, checkout) => writeCache(copyFile(brief.project, checkout), { brief, skew }),
+    prepare: async () => {},
+    now,
+    close: async () => {},
+  }
 }

@@ -1,44 +1,55 @@
-import { asFallback, asOf } from '../../brief/freshness.ts'
+/** What to show when the store does not answer, or refuses the new hand-off. */
+import { asFallback } from '../../brief/freshness.ts'
 import type { Brief } from '../../brief/types.ts'
-import type { Invocation } from '../../cli/command.ts'
 import { toOndeckError } from '../../errors.ts'
 import { unreconciled, type WrapUp } from '../../lists/wrap-up.ts'
-import { readCache } from '../../system/files.ts'
-import { currentBrief, embeddedSnapshot } from './current.ts'
-import type { Local } from './first-paint.ts'
-import { pendingFiles, recall } from './memory.ts'
-import { isRefusal } from './publish.ts'
-import { localWrapUp } from './sync.ts'
+import { iso } from '../../text/phrases.ts'
+import { currentBrief } from '../calls.ts'
+import { type Client, placeOf } from '../client.ts'
+import { editText, isEdit, isRefusal, waitingIn } from '../outbox.ts'
+import { redacted } from '../outgoing.ts'
+import { type Local, withNotices } from './local.ts'
 
-/** The best list that can be shown after `error`, with the cause in its header. Throws where there is none. */
-export async function fallback(invocation: Invocation, local: Local, error: unknown): Promise<Brief> {
-  const failure = toOndeckError(error)
-  const { message } = failure
-  const cause = invocation.client.send && failure.code === 'unavailable' ? `Offline: ${message}` : message
-  const { copy, skew } = recall(invocation)
-  invocation.client.skew ??= skew
-  const kept = invocation.client.send ? copy && asOf(copy, invocation.now()) : embeddedSnapshot(invocation)
+const timeOf = (dated: { at?: string } | null | undefined): number => Date.parse(dated?.at ?? '') || 0
+
+/** The hand-off of this checkout that no store has seen, if it is newer than the last copy. Its time is the store's. */
+async function unpublished(client: Client, local: Local, copy: Brief | undefined): Promise<WrapUp | undefined> {
+  const { backend } = client
+  const { checkout } = placeOf(client)
+  const isUnsent = local.from || local.changed || !copy?.freshness.handoff
+  const here = isUnsent ? await local.read().catch(() => undefined) : undefined
+  if (local.from) return here
+
+  const waiting = waitingIn(client).flatMap((entry) => (isEdit(entry) ? [] : entry))
+  const own = waiting.filter((wrapUp) => !wrapUp.checkout || wrapUp.checkout === checkout)
+  const [newest] = [...own, ...(here ? [here] : [])].sort((a, b) => timeOf(b) - timeOf(a))
+  const at = timeOf(newest) + (newest?.clock ? backend.now() - Date.now() : 0)
+  return newest && at >= timeOf(copy?.freshness.handoff) ? { ...newest, at: iso(at) } : undefined
+}
+
+async function bestAtHand(client: Client, local: Local, error: unknown): Promise<Brief> {
+  const { backend } = client
+  const { code, message } = toOndeckError(error)
+  const copy = backend.lastBrief(placeOf(client))
 
   if (isRefusal(error)) {
-    const previous = await currentBrief(invocation).catch(() => kept)
+    const previous = await currentBrief(client).catch(() => copy)
     if (!previous?.freshness.handoff) throw error
     return asFallback(previous, `The new hand-off was refused: ${message} The previous list stands.`)
   }
 
-  const unpublished = local.from || local.changed || !kept?.freshness.handoff
-  const here = unpublished ? await localWrapUp(invocation, local).catch(() => undefined) : undefined
-  const pending = pendingFiles(invocation).flatMap((file) => readCache<WrapUp>(file) ?? [])
-  const newest = local.from
-    ? here
-    : [...pending, here ?? []].flat().sort((a, b) => Date.parse(b.at ?? '') - Date.parse(a.at ?? ''))[0]
-  const keptAt = Date.parse(kept?.freshness.handoff?.at ?? '') - (skew ?? 0)
-  const own = newest && (local.from || !(Date.parse(newest.at ?? '') < keptAt))
-  const brief = own && (await unreconciled(newest, process.env.GITHUB_API_URL, Date.now()).catch(() => undefined))
-  if (brief) {
-    // Its time is by this machine's clock.
-    invocation.client.skew = 0
-    return asFallback(brief, `${cause} This is the local hand-off, not yet published.`)
-  }
-  if (!kept?.freshness.handoff) throw error
-  return asFallback(kept, `${cause} This is the last copy.`)
+  const cause = backend.url && code === 'unavailable' ? `Offline: ${message}` : message
+  const wrapUp = await unpublished(client, local, copy)
+  const reading = wrapUp && unreconciled(redacted(client, wrapUp), process.env.GITHUB_API_URL, backend.now())
+  const brief = await reading?.catch(() => undefined)
+  if (brief) return asFallback(brief, `${cause} This is the local hand-off, not yet published.`)
+  if (!copy?.freshness.handoff) throw error
+  return asFallback(copy, `${cause} This is the last copy.`)
+}
+
+/** The best list that can be shown after `error`, with the cause in its header. Throws where there is none. */
+export async function fallback(client: Client, local: Local, error: unknown): Promise<Brief> {
+  const brief = await bestAtHand(client, local, error)
+  const edits = waitingIn(client).filter(isEdit).map(editText)
+  return withNotices(brief, edits.length > 0 ? [`Not sent yet: ${edits.join(', ')}.`] : [])
 }

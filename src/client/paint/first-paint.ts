@@ -1,8 +1,8 @@
 import type { Brief } from '../../brief/types.ts'
-import type { Invocation } from '../../cli/command.ts'
-import { currentBrief } from './current.ts'
-import { type Candidates, findCandidates, fingerprintOf } from './discovery.ts'
-import { pendingFiles, recall } from './memory.ts'
+import { currentBrief, requireTrust } from '../calls.ts'
+import { type Client, within } from '../client.ts'
+import { noteShown, outboxFiles } from '../memory.ts'
+import { findLocal, type Local, type Wanted, withNotices } from './local.ts'
 
 /** Leaves time, within 1.5 s of starting, to parse and paint the local hand-off. */
 const SERVER_DEADLINE_MS = 1000
@@ -13,49 +13,30 @@ export interface Painted {
   published: boolean
 }
 
-export interface Wanted {
-  /** A file to publish, in place of the project's own. */
-  from?: string
-  section?: string
-}
-
-export interface Local extends Wanted {
-  candidates: Candidates
-  fingerprint: string
-  /** The project's own files differ from what was last published from here. */
-  changed: boolean
-}
-
-export function lookAround(invocation: Invocation, wanted: Wanted = {}): Local {
-  const checkout = invocation.checkout()
-  const candidates = checkout.foreign ? { notes: [], others: [] } : findCandidates(checkout)
-  const fingerprint = fingerprintOf(candidates, checkout)
-  const changed =
-    fingerprint !== '' &&
-    (wanted.section !== undefined || recall(invocation).published?.[checkout.root] !== fingerprint)
-  return { ...wanted, candidates, fingerprint, changed }
-}
-
 /** The brief, after publishing whatever is new here. When nothing is, this reads one snapshot and loads no more code. */
-export async function upToDate(invocation: Invocation, local = lookAround(invocation)): Promise<Painted> {
-  if (!local.from && !local.changed && !pendingFiles(invocation).length) {
-    const brief = await currentBrief(invocation)
-    // With files here and no hand-off there, the store is a new one.
-    if (brief.freshness.handoff || !local.fingerprint) return { brief, published: false }
+export async function upToDate(client: Client, local: Local = findLocal(client)): Promise<Painted> {
+  const hasNews = local.from !== undefined || local.changed || outboxFiles(client).length > 0
+  if (!hasNews) {
+    const brief = await currentBrief(client)
+    const isNewStore = local.fingerprint !== '' && !brief.freshness.handoff
+    if (!isNewStore) return { brief: withNotices(brief, local.notices), published: false }
   }
-  await invocation.client.prepare?.('store')
-  return (await import('./sync.ts')).publishLocal(invocation, local)
+  return (await import('./publish.ts')).publishLocal(client, local)
 }
 
-/** {@link upToDate} within a deadline; where that fails, the best list that this machine has, marked as such. */
-export async function firstPaint(invocation: Invocation, wanted?: Wanted): Promise<Painted> {
-  const local = lookAround(invocation, wanted)
-  invocation.client.deadline = Math.max(SERVER_DEADLINE_MS, process.uptime() * 1000 + SERVER_DEADLINE_MS / 2)
-  try {
-    return await upToDate(invocation, local)
-  } catch (error) {
-    return { brief: await (await import('./fallback.ts')).fallback(invocation, local, error), published: false }
-  } finally {
-    invocation.client.deadline = undefined
-  }
+/**
+ * Gathers what is here, publishes it if it is new, and reads the list for the caller to print.
+ * Where that fails or takes too long, it gives the best list that this machine has, marked as such.
+ */
+export async function firstPaint(client: Client, wanted?: Wanted): Promise<Painted> {
+  const local = findLocal(client, wanted)
+  const spentMs = process.uptime() * 1000
+  const hurried = within(client, Math.max(SERVER_DEADLINE_MS - spentMs, SERVER_DEADLINE_MS / 2))
+  await requireTrust(hurried)
+  const painted = await upToDate(hurried, local).catch(async (error) => {
+    const { fallback } = await import('./fallback.ts')
+    return { brief: await fallback(hurried, local, error), published: false }
+  })
+  noteShown(client, painted.brief)
+  return painted
 }

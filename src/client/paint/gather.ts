@@ -1,14 +1,19 @@
-import { spawnSync } from 'node:child_process'
-import { statSync } from 'node:fs'
-import { basename, dirname, isAbsolute, relative, resolve } from 'node:path'
+/** Reads a checkout's hand-off files, and dates them. */
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, relative, resolve } from 'node:path'
 import { OndeckError } from '../../errors.ts'
 import { MAX_BYTES } from '../../handoff/limits.ts'
 import type { Source } from '../../handoff/types.ts'
 import type { WrapUp } from '../../lists/wrap-up.ts'
 import { readInput } from '../../system/streams.ts'
-import { DAY, iso } from '../../text/phrases.ts'
-import type { Checkout } from '../checkout.ts'
+import { iso } from '../../text/phrases.ts'
+import { type Checkout, isInside } from '../checkout.ts'
+import { choose, type ReadFile } from '../discovery/choose.ts'
+import { git } from '../git.ts'
 import type { Candidate, Candidates } from './discovery.ts'
+
+/** The most files that a hand-off names as not merged. */
+const MOST_SKIPPED = 50
 
 interface Written {
   at: number
@@ -17,20 +22,16 @@ interface Written {
 }
 
 /** The commit's time if the file is committed and unchanged, else its modification time. */
-function writtenAt(path: string): Written {
-  const git = (...args: string[]): { status: number | null; stdout: string } =>
-    spawnSync('git', ['--literal-pathspecs', '--no-optional-locks', ...args, '--', basename(path)], {
-      cwd: dirname(path),
-      encoding: 'utf8',
-      timeout: 5000,
-    })
-  const unchanged = git('diff', '--quiet', '--no-ext-diff', 'HEAD').status === 0
-  const seconds = unchanged && Number(git('log', '-1', '--no-show-signature', '--format=%ct').stdout)
+async function writtenAt(path: string): Promise<Written> {
+  const [folder, name] = [dirname(path), basename(path)]
+  const isUnchanged = (await git(folder, 'status', '--porcelain', '--ignored', '-unormal', '--', name)) === ''
+  const seconds =
+    isUnchanged && Number(await git(folder, 'log', '-1', '--no-show-signature', '--format=%ct', '--', name))
   return seconds ? { at: seconds * 1000, committed: true } : { at: statSync(path).mtimeMs, committed: false }
 }
 
 function wrapUpOf(checkout: Checkout, [first, ...merged]: [Source, ...Source[]], { at, committed }: Written): WrapUp {
-  const { project, foreign, settings, section } = checkout
+  const { project, foreign, settings, section, branch, id } = checkout
   return {
     project,
     ...first,
@@ -38,46 +39,77 @@ function wrapUpOf(checkout: Checkout, [first, ...merged]: [Source, ...Source[]],
     at: iso(at),
     inferred: true,
     clock: committed ? undefined : iso(Date.now()),
-    ...(!foreign && { settings, section }),
+    ...(!foreign && { settings, section, branch, checkout: id }),
   }
 }
 
 /** A file that the user named, or standard input for `-`. */
-export function gatherFile(checkout: Checkout, file: string): WrapUp {
-  const markdown = readInput(file, MAX_BYTES)
+export async function gatherFile(checkout: Checkout, file: string): Promise<WrapUp> {
   if (file === '-') {
-    const piped = wrapUpOf(checkout, [{ source: 'standard input', markdown }], { at: Date.now(), committed: false })
-    return { ...piped, inferred: false }
+    const piped = { source: 'standard input', markdown: readInput(file, MAX_BYTES) }
+    return { ...wrapUpOf(checkout, [piped], { at: Date.now(), committed: false }), inferred: false }
   }
-  const inside = relative(checkout.root, resolve(file))
-  const source = inside.startsWith('..') || isAbsolute(inside) ? basename(file) : inside.replaceAll('\\', '/')
-  return wrapUpOf(checkout, [{ source, markdown }], writtenAt(resolve(file)))
+  const path = resolve(file)
+  const isHere = isInside(checkout.root, path)
+  // Whoever names HANDOFF.md in a clone has not asked for the private file that it links to.
+  if (checkout.git && isHere && existsSync(path) && !isInside(checkout.root, realpathSync.native(path))) {
+    const target = realpathSync.native(path)
+    throw new OndeckError('invalid', `${file} is a link out of the checkout. If you mean ${target}, name that.`)
+  }
+  const source = isHere ? relative(checkout.root, path).replaceAll('\\', '/') : basename(file)
+  return wrapUpOf(checkout, [{ source, markdown: readInput(file, MAX_BYTES) }], await writtenAt(path))
 }
 
-const read = ({ path, source }: Candidate): Source => ({ source, markdown: readInput(path, MAX_BYTES) })
+type Gathered = ReadFile & Written & { text: Source }
 
-/** The project's own hand-off files, merged. Undefined where none counts. */
-export async function gatherFound(checkout: Checkout, { notes, others }: Candidates): Promise<WrapUp | undefined> {
-  const { hasList, readHandoff } = await import('../../handoff/read.ts')
-  const note = notes.find((candidate) => hasList(read(candidate)))
-  const all = [note ?? [], others].flat()
-  const hasItems = (source: Source): boolean =>
-    source.markdown.trim() !== '' && (hasList(source) || readHandoff([source], { repository: null }).items.length > 0)
-  // A diary entry with no list must not make an older file that has one look out of date.
-  const listing = all.length > 1 ? all.filter((candidate) => hasItems(read(candidate))) : []
-  const dated = (listing.length ? listing : all).map((candidate) => ({ ...candidate, ...writtenAt(candidate.path) }))
-  const newest = dated.toSorted((a, b) => b.at - a.at)[0]
-  if (!newest) return undefined
+/** The project's own hand-off: the freshest one, and the parts that go with it. Undefined where no file counts. */
+export async function gatherFound(checkout: Checkout, candidates: Candidates): Promise<WrapUp | undefined> {
+  const { notes, others, refused } = candidates
+  const dating = Promise.all(others.map(({ path }) => writtenAt(path)))
+  const { readHandoff } = await import('../../handoff/read.ts')
+  const unreadable: { source: string; error: unknown }[] = []
 
-  const isRecent = ({ at }: Written): boolean => newest.at - at <= DAY
-  const [first, ...rest] = dated
-    .filter(isRecent)
-    .map(read)
-    .filter(({ markdown }) => markdown.trim())
-  if (!first) throw new OndeckError('invalid', `${newest.source} is empty. Write a list in it, under "## Next steps".`)
-  const skipped = [
-    ...dated.filter((file) => !isRecent(file)).map(({ source }) => `${source} (more than a day older)`),
-    ...all.filter((file) => listing.length && !listing.includes(file)).map(({ source }) => `${source} (no list)`),
-  ]
-  return { ...wrapUpOf(checkout, [first, ...rest], newest), skipped }
+  function read({ path, source, role }: Candidate): Omit<Gathered, keyof Written> | undefined {
+    try {
+      const text = { source, markdown: readInput(path, MAX_BYTES) }
+      // A lone hand-off needs no choosing, so only the store parses it.
+      const isLone = notes.length === 0 && others.length === 1 && role !== 'log'
+      if (isLone) return { text, source, role, hasList: true, items: 0 }
+      const { hasList, items } = text.markdown.trim() ? readHandoff([text], { repository: null }) : NO_LIST
+      return { text, source, role, hasList, items: items.length }
+    } catch (error) {
+      unreadable.push({ source, error })
+      return undefined
+    }
+  }
+
+  const files: Gathered[] = []
+  for (const note of notes) {
+    const file = read(note)
+    if (!file?.hasList) continue
+    files.push({ ...file, ...(await writtenAt(note.path)) })
+    break
+  }
+  const times = await dating
+  for (const [index, candidate] of others.entries()) {
+    const file = read(candidate)
+    if (file) files.push({ ...file, ...(times[index] as Written) })
+  }
+
+  const { merged, skipped } = choose(files)
+  // With no real hand-off, the store says what is wrong with the file that was meant as one.
+  const chosen = merged.length > 0 ? merged : files.filter(({ role }) => role !== 'log').slice(0, 1)
+  const [first, ...rest] = chosen.map(({ text }) => text)
+  const [newest] = chosen.toSorted((a, b) => b.at - a.at)
+  if (!first || !newest) {
+    if (unreadable[0]) throw unreadable[0].error
+    return undefined
+  }
+  const left = [...skipped, ...refused, ...unreadable.map(({ source, error }) => `${source} (${causeOf(error)})`)]
+  return { ...wrapUpOf(checkout, [first, ...rest], newest), skipped: left.slice(0, MOST_SKIPPED) }
 }
+
+const NO_LIST = { hasList: false, items: [] }
+
+const causeOf = (error: unknown): string =>
+  error instanceof OndeckError && error.code === 'too_large' ? 'too large' : 'not readable as UTF-8 text'

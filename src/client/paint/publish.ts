@@ -1,52 +1,68 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { publishHandoff } from '../../api/operations/list.ts'
-import type { Invocation } from '../../cli/command.ts'
+import type { Brief } from '../../brief/types.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
 import type { Published } from '../../lists/lists.ts'
 import { readWrapUp, type WrapUp } from '../../lists/wrap-up.ts'
-import { readCache, writeWhole } from '../../system/files.ts'
-import { complain } from '../../system/streams.ts'
-import { digest } from '../../text/digest.ts'
-import { iso } from '../../text/phrases.ts'
-import { type Memory, pendingFiles, pendingFolder, sawBrief } from './memory.ts'
-
-/** The hand-off itself is at fault, so sending it again cannot help. */
-export const isRefusal = (error: unknown): boolean => ['invalid', 'too_large'].includes(toOndeckError(error).code)
-
-export async function publish(invocation: Invocation, wrapUp: WrapUp, noted?: Memory): Promise<Published> {
-  const answer = await invocation.client.call(publishHandoff, { ...wrapUp, clock: wrapUp.clock && iso(Date.now()) })
-  const { published: _id, ...brief } = answer
-  sawBrief(invocation, brief, noted)
-  return answer
-}
+import { currentBrief, requireTrust } from '../calls.ts'
+import type { Client } from '../client.ts'
+import { isRefusal, keepForLater, sendOutbox, sendWrapUp } from '../outbox.ts'
+import { type Local, markPublished, withNotices } from './local.ts'
 
 /** Publishes a hand-off that exists nowhere else that ondeck would look, and keeps it for later if that fails. */
-export async function publishOrKeep(invocation: Invocation, wrapUp: WrapUp, noted?: Memory): Promise<Published> {
+export async function publishOrKeep(client: Client, wrapUp: WrapUp): Promise<Published> {
+  await requireTrust(client)
   try {
-    await publishPending(invocation)
-    return await publish(invocation, wrapUp, noted)
+    const notices = await sendOutbox(client)
+    const published = await sendWrapUp(client, wrapUp)
+    return { ...published, ...withNotices(published, notices) }
   } catch (error) {
-    if (isRefusal(error) || toOndeckError(error).code === 'forbidden') throw error
+    const { code, message } = toOndeckError(error)
+    if (isRefusal(error) || code === 'forbidden') throw error
     // What the store would refuse is refused now, and not on some later run.
     await readWrapUp(wrapUp, wrapUp.settings ?? {}, process.env.GITHUB_API_URL)
-    const name = `${Date.parse(wrapUp.at ?? '')}-${digest(wrapUp.markdown, 8)}.json`
-    writeWhole(join(pendingFolder(invocation), name), JSON.stringify(wrapUp))
-    const { code, message } = toOndeckError(error)
+    try {
+      keepForLater(client, wrapUp)
+    } catch {
+      // The disk that the store is on cannot take it either, and the first error names the cause.
+      throw error
+    }
     throw new OndeckError(code, `${message} The hand-off is kept here, and a later run will publish it.`)
   }
 }
 
-export async function publishPending(invocation: Invocation): Promise<void> {
-  for (const file of pendingFiles(invocation)) {
-    const wrapUp = readCache<WrapUp>(file)
-    try {
-      if (wrapUp) await publish(invocation, wrapUp)
-    } catch (error) {
-      if (!isRefusal(error)) throw error
-      writeWhole(`${file}.refused`, JSON.stringify(wrapUp))
-      complain(`A pending hand-off was refused (${toOndeckError(error).message}). It is in ${file}.refused.`)
-    }
-    rmSync(file, { force: true })
+/** A file that was asked for by name is shown even where a newer hand-off stands; its header says so. */
+async function publishNamed(client: Client, wrapUp: WrapUp): Promise<Brief> {
+  const { published, ...brief } = await publishOrKeep(client, wrapUp)
+  return published === brief.freshness.handoff?.id ? brief : currentBrief(client, { handoff: published })
+}
+
+async function publishFound(client: Client, wrapUp: WrapUp): Promise<Brief> {
+  const { published, ...brief } = await sendWrapUp(client, wrapUp)
+  const isCurrent = published === brief.freshness.handoff?.id || brief.others.some((list) => list.handoff === published)
+  const older = `${wrapUp.source} here is older than this list, and differs. \`ondeck wrapup --at now\` makes it the list.`
+  return withNotices(brief, isCurrent ? [] : [older])
+}
+
+/** Publishes what waits in the outbox and what stands in the working folder, and gives the brief to show. */
+export async function publishLocal(client: Client, local: Local): Promise<{ brief: Brief; published: boolean }> {
+  const [wrapUp] = await Promise.all([local.read(), client.backend.prepare('store')])
+  if (local.from && wrapUp) return { brief: await publishNamed(client, wrapUp), published: true }
+
+  const notices = [...local.notices, ...(await sendOutbox(client))]
+  const stored = local.changed && wrapUp ? undefined : await currentBrief(client)
+  if (stored && (!wrapUp || stored.freshness.handoff)) {
+    markPublished(client, local)
+    return { brief: withNotices(stored, notices), published: false }
+  }
+
+  try {
+    const brief = await publishFound(client, wrapUp as WrapUp)
+    markPublished(client, local)
+    return { brief: withNotices(brief, notices), published: true }
+  } catch (error) {
+    if (toOndeckError(error).code !== 'forbidden') throw error
+    const brief = await currentBrief(client)
+    if (!brief.freshness.handoff) throw error
+    const unsent = `This token cannot publish, so ${wrapUp?.source} here was not sent.`
+    return { brief: withNotices(brief, [...notices, unsent]), published: false }
   }
 }

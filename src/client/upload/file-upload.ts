@@ -1,17 +1,17 @@
 import { basename } from 'node:path'
 import { sessionStatuses } from '../../api/operations/history.ts'
-import type { Client } from '../../cli/command.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { SessionStatus } from '../../history/types.ts'
 import { redactName } from '../../redaction/redact.ts'
 import { decode } from '../../text/utf8.ts'
+import type { Backend } from '../backend/backend.ts'
 import { type Bookmark, isContinuedBy, startOf } from './bookmark.ts'
 import { type Content, type LogFile, logFileAt, openContent } from './log-file.ts'
 import { piecesOf, type Start } from './pieces.ts'
-import { portionFor, type Sender } from './sender.ts'
+import type { Sender } from './sender.ts'
 
 export interface UploadOptions {
-  client: Client
+  backend: Backend
   /** The project of a file's session, if it has one; false to pass the file over. */
   projectOf(file: LogFile): string | undefined | false
   /** True marks recently written files live, false archives; otherwise sessions stay as they are. */
@@ -58,7 +58,7 @@ async function open(
   isKnown: boolean,
   options: UploadOptions & { project?: string },
 ): Promise<Omit<Start, 'chunkBytes'> & { content: Content }> {
-  const [status] = isKnown ? (await options.client.call(sessionStatuses, { ids: [id], resume: true })).sessions : []
+  const [status] = isKnown ? (await options.backend.call(sessionStatuses, { ids: [id], resume: true })).sessions : []
   const stored = status?.state === 'kept' ? status : undefined
   const bookmark: Bookmark | undefined = stored?.bookmark ? JSON.parse(stored.bookmark) : undefined
   // Looked at only now: another upload may have stored more than the file held a moment ago.
@@ -116,7 +116,7 @@ export async function uploadFile(
 
   const { content, ...start } = await open(file, status?.state === 'kept', { ...options, project })
   try {
-    const chunkBytes = Math.min(portionFor(options.client), CHUNK_BYTES)
+    const chunkBytes = Math.min(options.backend.uploadChars, CHUNK_BYTES)
     let reached = start.bookmark.offset
     report.session_id = start.opening.id
     report.held_bytes = content.size - reached

@@ -1,19 +1,13 @@
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
-import type { Client } from '../../cli/command.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { Outcome, Piece } from '../../history/types.ts'
+import type { Backend } from '../backend/backend.ts'
 
 /** Allowed for a piece's id, name and other short fields. */
 const OVERHEAD_CHARS = 1500
 /** About what a batch takes to cross a pipe, and far shorter than it takes to index. */
 const DEPARTURE_MS = 8
-
-/**
- * How much text to send at once. Each call makes the index write a segment, so larger is faster;
- * but a Worker has 10 ms of CPU to pass a request on, and a server has other callers.
- */
-export const portionFor = ({ send }: Client): number => (send ? 256 : 4096) * 1024
 
 export interface Sender {
   /** Resolves once there is room for more. `settle` is called when the store has answered. */
@@ -23,7 +17,7 @@ export interface Sender {
 }
 
 /** Sends pieces in order, many to a call. One call is in flight while the next batch is read. */
-export function createSender(client: Client): Sender {
+export function createSender(backend: Backend): Sender {
   let batch: { piece: Piece; settle(outcome: Outcome): void }[] = []
   let chars = 0
   let inFlight: Promise<void> = Promise.resolve()
@@ -33,7 +27,7 @@ export function createSender(client: Client): Sender {
     const sent = batch
     batch = []
     chars = 0
-    inFlight = client.call(uploadSessions, { pieces: sent.map(({ piece }) => piece) }).then(({ outcomes }) => {
+    inFlight = backend.call(uploadSessions, { pieces: sent.map(({ piece }) => piece) }).then(({ outcomes }) => {
       for (const [index, outcome] of outcomes.entries()) sent[index]?.settle(outcome)
     })
     // Reading blocks this process, so the request is given time to leave it first. A failure is thrown here, or by
@@ -46,7 +40,7 @@ export function createSender(client: Client): Sender {
   return {
     async add(piece, settle) {
       const weight = piece.text.length + (piece.bookmark?.length ?? 0) + OVERHEAD_CHARS
-      if (batch.length && (chars + weight > portionFor(client) || batch.length === LIMITS.batchSessions)) await send()
+      if (batch.length && (chars + weight > backend.uploadChars || batch.length === LIMITS.batchSessions)) await send()
       batch.push({ piece, settle })
       chars += weight
     },

@@ -18,18 +18,18 @@ interface Job {
 
 export const isUnavailable = (error: unknown): boolean => error instanceof OndeckError && error.code === 'unavailable'
 
-async function statusesOf(jobs: Job[], { client }: UploadOptions): Promise<Map<string, SessionStatus>> {
+async function statusesOf(jobs: Job[], { backend }: UploadOptions): Promise<Map<string, SessionStatus>> {
   const statuses = new Map<string, SessionStatus>()
   for (let from = 0; from < jobs.length; from += LIMITS.statusIds) {
     const ids = jobs.slice(from, from + LIMITS.statusIds).map(({ file }) => file.id)
-    for (const status of (await client.call(sessionStatuses, { ids })).sessions) statuses.set(status.id, status)
+    for (const status of (await backend.call(sessionStatuses, { ids })).sessions) statuses.set(status.id, status)
   }
   return statuses
 }
 
 /** One pass over the files. A file that cannot be read fails alone; a fault of the store ends the pass. */
 async function runRound(jobs: Job[], statuses: Map<string, SessionStatus>, options: UploadOptions): Promise<void> {
-  const sender = createSender(options.client)
+  const sender = createSender(options.backend)
   for (const { file, report } of jobs) {
     report.outcome = report.bytes ? 'uploaded' : 'unchanged'
     try {

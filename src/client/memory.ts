@@ -1,0 +1,94 @@
+/** What this machine remembers about a project. All of it but the outbox can be lost without harm. */
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Brief } from '../brief/types.ts'
+import { readCache, writeWhole } from '../system/files.ts'
+import type { Client } from './client.ts'
+
+/** The list whose numbers were last shown. One that was never published has its items' ids by number instead. */
+export type Shown = { handoff: string } | { ids: Record<number, string> }
+
+export interface CheckoutMemory {
+  root?: string
+  shown?: Shown
+  /** `Checkout.headMovedAt` when its commits were last counted. */
+  headMovedAt?: number
+}
+
+export interface Memory {
+  /** The version last seen, so that no older snapshot is shown after it. */
+  version?: number
+  /** By a checkout's root, the fingerprint of the hand-off files that were published from it. */
+  published?: Record<string, string>
+  /** By a checkout's id. */
+  checkouts?: Record<string, CheckoutMemory>
+  /** When a sweep was last started in the background. */
+  refreshedAt?: number
+}
+
+/** Agents make worktrees by the hundred, and a first paint reads what is remembered of them. */
+const MOST_CHECKOUTS = 100
+
+/** `url` is the server's; the embedded store has none. */
+export function projectFolder(home: string, url: string | undefined, project: string): string {
+  const store = url?.replace(/[^\w.-]+/g, '+') ?? 'embedded'
+  return join(home, 'clients', store, `project+${project.replaceAll('/', '+')}`)
+}
+
+export const folderOf = ({ home, backend, checkout }: Client): string =>
+  projectFolder(home, backend.url, checkout().project)
+
+/** Writes a value that can be worked out again, if it has changed. */
+export function writeCache(path: string, value: unknown): void {
+  const text = JSON.stringify(value)
+  try {
+    if (text !== JSON.stringify(readCache(path))) writeWhole(path, text)
+  } catch {
+    // A full or read-only disk must not keep a list off the screen.
+  }
+}
+
+const memoryFile = (client: Client): string => join(folderOf(client), 'memory.json')
+
+export const recall = (client: Client): Memory => readCache(memoryFile(client)) ?? {}
+
+const lastOf = <Value>(entries: Record<string, Value>): Record<string, Value> =>
+  Object.fromEntries(Object.entries(entries).slice(-MOST_CHECKOUTS))
+
+export function remember(client: Client, changes: Memory): void {
+  const before = recall(client)
+  const { version, refreshedAt } = { ...before, ...changes }
+  const published = lastOf({ ...before.published, ...changes.published })
+  const checkouts = lastOf({ ...before.checkouts, ...changes.checkouts })
+  writeCache(memoryFile(client), { version, refreshedAt, published, checkouts })
+}
+
+export const recallCheckout = (client: Client): CheckoutMemory | undefined =>
+  recall(client).checkouts?.[client.checkout().id]
+
+export function rememberCheckout(client: Client, changes: CheckoutMemory): void {
+  const { id, root } = client.checkout()
+  const before = recallCheckout(client)
+  const after = { ...before, root, ...changes }
+  if (JSON.stringify(after) !== JSON.stringify(before)) remember(client, { checkouts: { [id]: after } })
+}
+
+/** What a hand-off that no store has seen has for an id. */
+export const UNPUBLISHED = 'unpublished'
+
+/** Notes the list that the user or an agent has just been shown, so that `ondeck done 3` means the 3 that they saw. */
+export function noteShown(client: Client, { freshness: { handoff }, items }: Brief): void {
+  if (!handoff) return
+  const ids = (): Record<number, string> =>
+    Object.fromEntries(items.flatMap(({ position, id }) => (position ? [[position, id]] : [])))
+  rememberCheckout(client, { shown: handoff.id === UNPUBLISHED ? { ids: ids() } : { handoff: handoff.id } })
+}
+
+export const outboxFolder = (client: Client): string => join(folderOf(client), 'pending')
+
+/** The files of hand-offs and edits that wait to be sent, the oldest first. */
+export function outboxFiles(client: Client): string[] {
+  const folder = outboxFolder(client)
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : []
+  return names.sort().map((name) => join(folder, name))
+}

@@ -1,0 +1,62 @@
+/** Hand-offs and edits that wait for the server, in the order in which they were made. */
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { editList } from '../api/operations/edit.ts'
+import { publishHandoff } from '../api/operations/list.ts'
+import { toOndeckError } from '../errors.ts'
+import type { Edit } from '../lists/edits.ts'
+import type { Published } from '../lists/lists.ts'
+import type { WrapUp } from '../lists/wrap-up.ts'
+import { readCache, writeWhole } from '../system/files.ts'
+import { digest } from '../text/digest.ts'
+import { iso, shortened } from '../text/phrases.ts'
+import { callStore } from './calls.ts'
+import type { Client, Place } from './client.ts'
+import { outboxFiles, outboxFolder } from './memory.ts'
+import { redacted } from './outgoing.ts'
+
+export type PlacedEdit = Omit<Edit, keyof Place> & Place
+
+/** `about` is the item's first line, for telling the user what waits. */
+export type WaitingEdit = PlacedEdit & { about: string }
+
+export type Waiting = WrapUp | WaitingEdit
+
+export const isEdit = (waiting: Waiting): waiting is WaitingEdit => 'op' in waiting
+
+export const editText = ({ op, about }: WaitingEdit): string => `${op} ${JSON.stringify(shortened(about, 60))}`
+
+/** What was sent is at fault, so sending it again cannot help. */
+export function isRefusal(error: unknown): boolean {
+  const { code, details } = toOndeckError(error)
+  return ['invalid', 'too_large', 'conflict', 'not_found', 'gone'].includes(code) && !details.untrusted
+}
+
+export const waitingIn = (client: Client): Waiting[] => outboxFiles(client).flatMap((file) => readCache(file) ?? [])
+
+export function keepForLater(client: Client, waiting: Waiting): void {
+  const text = JSON.stringify(redacted(client, waiting))
+  writeWhole(join(outboxFolder(client), `${Date.now()}-${digest(text, 8)}.json`), text)
+}
+
+export const sendWrapUp = (client: Client, wrapUp: WrapUp): Promise<Published> =>
+  callStore(client, publishHandoff, { ...wrapUp, clock: wrapUp.clock && iso(Date.now()) })
+
+/** Sends all that waits, and gives a notice for each one that the store refused. Those are set aside, not removed. */
+export async function sendOutbox(client: Client): Promise<string[]> {
+  const notices: string[] = []
+  for (const file of outboxFiles(client)) {
+    const waiting = readCache<Waiting>(file)
+    if (!waiting) continue
+    try {
+      await (isEdit(waiting) ? callStore(client, editList, waiting) : sendWrapUp(client, waiting))
+    } catch (error) {
+      if (!isRefusal(error)) throw error
+      writeWhole(`${file}.refused`, JSON.stringify(waiting))
+      const what = isEdit(waiting) ? `edit, ${editText(waiting)},` : 'hand-off'
+      notices.push(`A waiting ${what} was refused: ${toOndeckError(error).message} It is kept in ${file}.refused.`)
+    }
+    rmSync(file, { force: true })
+  }
+  return notices
+}
