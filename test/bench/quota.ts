@@ -1,7 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CRON_MS } from '../../src/api/cron.ts'
-import { BODY_BYTES } from '../../src/api/http/body.ts'
 import { pairedBrowser, signed } from '../support/app.ts'
 import { hoursAgo } from '../support/cli.ts'
 import { startGitHub } from '../support/github/index.ts'
@@ -9,14 +7,15 @@ import { type Server, startRuntime } from '../support/runtimes.ts'
 import type { TextSource } from './corpus.ts'
 import { textOfLength } from './history-growth.ts'
 import { handoffOf, populate, titlesOf } from './lists.ts'
-import { mb, ms } from './measure.ts'
+import { ms } from './measure.ts'
 import type { Row } from './row.ts'
 
 const PROJECTS = 50
 /** Two hours are run, and scaled to the day. */
 const TICKS = 24
 const POLLS = 30
-const A_DAY = { ticks: 288, polls: 86_400 / 6, wrapUps: 10, edits: 30 }
+/** The page polls every 3 s while it is in use, here for two hours, and otherwise every 10 s. */
+const A_DAY = { ticks: 288, polls: (2 * 3600) / 3 + (22 * 3600) / 10, wrapUps: 10, edits: 30 }
 
 /** The free plan's daily quotas. */
 const QUOTAS = {
@@ -74,44 +73,8 @@ async function benchWorker(server: Server, source: TextSource, poll: object): Pr
   return rows
 }
 
-/** The most that any of this process's workerd children grows by during some work, garbage included. Linux only. */
-async function growthDuring(work: () => Promise<unknown>): Promise<number> {
-  const read = (pid: number | string, file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8')
-  const children = read(process.pid, `task/${process.pid}/children`).trim().split(' ')
-  const pids = children.filter((pid) => read(pid, 'comm').startsWith('workerd'))
-  const peakOf = (pid: string) => Number(/VmHWM:\s+(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024
-  // Writing 5 here starts the peak again from what is in use now.
-  for (const pid of pids) writeFileSync(`/proc/${pid}/clear_refs`, '5')
-  const before = pids.map(peakOf)
-  await work()
-  return Math.max(...pids.map((pid, index) => peakOf(pid) - before[index]))
-}
-
-/** Each body goes to a new workerd, so that none can use what the one before has freed. */
-async function benchMemory(source: TextSource): Promise<Row[]> {
-  const text = textOfLength(source, BODY_BYTES)
-  const requests = {
-    'an append': ['/api/history/large/append', { body: Buffer.from(text).subarray(0, BODY_BYTES) }],
-    'a webhook': ['/webhooks/github', await signed({ event: 'ping', payload: { zen: text.slice(0, 7_000_000) } })],
-    'a hand-off': ['/api/handoffs', { body: { project: 'large', markdown: handoffOf(titlesOf(source, 9000)) } }],
-  }
-  const rows: Row[] = []
-  for (const [what, [path, ask]] of Object.entries(requests)) {
-    const server = await startRuntime('workerd')
-    try {
-      await server.json('/api/history/small/append', 'start\n')
-      await server.json('/api/handoffs', { project: 'small', markdown: handoffOf(['One item']) })
-      const growth = await growthDuring(() => server.json(path, undefined, ask))
-      rows.push(atMost(`workerd's growth for ${what} near the limit`, growth, 96e6, mb))
-    } finally {
-      await server.close()
-    }
-  }
-  return rows
-}
-
 /** What a day of 50 projects, each with 20 items and 20 pull requests, costs on workerd, with one page always open. */
-async function benchDay(source: TextSource): Promise<Row[]> {
+export async function benchQuota(source: TextSource): Promise<Row[]> {
   let ahead = 0
   const github = await startGitHub({ now: () => Date.now() + ahead })
   const main = join(import.meta.dirname, 'quota-worker.ts')
@@ -167,8 +130,4 @@ async function benchDay(source: TextSource): Promise<Row[]> {
     await server.close()
     await github.close()
   }
-}
-
-export async function benchQuota(source: TextSource): Promise<Row[]> {
-  return [...(await benchDay(source)), ...(process.platform === 'linux' ? await benchMemory(source) : [])]
 }

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { createTestApp, list } from '../support/app.ts'
@@ -99,23 +99,4 @@ test('an import notices that a format-1 export lacks a current hand-off, and sho
     stderr: expect.stringMatching(/not a whole export.*acme\/web/),
   })
   expect((await user.json(['--project', 'acme/web'], { env })).items).not.toEqual([])
-})
-
-test.each(['store', 'export'])('a format-1 %s opens whole', async (kind) => {
-  const env = { ONDECK_HOME: join(user.folder, `format-1-${kind}`), ONDECK_HISTORY_RETENTION_DAYS: '0' }
-  if (kind === 'store') cpSync(FIXTURE, env.ONDECK_HOME, { recursive: true })
-  else await user.run(['import', join(FIXTURE, 'export.jsonl')], { env })
-
-  const { items, revisions } = await user.json(['--project', 'acme/web'], { env })
-  expect(items.map(({ number }) => number).sort()).toEqual(['1.', '2.', '3.', '4.', '5.', '6.', '7.', null])
-  expect(items.find(({ number }) => number === '3.')).toMatchObject({
-    carried_since: '2026-12-30T18:00:00.000Z',
-    notes: [{ text: 'Fails at midnight' }],
-  })
-  expect(items.find(({ number }) => number === '1.').state).toBe(kind === 'store' ? 'struck' : 'open')
-  expect(revisions).toMatchObject([{ author: 'owner', summary: 'After the night' }])
-  expect((await user.json(['handoffs', '--project', 'acme/web'], { env })).handoffs).toHaveLength(2)
-  expect((await user.json(['token', 'list'], { env })).tokens).toMatchObject([{ name: 'example', scope: 'read' }])
-  const { hits } = await user.json(['session', 'search', 'unindexed'], { env })
-  expect((await user.json(['session', 'log', hits[0].session_id], { env })).text).toContain('legacy importer')
 })

@@ -4,23 +4,16 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { list, pairedBrowser, statesOf } from '../support/app.ts'
-import { createUser, hoursAgo, removeFolder, type User } from '../support/cli.ts'
-import { type GitHubStandIn, startGitHub } from '../support/github/index.ts'
+import { BIN, createUser, removeFolder, type User } from '../support/cli.ts'
+import { contents, currentOndeck, startMergedGitHub, storeEverything } from '../support/everything.ts'
+import type { GitHubStandIn } from '../support/github/index.ts'
 import { buildRelease, hasRelease } from '../support/released.ts'
 import { startRuntime } from '../support/runtimes.ts'
+import { commandsOf, routesOf, toolsOf } from '../support/surface.ts'
 
 type Env = Record<string, string>
 
-const TRANSCRIPT = [
-  { type: 'user', uuid: 'a', sessionId: 'talk', message: { role: 'user', content: 'Why does the zeppelin leak?' } },
-  {
-    type: 'assistant',
-    uuid: 'b',
-    sessionId: 'talk',
-    message: { role: 'assistant', content: 'Its valve\u2028is open.' },
-  },
-].map((record) => `${JSON.stringify({ parentUuid: null, timestamp: hoursAgo(2), ...record })}\n`)
-
+// These build the release from the repository's history. A shallow clone has only the fixtures of formats.test.ts.
 describe.skipIf(!hasRelease)('from 0.1.0', () => {
   let release: ReturnType<typeof buildRelease>
   let github: GitHubStandIn
@@ -37,59 +30,13 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
     if (code !== 0) throw new Error(`The released \`ondeck ${args.join(' ')}\` failed: ${stderr}${stdout}`)
     return JSON.parse(stdout)
   }
-  const today = (env: Env) => (args: string[]) => user.json(args, { env })
-
-  /** Stores one of everything that 0.1.0 could, and gives a token. */
-  async function storeEverything(ondeck: ReturnType<typeof released>) {
-    await ondeck(['wrapup', '-', '--at', hoursAgo(30)], list('Carried', 'Dropped later'))
-    const markdown = `# Notes\n\n${list('Carried', 'Land #41', 'Strike me', '写指南', '[x] Ticked')}\n### Later\n- Move me\n`
-    const { items } = await ondeck(['wrapup', '-', '--at', hoursAgo(5)], markdown)
-    await ondeck(['wrapup', '-', '--project', 'notes'], list('Another project'))
-    await ondeck(['refresh'])
-    const changes = [
-      { op: 'note', item: items[0].id, text: 'A note' },
-      { op: 'strike', item: items[2].id, reason: 'Done by hand' },
-      { op: 'move', item: items.at(-1).id, position: 1, reason: 'Urgent' },
-      { op: 'add', text: 'Added work', reason: 'Found' },
-    ]
-    await ondeck(['revise', '-'], JSON.stringify({ summary: 'A judgment', changes }))
-    await ondeck(['token', 'revoke', (await ondeck(['token', 'create', '--scope', 'write'])).id])
-    const log = user.write('build.log', `\x1b[31ma zeppelin\x1b[0m\n${'lorem ipsum\n'.repeat(40_000)}项目会议\n`)
-    await ondeck(['session', 'upload', log, user.write('talk.jsonl', TRANSCRIPT.join(''))])
-    return (await ondeck(['token', 'create', '--scope', 'read', '--name', 'reader'])).token
-  }
-
-  /** What a user sees of that, in the fields that 0.1.0 had. */
-  async function contents(ondeck: (args: string[]) => Promise<object>) {
-    const pick = (rows, ...fields) => rows.map((row) => Object.fromEntries(fields.map((name) => [name, row[name]])))
-    await ondeck(['refresh'])
-    const { items, revisions, dropped } = await ondeck([])
-    const { sessions } = await ondeck(['session', 'history'])
-    const logs = {}
-    for (const { session_id } of sessions) {
-      logs[session_id] = (await ondeck(['session', 'log', session_id, '--tail-bytes', '1000000'])).text
-    }
-    const { hits } = await ondeck(['session', 'search', 'zeppelin'])
-    return {
-      items: pick(items, 'id', 'text', 'group', 'state', 'carried_since'),
-      notes: items.map(({ notes }) => pick(notes, 'text')),
-      revisions: pick(revisions, 'summary', 'author', 'at'),
-      dropped: dropped.length,
-      other: statesOf(await ondeck(['--project', 'notes'])),
-      handoffs: pick((await ondeck(['handoffs'])).handoffs, 'id', 'source', 'at'),
-      tokens: pick((await ondeck(['token', 'list'])).tokens, 'id', 'name', 'scope'),
-      found: hits.map(({ session_id }) => session_id).sort(),
-      logs,
-    }
-  }
+  const today = (env: Env) => currentOndeck(user, env)
 
   const homeNamed = (name: string) => ({ ONDECK_HOME: join(user.folder, name) })
 
   beforeAll(async () => {
     release = buildRelease()
-    github = await startGitHub()
-    github.pull('acme/web#41', { createdAt: hoursAgo(99) })
-    github.merge('acme/web#41', hoursAgo(1))
+    github = await startMergedGitHub()
     user = createUser({ GITHUB_API_URL: github.url })
   })
   afterAll(async () => {
@@ -100,7 +47,7 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
 
   test('an embedded store and its export open whole', async () => {
     const home = homeNamed('embedded')
-    await storeEverything(released(home))
+    await storeEverything(user, released(home))
     const before = await contents(released(home))
     expect(before.found).toHaveLength(2)
     expect(statesOf(before)).toMatchObject({ 'Land #41': 'struck', 'Strike me': 'struck', 'Added work': 'open' })
@@ -117,7 +64,7 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
     const variables = { GITHUB_API_URL: github.url }
     const old = await startRuntime('workerd', variables, undefined, { root: release.root })
     const home = homeNamed('cloudflare')
-    const token = await storeEverything(released({ ...home, ...old.env }))
+    const token = await storeEverything(user, released({ ...home, ...old.env }))
     const browser = await pairedBrowser(old)
     const before = await contents(released({ ...home, ...old.env }))
     const file = join(user.folder, 'cloudflare.jsonl')
@@ -141,7 +88,7 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
     const server = await startRuntime('node', { GITHUB_API_URL: github.url })
     try {
       const env = { ...homeNamed('old-client'), ...server.env }
-      await storeEverything(released(env))
+      await storeEverything(user, released(env))
       const seen = await contents(released(env))
       expect(seen).toEqual(await contents(today({ ...homeNamed('new-client'), ...server.env })))
       expect((await runReleased([], env)).stdout).toMatch(/Added work.*\[struck\] Land #41/s)
@@ -155,6 +102,39 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
       await server.close()
     }
   }, 240_000)
+
+  test('every command, flag and tool is still there', async () => {
+    const env = { ...user.env, ...homeNamed('surface') }
+    for (const [namesOf, example] of [
+      [commandsOf, 'session search --limit'],
+      [toolsOf, 'brief'],
+    ]) {
+      const [before, now] = [await namesOf(release.bin, env), await namesOf(BIN, env)]
+      expect(before).toContain(example)
+      expect(before.filter((name) => !now.includes(name))).toEqual([])
+    }
+  }, 240_000)
+
+  test('every route and field is still there, and no request needs a new field', async () => {
+    const [old, server] = [
+      await startRuntime('workerd', {}, undefined, { root: release.root }),
+      await startRuntime('node'),
+    ]
+    try {
+      const [before, now] = [
+        routesOf(await old.json('/api/openapi.json')),
+        routesOf(await server.json('/api/openapi.json')),
+      ]
+      expect(before.names).toContain('GET /api/brief gives items.refs.signals')
+      expect(before.names.filter((name) => !now.names.includes(name))).toEqual([])
+      expect(
+        now.needed.filter((name) => before.names.includes(name.split(' takes ')[0]) && !before.needed.includes(name)),
+      ).toEqual([])
+    } finally {
+      await old.close()
+      await server.close()
+    }
+  }, 120_000)
 
   test('a hand-off that 0.1.0 exported as one huge line imports into a server', async () => {
     const home = homeNamed('huge')

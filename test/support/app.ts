@@ -86,17 +86,19 @@ export function createTestApp({
     ),
   }
 
+  const wholeHost: Host = {
+    engines,
+    kv: kv.storage,
+    now,
+    asset: siteAsset,
+    adminToken: ADMIN,
+    webhookSecret: WEBHOOK_SECRET,
+    ...host,
+  }
+
   /** Another isolate on the same storage: it remembers nothing. */
   function isolate() {
-    const app = createApp({
-      engines,
-      kv: kv.storage,
-      now,
-      asset: siteAsset,
-      adminToken: ADMIN,
-      webhookSecret: WEBHOOK_SECRET,
-      ...host,
-    })
+    const app = createApp(wholeHost)
     return { app, ...restClient((path, init) => app.request(path, init)) }
   }
 
@@ -104,6 +106,7 @@ export function createTestApp({
   return {
     ...first,
     isolate,
+    host: wholeHost,
     kv: kv.state,
     store,
     clock,

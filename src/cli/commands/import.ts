@@ -2,6 +2,7 @@ import { createReadStream, statSync } from 'node:fs'
 import type { Call } from '../../api/operation.ts'
 import { finishImport } from '../../api/operations/transfer.ts'
 import { OndeckError } from '../../errors.ts'
+import { inPieces, type StoreRecord } from '../../lists/import.ts'
 import { withProgress } from '../../system/progress.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { count, size } from '../../text/phrases.ts'
@@ -102,7 +103,9 @@ async function sendAll(call: Call, source: Source, show: (line: string) => void)
     const entry = entryOf(line) ?? {}
     const part = (Object.keys(PARTS) as Part[]).find((key) => key in entry)
     if (part) {
-      await batches.add(part, entry[part], bytes)
+      const isLong = part === 'store' && bytes > BATCH_BYTES
+      const pieces = isLong ? inPieces(entry.store as StoreRecord) : [entry[part]]
+      for (const piece of pieces) await batches.add(part, piece, bytes / pieces.length)
       imported.records++
       imported.fault = 'it has no last line'
       show(`Importing: ${size(bytesRead)}${source.bytes ? ` of ${size(source.bytes)}` : ''}`)
