@@ -1,6 +1,7 @@
 import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import * as zlib from 'node:zlib'
+import { OWNER } from '../../src/access/scopes.ts'
 import { createHistory, type History } from '../../src/history/history.ts'
 import { openSqlite } from '../../src/host/sqlite.ts'
 import { DAY } from '../../src/text/phrases.ts'
@@ -25,13 +26,16 @@ function timesAt(scale: number, source: TextSource, folder: string): Record<stri
   let now = Date.now()
   const history = createHistory({ sql, now: () => now, retentionDays: 30, zlib })
   const add = (id: string, length: number): unknown =>
-    history.upload([{ id, after: null, mark: '', text: textOfLength(source, length) }])
+    history.upload([{ id, after: null, mark: '', text: textOfLength(source, length) }], OWNER)
   add('long', SMALL.longChars * scale)
   for (let count = 0; count < SMALL.sessions * scale; count++) add(`session-${count}`, SMALL.sessionChars)
 
   const times = {
     'Log tail, of a 10 MB log against 1 MB': medianTime(51, () =>
-      history.log({ id: 'long', tail_bytes: 65_536, strip_ansi: true }),
+      history.log({ id: 'long', tail_bytes: 65_536, strip_ansi: true }, OWNER),
+    ),
+    'Last turns, of a 10 MB log against 1 MB': medianTime(51, () =>
+      history.turns({ id: 'long', end: true, max_bytes: 65_536, fold_bytes: 0, strip_ansi: true }, OWNER),
     ),
     'Session list, of 1,000 against 100': medianTime(51, () =>
       history.list({ limit: 20, offset: 0, include_live: true }),
@@ -39,7 +43,7 @@ function timesAt(scale: number, source: TextSource, folder: string): Record<stri
     'History export, 40 MB against 4 MB': medianTime(3, () => exportAll(history)),
     'Retention sweep, 40 MB against 4 MB': timed(() => {
       now += 31 * DAY
-      while (history.expire());
+      while (history.expire(true));
     }),
   }
   sql.close()

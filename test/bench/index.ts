@@ -30,7 +30,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   cron: () => benchCron(createTextSource(seed)),
   growth: () => benchGrowth(createTextSource(seed)),
   quota: () => benchQuota(createTextSource(seed)),
-  history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder }),
+  history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder, node: values.node }),
   ranking: () => benchRanking(values.ranking, folder),
 }
 

@@ -15,16 +15,14 @@ export interface OldSession {
 }
 
 /** Writes a history of format 1 under `home`, with the rows that the first release wrote. */
-export function writeFormat1(home: string, sessions: OldSession[]): void {
+export function writeFormat1(home: string, sessions: Iterable<OldSession>): void {
   const sql = openSqlite(join(home, 'history.db'))
   migrate(sql, HISTORY_MIGRATIONS.slice(0, 1))
   const now = Date.now()
   sql.transaction(() => {
-    for (const [
-      index,
-      { id, passages, name = id, source = 'text', stamp = '', bookmarks = {} },
-    ] of sessions.entries()) {
-      const number = index + 1
+    let number = 0
+    for (const { id, passages, name = id, source = 'text', stamp = '', bookmarks = {} } of sessions) {
+      number++
       let start = 0
       for (const [place, own] of passages.entries()) {
         const text = own + (passages[place + 1] ?? '').slice(0, 400)
