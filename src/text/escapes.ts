@@ -13,7 +13,7 @@ export const INVISIBLE_ESCAPES = new RegExp(
   String.raw`${STRING}|\x1b\[[0-?]{0,64}(?:[mhl]|$)|\x1b\[0?K|\x1b(?:\(B|\(?$)`,
   'g',
 )
-const STEPS = new RegExp(`${STRING}|${CSI}|${SHORT}|${CONTROL}`, 'g')
+export const STEPS = new RegExp(`${STRING}|${CSI}|${SHORT}|${CONTROL}`, 'g')
 const STEERING = new RegExp(String.raw`${CONTROL}(?<!\r(?=\r{0,3}(?:\n|$)))`)
 const ANY_CONTROL = new RegExp(CONTROL)
 
