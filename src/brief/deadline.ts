@@ -1,5 +1,6 @@
 import type { Line } from '../handoff/types.ts'
-import { dayNamed, localDay, wordsOf } from './days.ts'
+import { dayNamed, wordsOf } from './day-words.ts'
+import { localDay } from './days.ts'
 
 /** Words that make the day after them a deadline. */
 const LEADS = new Set(['by', 'before', 'due', 'deadline', 'expires', 'expiring', 'expiry', 'eod'])

@@ -23,7 +23,8 @@ function newsOf({ ref, kind, state, title, url, createdAt, closedAt }: Subject):
 
 const newestFirst = (a: News, b: News): number => Date.parse(b.at) - Date.parse(a.at) || (a.ref < b.ref ? -1 : 1)
 
-function basisOf(items: Item[]): string {
+/** A digest of the state of these items' references. */
+export function basisOf(items: Item[]): string {
   const references = items.flatMap(({ refs }) => refs)
   const states = references.map((at) => [at.ref, at.state, at.signals, at.closed_at, at.commented_at, at.board])
   return digest(JSON.stringify(states), 12)

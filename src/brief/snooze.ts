@@ -1,6 +1,6 @@
 import { OndeckError } from '../errors.ts'
 import { DAY, HOUR, iso, MINUTE } from '../text/phrases.ts'
-import { dayNamed, wordsOf } from './days.ts'
+import { dayNamed, wordsOf } from './day-words.ts'
 
 const UNITS: [names: string[], ms: number][] = [
   [['min', 'mins', 'minute', 'minutes'], MINUTE],

@@ -7,10 +7,10 @@ import type { Brief } from '../brief/types.ts'
 import type { Delta, Watch } from '../github/types.ts'
 import type { Context } from './context.ts'
 import { exampleDelta } from './example.ts'
-import { allRevisionsOf, currentHandoffs, type List, loadList, requireHandoff } from './handoffs.ts'
-import { findProject, loadProject, type Project } from './projects.ts'
-import { loadSinceReports } from './since.ts'
 import { asSeen, type BriefQuery, listFor, type Snapshot } from './snapshot.ts'
+import { allRevisionsOf, currentHandoffs, type List, loadList, requireHandoff } from './tables/handoffs.ts'
+import { findProject, loadProject, type Project } from './tables/projects.ts'
+import { loadSinceReports } from './tables/since.ts'
 import { watchOf } from './watch.ts'
 
 function deltaFor({ deltas, github, now }: Context, project: Project, list: List | undefined): Delta {

@@ -60,7 +60,7 @@ export const STORE_MIGRATIONS: readonly string[] = [
   CREATE TABLE pairings (hash TEXT PRIMARY KEY, name TEXT NOT NULL, expires_at TEXT NOT NULL);
   CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   ${DELTA_TABLES}`,
-  // What SQL cannot do for a project of format 1, `upgrade.ts` does when the project is first used.
+  // What SQL cannot do for a project of format 1, `intake/upgrade.ts` does when the project is first used.
   `CREATE TABLE texts (
     handoff TEXT NOT NULL,
     kind TEXT NOT NULL,

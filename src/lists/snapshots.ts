@@ -12,8 +12,8 @@ import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
 import { type Composed, composeProject, projectWatch } from './compose.ts'
 import type { Context } from './context.ts'
-import { allProjects, findProject, type Project, raiseVersion, UP_TO_DATE } from './projects.ts'
 import type { BriefQuery, Snapshot } from './snapshot.ts'
+import { allProjects, findProject, type Project, raiseVersion, UP_TO_DATE } from './tables/projects.ts'
 
 /** A burst of webhooks rebuilds a snapshot no more often than this. */
 const BURST_GAP_MS = 200
@@ -188,7 +188,7 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     const composed = sql.transaction(() => build(name))
     if (!quota || !publisher.holds(snapshotKey(name), composed.project.version)) await write(name, composed)
     // The manifest also lists the projects.
-    if (isNew) await publishManifest()
+    if (isNew && findProject(sql, name)) await publishManifest()
     return composed
   }
 

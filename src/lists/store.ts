@@ -1,14 +1,14 @@
 import { createTokens, type Tokens } from '../access/tokens.ts'
 import { createDeltas } from '../github/deltas.ts'
 import { migrate } from '../storage/migrate.ts'
+import { createTransfer, type Transfer } from './backup/transfer.ts'
 import type { Context, StoreOptions } from './context.ts'
 import { createForgetting, type Forgetting } from './forget.ts'
+import { addHostsToNames } from './intake/upgrade.ts'
 import { createLists, type Lists } from './lists.ts'
-import { createRevising, type Revising } from './revising.ts'
+import { createRevising, type Revising } from './revising/revising.ts'
 import { STORE_MIGRATIONS } from './schema.ts'
 import { createSnapshots, type Snapshots } from './snapshots.ts'
-import { createTransfer, type Transfer } from './transfer.ts'
-import { addHostsToNames } from './upgrade.ts'
 import { createUpkeep, type Upkeep } from './upkeep.ts'
 
 export type { StoreOptions }

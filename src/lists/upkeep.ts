@@ -3,6 +3,10 @@ import { readState, writeState } from '../storage/state.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import { briefFor, composeProject, projectWatch } from './compose.ts'
 import type { Context } from './context.ts'
+import { upgradeProject } from './intake/upgrade.ts'
+import { repositoryOf, type Settings } from './settings.ts'
+import type { Viewer } from './snapshot.ts'
+import type { Snapshots } from './snapshots.ts'
 import {
   activate,
   allProjects,
@@ -13,11 +17,7 @@ import {
   raiseVersion,
   UP_TO_DATE,
   updateProject,
-} from './projects.ts'
-import { repositoryOf, type Settings } from './settings.ts'
-import type { Viewer } from './snapshot.ts'
-import type { Snapshots } from './snapshots.ts'
-import { upgradeProject } from './upgrade.ts'
+} from './tables/projects.ts'
 
 export interface Status {
   cron_at: string | null
@@ -44,6 +44,13 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
   const { sql, now, github, deltas } = context
   const activeProjects = (): Project[] => allProjects(sql).filter((project) => isActive(project, now()))
 
+  /** Better redaction must reach the projects that nobody opens too. With no cron, a refresh does this. */
+  async function upgradeAll(): Promise<void> {
+    for (const { project, upgraded } of allProjects(sql)) {
+      if (upgraded !== UP_TO_DATE && (await upgradeProject(context, project))) await snapshots.publish(project)
+    }
+  }
+
   return {
     knows: (project) => findProject(sql, project) !== undefined,
 
@@ -52,7 +59,7 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
         !repositoryOf(project, settings ?? {}, github.apiUrl) && !settings?.watch?.length && !settings?.ideas
       if (wantsNothing && !findProject(sql, project)) return briefFor(context, composeProject(context, project), viewer)
 
-      await upgradeProject(context, project)
+      await upgradeAll()
       sql.transaction(() => {
         // Settings otherwise travel with the hand-off, so that a stale clone cannot change them.
         const stored = activate(sql, project, now())
@@ -65,9 +72,7 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
     },
 
     async tick() {
-      for (const { project, upgraded } of allProjects(sql)) {
-        if (upgraded !== UP_TO_DATE && (await upgradeProject(context, project))) await snapshots.publish(project)
-      }
+      await upgradeAll()
       const changed = await deltas.sweep(activeProjects().map(snapshots.watchOf))
       // All are built before the first write is awaited, so a restart loses no change that the sweep reported.
       await Promise.all(changed.map(snapshots.publish))

@@ -1,13 +1,13 @@
 /** What a project needs from GitHub. */
 import type { Watch } from '../github/types.ts'
-import { allItemsOf, type List } from './handoffs.ts'
-import type { Project } from './projects.ts'
 import { repositoryOf } from './settings.ts'
+import { allItemsOf, type List } from './tables/handoffs.ts'
+import type { Project } from './tables/projects.ts'
 
 const unique = (names: string[]): string[] => [...new Set(names.map((name) => name.toLowerCase()))]
 
 /** A reference that could not be resolved stays as it was written, with no slash. */
-const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
+export const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
 
 /** One watch for all these lists. Its news begin with the oldest. */
 export function watchOf({ project, settings, triaged_at }: Project, lists: List[], apiUrl: string | undefined): Watch {

@@ -27,10 +27,10 @@ export interface WrapUp extends Source {
   settings?: Settings
 }
 
-export type Reader = typeof import('./reader.ts')
+export type Reader = typeof import('./intake/reader.ts')
 
 /** The Markdown parser and the redaction rules are loaded only through this, to keep them off the first paint's path. */
-export const loadReader = (): Promise<Reader> => import('./reader.ts')
+export const loadReader = (): Promise<Reader> => import('./intake/reader.ts')
 
 export const sourcesOf = ({ source, markdown, merged = [] }: WrapUp): Source[] => [{ source, markdown }, ...merged]
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { allows } from '../../access/scopes.ts'
 import { brief } from '../../brief/shape.ts'
 import { OndeckError } from '../../errors.ts'
-import { EDIT_OPS } from '../../lists/edits.ts'
+import { EDIT_OPS } from '../../lists/revising/edits.ts'
 import { described } from '../operation.ts'
 import {
   handoffId,

@@ -1,13 +1,14 @@
 /** Adding an export's records to a store, those of format 1 included. */
-import { OndeckError } from '../errors.ts'
-import type { Sql } from '../storage/sql.ts'
-import { readState, removeState, writeState } from '../storage/state.ts'
-import { currentHandoffs, findHandoff, type HandoffRow, listHandoffs } from './handoffs.ts'
-import { activate, allProjects, findProject, updateProject } from './projects.ts'
-import { upgradedName } from './settings.ts'
-import { mergedLists } from './succession.ts'
-import { cut, noteRewrite, readText } from './texts.ts'
-import { renameHandoffs } from './upgrade.ts'
+import type { StoredRevision } from '../../brief/stored.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { readState, removeState, writeState } from '../../storage/state.ts'
+import { mergedLists } from '../intake/succession.ts'
+import { renameHandoffs } from '../intake/upgrade.ts'
+import { upgradedName } from '../settings.ts'
+import { currentHandoffs, findHandoff, type HandoffRow, listHandoffs } from '../tables/handoffs.ts'
+import { activate, allProjects, findProject, updateProject } from '../tables/projects.ts'
+import { cut, noteRewrite, readText } from '../tables/texts.ts'
 
 export type Row = Record<string, string | number | null>
 
@@ -36,6 +37,9 @@ const MOST_PIECES = 1000
 const refusal = (message: string): OndeckError =>
   new OndeckError('invalid', `${message} Nothing in this batch was imported.`)
 
+const damaged = (table: string, column: string): OndeckError =>
+  refusal(`The "${column}" of a row of "${table}" is damaged.`)
+
 function requireColumns(table: string, row: Row, columns: string[]): void {
   const missing = columns.find((column) => row[column] === undefined)
   if (missing) throw refusal(`A row of "${table}" has no "${missing}".`)
@@ -45,8 +49,10 @@ function jsonIn<Value>(table: string, row: Row, column: string): Value {
   try {
     const value = JSON.parse(String(row[column]))
     if (value && typeof value === 'object') return value
-  } catch {}
-  throw refusal(`The "${column}" of a row of "${table}" is damaged.`)
+  } catch {
+    throw damaged(table, column)
+  }
+  throw damaged(table, column)
 }
 
 function insert(sql: Sql, table: Table, row: Row, onConflict = 'NOTHING'): void {
@@ -137,6 +143,7 @@ function importProject(sql: Sql, given: Row): void {
   if (name !== row.project) renameHandoffs(sql, String(row.project), name)
 
   const ids = jsonIn<string[]>('projects', row, 'lists')
+  if (!Array.isArray(ids)) throw damaged('projects', 'lists')
   const arrived = ids.flatMap((id) => findHandoff(sql, name, id) ?? [])
   if (arrived.length < ids.length) {
     const [newest] = arrived.length ? [] : listHandoffs(sql, name, 1)
@@ -171,7 +178,8 @@ const IMPORTERS: Record<string, (sql: Sql, row: Row) => void> = {
   projects: importProject,
   revisions(sql, row) {
     requireColumns('revisions', row, COLUMNS.revisions)
-    jsonIn('revisions', row, 'revision')
+    const { changes, added } = jsonIn<Partial<StoredRevision>>('revisions', row, 'revision')
+    if (!Array.isArray(changes) || !Array.isArray(added)) throw damaged('revisions', 'revision')
     if (storedDetails(sql, row.handoff)) insert(sql, 'revisions', row)
     else noteFault(sql, `This export has revisions of hand-off ${row.handoff}, but not that hand-off.`)
   },

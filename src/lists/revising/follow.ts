@@ -1,13 +1,13 @@
 /** Finding, on today's list, the item that someone saw on an earlier one. */
-import { matchItems } from '../brief/inherit.ts'
-import { selectItem } from '../brief/select.ts'
-import type { Brief, Item } from '../brief/types.ts'
-import { headline } from '../brief/wording.ts'
-import { OndeckError } from '../errors.ts'
-import type { Sql } from '../storage/sql.ts'
-import { briefOf } from './compose.ts'
-import type { Context } from './context.ts'
-import { type Edit, likelyFor } from './edits.ts'
+import { matchItems } from '../../brief/inherit.ts'
+import { selectItem } from '../../brief/select.ts'
+import type { Brief, Item } from '../../brief/types.ts'
+import { headline } from '../../brief/wording.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { briefOf } from '../compose.ts'
+import type { Context } from '../context.ts'
+import { listFor } from '../snapshot.ts'
 import {
   allItemsOf,
   currentHandoffs,
@@ -16,9 +16,9 @@ import {
   type List,
   loadList,
   requireHandoff,
-} from './handoffs.ts'
-import type { Project } from './projects.ts'
-import { listFor } from './snapshot.ts'
+} from '../tables/handoffs.ts'
+import type { Project } from '../tables/projects.ts'
+import { type Edit, likelyFor } from './edits.ts'
 
 function descendsFrom(sql: Sql, row: HandoffRow, ancestor: HandoffRow): boolean {
   const line = [row]

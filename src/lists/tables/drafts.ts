@@ -1,9 +1,9 @@
 /** The drafts that were made lately. The wrap-up that follows one finishes what it began. */
-import type { Sql } from '../storage/sql.ts'
-import { readState, writeState } from '../storage/state.ts'
-import { HOUR, iso } from '../text/phrases.ts'
-import { isOwn, type Viewer } from './snapshot.ts'
-import { hasPlace } from './succession.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { readState, writeState } from '../../storage/state.ts'
+import { HOUR, iso } from '../../text/phrases.ts'
+import { hasPlace } from '../intake/succession.ts'
+import { isOwn, type Viewer } from '../snapshot.ts'
 
 /** A draft that no wrap-up has followed by then was given up. */
 const KEPT_MS = 6 * HOUR

@@ -1,8 +1,8 @@
 /** How long each item has been carried. Rows are replaced and never updated, so that an export under way meets them. */
-import type { StoredHandoff } from '../brief/stored.ts'
-import type { ParsedItem } from '../handoff/types.ts'
-import type { Sql } from '../storage/sql.ts'
-import { digest } from '../text/digest.ts'
+import type { StoredHandoff } from '../../brief/stored.ts'
+import type { ParsedItem } from '../../handoff/types.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { digest } from '../../text/digest.ts'
 
 const keyOf = ({ key }: ParsedItem): string => digest(key, 16)
 const keysOf = (items: ParsedItem[]): string => JSON.stringify(items.map(keyOf))

@@ -6,18 +6,18 @@ import {
   type StoredHandoff,
   type StoredItem,
   type StoredRevision,
-} from '../brief/stored.ts'
-import type { Brief } from '../brief/types.ts'
-import { OndeckError } from '../errors.ts'
-import type { Correction } from '../handoff/types.ts'
-import type { Sql } from '../storage/sql.ts'
+} from '../../brief/stored.ts'
+import type { Brief } from '../../brief/types.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Correction } from '../../handoff/types.ts'
+import type { Sql } from '../../storage/sql.ts'
 import { timesOf } from './carried.ts'
 import { loadRun } from './judge-runs.ts'
 import type { Project } from './projects.ts'
 import { loadRevisions } from './revisions.ts'
 import { readText } from './texts.ts'
 
-/** Format 1 kept only `notices` of these. */
+/** What a hand-off's row keeps as JSON. Format 1 kept only `notices`. */
 interface Details {
   notices: string[]
   branch?: string
@@ -64,6 +64,9 @@ function select(sql: Sql, where: string, ...values: (string | number)[]): Handof
 export const findHandoff = (sql: Sql, project: string, id: string): HandoffRow | undefined =>
   select(sql, 'id = ? AND project = ?', id, project)[0]
 
+export const noHandoff = (project: string): OndeckError =>
+  new OndeckError('not_found', `${project} has no hand-off to change. Run \`ondeck wrapup\` first.`)
+
 export function requireHandoff(sql: Sql, project: string, id: string): HandoffRow {
   const row = findHandoff(sql, project, id)
   if (!row) throw new OndeckError('not_found', `${project} has no hand-off ${id}. \`ondeck handoffs\` lists them.`)
@@ -84,18 +87,24 @@ export function writeHandoffRow(sql: Sql, { id, project, source, at, content, ..
   sql.run(
     `INSERT INTO handoffs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
      SET source = excluded.source, at = excluded.at, content = excluded.content, details = excluded.details`,
-    ...[id, project, source, at, content, JSON.stringify(details)],
+    id,
+    project,
+    source,
+    at,
+    content,
+    JSON.stringify(details),
   )
 }
 
 export const itemsOf = (sql: Sql, handoff: string): StoredItem[] => numbered(readText(sql, handoff, 'items'))
 
 export function loadList(sql: Sql, project: Project, row: HandoffRow, now: number): List {
-  const { id, source, at, branch, checkout, standIn, notices, restCounts } = row
+  const { id } = row
   const items = itemsOf(sql, id)
   const revisions = loadRevisions(sql, id)
   const handoff: StoredHandoff = {
-    ...{ id, source, at, branch, checkout, standIn, notices, restCounts, items },
+    ...row,
+    items,
     ...timesOf(sql, project.project, items),
     superseded: !project.lists.includes(id),
     inherited: readText(sql, id, 'inherited'),

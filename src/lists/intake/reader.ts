@@ -1,11 +1,11 @@
 /** Turns what users send into what the store keeps. It loads the Markdown parser, so light code imports it lazily. */
-import type { StoredItem } from '../brief/stored.ts'
-import { OndeckError } from '../errors.ts'
-import { enforce } from '../handoff/limits.ts'
-import { readHandoff, readItem } from '../handoff/read.ts'
-import type { Correction, ParsedHandoff, Source } from '../handoff/types.ts'
-import { redact } from '../redaction/redact.ts'
-import { doubtAbout, referenceOptionsOf, type Settings } from './settings.ts'
+import type { StoredItem } from '../../brief/stored.ts'
+import { OndeckError } from '../../errors.ts'
+import { enforce } from '../../handoff/limits.ts'
+import { readHandoff, readItem } from '../../handoff/read.ts'
+import type { Correction, ParsedHandoff, Source } from '../../handoff/types.ts'
+import { redact } from '../../redaction/redact.ts'
+import { doubtAbout, referenceOptionsOf, type Settings } from '../settings.ts'
 
 const ADDED_GROUP = 'Added'
 
@@ -20,7 +20,7 @@ export interface Reading {
   skipped?: string[]
 }
 
-export { findSection } from '../handoff/explain.ts'
+export { findSection } from '../../handoff/explain.ts'
 export { redact }
 
 /** A source with no secret stays the same object, whose parse the reader may remember. */

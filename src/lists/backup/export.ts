@@ -2,10 +2,10 @@
  * An export takes many calls, and the store may change between them. Each call therefore first catches up on the rows
  * that are pointed to, and the projects come in the call that finds nothing else left. So nothing ever dangles.
  */
-import { OndeckError } from '../errors.ts'
-import type { Sql } from '../storage/sql.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { rewrites } from '../tables/texts.ts'
 import { COLUMNS, type Row, type StoreRecord } from './import.ts'
-import { rewrites } from './texts.ts'
 
 const PAGE_CHARACTERS = 1_000_000
 const ROWS_AT_ONCE = { texts: 4, handoffs: 50, revisions: 4, carried: 1000 }

@@ -1,8 +1,8 @@
 /** The table of revisions. */
-import type { StoredRevision } from '../brief/stored.ts'
-import { OndeckError } from '../errors.ts'
-import type { Sql } from '../storage/sql.ts'
-import { digest } from '../text/digest.ts'
+import type { StoredRevision } from '../../brief/stored.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { digest } from '../../text/digest.ts'
 
 export interface RevisionRow {
   id: string

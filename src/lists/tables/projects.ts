@@ -1,12 +1,12 @@
 /** The table of projects. */
-import { OndeckError } from '../errors.ts'
-import type { Correction } from '../handoff/types.ts'
-import { READER_VERSION } from '../handoff/version.ts'
-import { RULES_VERSION } from '../redaction/version.ts'
-import type { Sql } from '../storage/sql.ts'
-import { readState } from '../storage/state.ts'
-import { DAY, iso } from '../text/phrases.ts'
-import type { Settings } from './settings.ts'
+import { OndeckError } from '../../errors.ts'
+import type { Correction } from '../../handoff/types.ts'
+import { READER_VERSION } from '../../handoff/version.ts'
+import { RULES_VERSION } from '../../redaction/version.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { readState } from '../../storage/state.ts'
+import { DAY, iso } from '../../text/phrases.ts'
+import type { Settings } from '../settings.ts'
 
 /** The cron sweeps a project for this long after its last hand-off or refresh. */
 const ACTIVE_MS = 30 * DAY

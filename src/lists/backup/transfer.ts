@@ -1,9 +1,9 @@
-import type { Context } from './context.ts'
+import type { Context } from '../context.ts'
+import { upgradeForReading, upgradeProject } from '../intake/upgrade.ts'
+import type { Snapshots } from '../snapshots.ts'
+import { allProjects, raiseVersion } from '../tables/projects.ts'
 import { type ExportPage, exportPage } from './export.ts'
 import { finishImport, importRecords, type StoreRecord } from './import.ts'
-import { allProjects, raiseVersion } from './projects.ts'
-import type { Snapshots } from './snapshots.ts'
-import { upgradeForReading, upgradeProject } from './upgrade.ts'
 
 /** Backups. The delta is left out: one sweep rebuilds it. */
 export interface Transfer {

@@ -1,7 +1,7 @@
 /** What each checkout last found to have happened since its hand-off. Clients work it out again, so it is not exported. */
-import type { Sql } from '../storage/sql.ts'
-import { readState, writeState } from '../storage/state.ts'
-import type { SinceReport } from './snapshot.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { readState, writeState } from '../../storage/state.ts'
+import type { SinceReport } from '../snapshot.ts'
 
 const MOST_REPORTS = 8
 

@@ -1,14 +1,14 @@
 /** Turning a revision as it was posted into one that can be stored. */
-import { wordingOf } from '../brief/inherit.ts'
-import { anchorFor, move, type Placed } from '../brief/revise.ts'
-import { snoozeEnd } from '../brief/snooze.ts'
-import { isOpen } from '../brief/state.ts'
-import type { StoredChange, StoredItem } from '../brief/stored.ts'
-import type { Brief, Change } from '../brief/types.ts'
-import { OndeckError } from '../errors.ts'
-import { digest } from '../text/digest.ts'
-import type { Reading } from './reader.ts'
-import type { Reader } from './wrap-up.ts'
+import { wordingOf } from '../../brief/inherit.ts'
+import { anchorFor, move, type Placed } from '../../brief/revise.ts'
+import { snoozeEnd } from '../../brief/snooze.ts'
+import { isOpen } from '../../brief/state.ts'
+import type { StoredChange, StoredItem } from '../../brief/stored.ts'
+import type { Brief, Change } from '../../brief/types.ts'
+import { OndeckError } from '../../errors.ts'
+import { digest } from '../../text/digest.ts'
+import type { Reading } from '../intake/reader.ts'
+import type { Reader } from '../wrap-up.ts'
 
 /** An added item has no id yet, and a snooze may end in words such as "monday". */
 export type ProposedChange = Exclude<Change, { op: 'add' }> | { op: 'add'; text: string; reason: string }

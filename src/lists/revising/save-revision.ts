@@ -1,10 +1,13 @@
 /** Keeping one revision. All of this runs inside a transaction. */
-import type { StoredRevision } from '../brief/stored.ts'
-import type { Brief } from '../brief/types.ts'
-import type { Correction } from '../handoff/types.ts'
-import { iso } from '../text/phrases.ts'
-import { briefOf } from './compose.ts'
-import type { Context } from './context.ts'
+import type { StoredRevision } from '../../brief/stored.ts'
+import type { Brief } from '../../brief/types.ts'
+import type { Correction } from '../../handoff/types.ts'
+import { iso } from '../../text/phrases.ts'
+import { briefOf } from '../compose.ts'
+import type { Context } from '../context.ts'
+import type { Reading } from '../intake/reader.ts'
+import { parseStored, reread } from '../intake/reread.ts'
+import { requireRoomFor } from '../limits.ts'
 import {
   allItemsOf,
   allRevisionsOf,
@@ -14,15 +17,12 @@ import {
   type List,
   loadList,
   requireHandoff,
-} from './handoffs.ts'
-import { finishRun } from './judge-runs.ts'
-import { requireRoomFor } from './limits.ts'
-import { loadProject, type Project, updateProject } from './projects.ts'
+} from '../tables/handoffs.ts'
+import { finishRun } from '../tables/judge-runs.ts'
+import { loadProject, type Project, updateProject } from '../tables/projects.ts'
+import { type Attempt, insertRevision, revisionRows, rewriteRevision } from '../tables/revisions.ts'
+import type { Reader } from '../wrap-up.ts'
 import { type Proposal, resolveChanges } from './proposal.ts'
-import type { Reading } from './reader.ts'
-import { parseStored, reread } from './reread.ts'
-import { type Attempt, insertRevision, revisionRows, rewriteRevision } from './revisions.ts'
-import type { Reader } from './wrap-up.ts'
 
 const MOST_CORRECTIONS = 200
 

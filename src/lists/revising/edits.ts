@@ -1,13 +1,13 @@
 /** An edit: one change that needs no reason, to an item named the way a person would. Pure. */
-import { dayIn, snoozeEnd } from '../brief/snooze.ts'
-import { isOpen, isSnoozed } from '../brief/state.ts'
-import type { Item } from '../brief/types.ts'
-import { headline } from '../brief/wording.ts'
-import { OndeckError } from '../errors.ts'
-import { MINUTE } from '../text/phrases.ts'
-import { oneLine } from '../text/terminal.ts'
+import { dayIn, snoozeEnd } from '../../brief/snooze.ts'
+import { isOpen, isSnoozed } from '../../brief/state.ts'
+import type { Item } from '../../brief/types.ts'
+import { headline } from '../../brief/wording.ts'
+import { OndeckError } from '../../errors.ts'
+import { MINUTE } from '../../text/phrases.ts'
+import { oneLine } from '../../text/terminal.ts'
+import type { Viewer } from '../snapshot.ts'
 import type { ProposedChange } from './proposal.ts'
-import type { Viewer } from './snapshot.ts'
 
 export const EDIT_OPS = ['done', 'undo', 'add', 'note', 'snooze', 'top', 'keep'] as const
 

@@ -1,15 +1,15 @@
 /** Keeping a hand-off that has been read, and deciding whether it becomes a list. */
-import { isOpen } from '../brief/state.ts'
-import { numbered, type StoredItem } from '../brief/stored.ts'
-import type { Source } from '../handoff/types.ts'
-import { READER_VERSION } from '../handoff/version.ts'
-import { RULES_VERSION } from '../redaction/version.ts'
-import { digest } from '../text/digest.ts'
-import { DAY, iso } from '../text/phrases.ts'
-import { carry } from './carried.ts'
-import { carryOver, differInTicks } from './carry-over.ts'
-import { briefOf } from './compose.ts'
-import type { Context } from './context.ts'
+import { isOpen } from '../../brief/state.ts'
+import { numbered, type StoredItem } from '../../brief/stored.ts'
+import type { Source } from '../../handoff/types.ts'
+import { READER_VERSION } from '../../handoff/version.ts'
+import { RULES_VERSION } from '../../redaction/version.ts'
+import { digest } from '../../text/digest.ts'
+import { DAY, iso } from '../../text/phrases.ts'
+import { briefOf } from '../compose.ts'
+import type { Context } from '../context.ts'
+import { requireReadableItems } from '../limits.ts'
+import { carry } from '../tables/carried.ts'
 import {
   currentHandoffs,
   findHandoff,
@@ -18,13 +18,13 @@ import {
   itemsOf,
   loadList,
   writeHandoffRow,
-} from './handoffs.ts'
-import { requireReadableItems } from './limits.ts'
-import { activate, type Project, updateProject } from './projects.ts'
+} from '../tables/handoffs.ts'
+import { activate, type Project, updateProject } from '../tables/projects.ts'
+import { readText, writeTexts } from '../tables/texts.ts'
+import { contentOf, type Reader, restCountsOf, sourceName, sourcesOf, type WrapUp } from '../wrap-up.ts'
+import { carryOver, differInTicks } from './carry-over.ts'
 import { reread } from './reread.ts'
 import { displaces, hasPlace, listsContinuedBy, timeOf } from './succession.ts'
-import { readText, writeTexts } from './texts.ts'
-import { contentOf, type Reader, restCountsOf, sourceName, sourcesOf, type WrapUp } from './wrap-up.ts'
 
 /** Another checkout's list with nothing open stops being current, and so swept, at this age. */
 const FINISHED_LIST_MS = 14 * DAY
@@ -44,10 +44,10 @@ function keep(context: Context, project: Project, row: HandoffRow, sources: Sour
 
   const { replaces = [], inherited = [], leftOut = [], previousRefs = [], notices = [] } = over ?? {}
   writeTexts(sql, row.id, { sources, items, inherited, left_out: leftOut, previous_refs: previousRefs })
-  const versions = { reader: READER_VERSION, redaction: RULES_VERSION }
   writeHandoffRow(sql, {
     ...row,
-    ...versions,
+    reader: READER_VERSION,
+    redaction: RULES_VERSION,
     replaces,
     notices: [...row.notices, ...notices],
     hasItems: items.length > 0,
@@ -118,13 +118,22 @@ export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): st
   const content = contentOf(name, section, sources)
   const at = timeOf(wrapUp, now())
   const row: HandoffRow = {
-    ...{ project: name, source: sourceName(sources), at, content, branch, checkout, section, skipped, corrections },
+    project: name,
+    source: sourceName(sources),
+    at,
+    content,
+    branch,
+    checkout,
+    section,
+    skipped,
+    corrections,
     id: digest(content + at, 16),
     notices: parsed.notices,
     restCounts: restCountsOf(parsed),
   }
 
   const continued = listsContinuedBy(currentHandoffs(sql, project), row)
+  // Known text is a new hand-off only where the user says so, or where it takes back a tick.
   const sameText = handoffsWithText(sql, name, content)
   const known = sameText.find(({ id }) => continued.some((list) => list.id === id)) ?? sameText[0]
   const statedLater = wrapUp.at !== undefined && !wrapUp.inferred && at > (known?.at ?? '')

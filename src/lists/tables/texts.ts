@@ -1,9 +1,9 @@
 /** The long parts of a hand-off. Each is a list, kept as lines of JSON arrays and cut into rows that any runtime takes. */
-import type { StoredItem, StoredRevision } from '../brief/stored.ts'
-import type { Brief } from '../brief/types.ts'
-import type { Source } from '../handoff/types.ts'
-import type { Sql } from '../storage/sql.ts'
-import { readState, writeState } from '../storage/state.ts'
+import type { StoredItem, StoredRevision } from '../../brief/stored.ts'
+import type { Brief } from '../../brief/types.ts'
+import type { Source } from '../../handoff/types.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { readState, writeState } from '../../storage/state.ts'
 
 /** At three bytes a character, and twice that as JSON in an export, this is well below a Durable Object's 2 MB. */
 export const ROW_CHARACTERS = 200_000

@@ -1,7 +1,7 @@
 /** A run is one attempt of a judge at one hand-off. Only its own answer or failure ends it. */
-import type { JudgeRun, StoredRevision } from '../brief/stored.ts'
-import type { Sql } from '../storage/sql.ts'
-import { iso } from '../text/phrases.ts'
+import type { JudgeRun, StoredRevision } from '../../brief/stored.ts'
+import type { Sql } from '../../storage/sql.ts'
+import { iso } from '../../text/phrases.ts'
 
 /** The run that the header tells of. One that failed or died is told of until a later judgment covers the list. */
 export function loadRun(sql: Sql, handoff: string, revisions: StoredRevision[], now: number): JudgeRun | undefined {

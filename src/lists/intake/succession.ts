@@ -1,8 +1,8 @@
 /** Which hand-offs are current: the rules for several lists at once. Pure. */
-import { iso, MINUTE } from '../text/phrases.ts'
-import type { HandoffRow } from './handoffs.ts'
-import { isOwn, type Viewer } from './snapshot.ts'
-import type { WrapUp } from './wrap-up.ts'
+import { iso, MINUTE } from '../../text/phrases.ts'
+import { isOwn, type Viewer } from '../snapshot.ts'
+import type { HandoffRow } from '../tables/handoffs.ts'
+import type { WrapUp } from '../wrap-up.ts'
 
 type Current = Pick<HandoffRow, 'branch' | 'checkout' | 'standIn' | 'at'>
 
