@@ -40,5 +40,6 @@ async function lastList(): Promise<Brief | undefined> {
 /** Tier 0 for `astro build`: from `ONDECK_FROM`, else the configured server, else this folder. Mode `blank` has none. */
 export async function builtList(mode: string): Promise<string> {
   const brief = mode === 'blank' ? undefined : await lastList()
-  return String(await (brief ? listHtml(brief, { now: Date.now(), projects: [] }) : welcomeHtml()))
+  const view = { now: Date.now(), projects: [] }
+  return String(await (brief ? listHtml(brief, view) : welcomeHtml(view)))
 }

@@ -1,58 +1,64 @@
-// Keeps the last list for when the server cannot be reached, and drops it once the browser is signed out.
-const CACHE = 'ondeck'
+// Opens the copies that the pages keep (see scripts/device.ts) when the server cannot be reached, and erases all that
+// the device holds when the server refuses the browser.
+const COPIES = 'ondeck-copies'
 const PATIENCE_MS = 4000
 
-/** Rises at each sign-out, so that an answer still on its way is not kept. */
-let era = 0
+const NO_COPY = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Offline · ondeck</title>
+<main style="max-width:26rem;margin:16vh auto;padding:0 1rem;font:16px/1.45 system-ui"><h1>Offline</h1>
+<p>The server cannot be reached, and this device has no copy of this page.</p>
+<p><a href="/">Back to the list</a></p></main>`
 
-function forget() {
-  era++
-  return caches.delete(CACHE)
+async function erase(keep = () => false) {
+  const names = await caches.keys()
+  await Promise.all(names.filter((name) => !keep(name)).map((name) => caches.delete(name)))
 }
 
-async function keep(address, response, askedIn) {
-  if (response.status === 401) return forget()
-  if (response.status !== 200 || askedIn !== era) return
-  const cache = await caches.open(CACHE)
-  const scripts = (await response.clone().text()).match(/\/_astro\/[\w.-]+\.js/g) ?? []
-  await cache.put(address, response)
-  for (let script = scripts.pop(); script; script = scripts.pop()) {
-    if (await cache.match(script)) continue
-    await cache.add(script)
-    const code = await (await cache.match(script)).text()
-    scripts.push(...[...code.matchAll(/["']\.(\/[\w.-]+\.js)["']/g)].map(([, name]) => `/_astro${name}`))
+/** A project's copy; for `/`, the overview or else the list that was seen last. */
+async function copyFor({ pathname, searchParams }) {
+  if (pathname !== '/' || searchParams.has('handoff') || !(await caches.has(COPIES))) return undefined
+  const copies = await caches.open(COPIES)
+  const project = searchParams.get('project')?.toLowerCase()
+  if (project) return copies.match(`/?${new URLSearchParams({ project })}`)
+  const lists = (await copies.keys()).filter(({ url }) => url.includes('?project='))
+  return (await copies.match('/')) ?? (lists.length > 0 ? copies.match(lists.at(-1)) : undefined)
+}
+
+async function navigate(request) {
+  const copy = await copyFor(new URL(request.url))
+  const waiting = new AbortController()
+  // A request that is given up is also ended, or it would hold one of the browser's few connections.
+  const timer = copy && setTimeout(() => waiting.abort(), PATIENCE_MS)
+  let response
+  try {
+    response = await fetch(request, { signal: waiting.signal })
+  } catch {
+    return copy ?? new Response(NO_COPY, { status: 503, headers: { 'content-type': 'text/html; charset=utf-8' } })
+  } finally {
+    clearTimeout(timer)
   }
-}
 
-async function list(event) {
-  const askedIn = era
-  const live = fetch(event.request).then((response) => {
-    event.waitUntil(keep(event.request.url, response.clone(), askedIn))
-    return response
-  })
-  const kept = event.request.mode === 'navigate' && (await caches.match(event.request.url, { ignoreVary: true }))
-  if (!kept) return live
-  const answered = live.then((response) => (response.status >= 500 ? kept : response)).catch(() => kept)
-  return Promise.race([answered, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept))])
+  const isOwn = response.headers.has('ondeck-page')
+  if (isOwn && response.status === 401) {
+    new BroadcastChannel('ondeck').postMessage('signed out')
+    await erase()
+  }
+  // A proxy may ask the user to sign in to it first. Any other answer of its own is not the list.
+  const isProxySignIn = response.type === 'opaqueredirect' || response.status === 401
+  const isUsable = isOwn ? response.status < 500 : isProxySignIn
+  return isUsable ? response : (copy ?? response)
 }
 
 self.addEventListener('install', () => self.skipWaiting())
-self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()))
-
-// A page that loaded before this worker did sends its address.
-self.addEventListener('message', (event) => {
-  const askedIn = era
-  if (new URL(event.data).pathname !== '/') return
-  const copy = async () =>
-    (await caches.match(event.data, { ignoreVary: true })) ?? keep(event.data, await fetch(event.data), askedIn)
-  event.waitUntil(copy())
-})
+self.addEventListener('activate', (event) =>
+  event.waitUntil(Promise.all([erase((name) => name.startsWith('ondeck-')), self.clients.claim()])),
+)
 
 self.addEventListener('fetch', (event) => {
-  const { pathname } = new URL(event.request.url)
-  if (pathname === '/') event.respondWith(list(event))
-  else if (pathname === '/sign-out') event.waitUntil(forget())
+  const { request } = event
+  const { pathname } = new URL(request.url)
+  if (request.mode === 'navigate' && request.method === 'GET') event.respondWith(navigate(request))
   else if (pathname.startsWith('/_astro/')) {
-    event.respondWith(caches.match(pathname, { ignoreVary: true }).then((kept) => kept ?? fetch(event.request)))
+    event.respondWith(caches.match(pathname, { ignoreVary: true }).then((kept) => kept ?? fetch(request)))
   }
 })

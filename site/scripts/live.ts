@@ -1,60 +1,177 @@
-import { ago } from '../../src/text/phrases.ts'
+/** Keeps an open list or overview up to date, and takes over its edit forms so that they are instant and can wait. */
+import { count, MINUTE } from '../../src/text/phrases.ts'
+import { serverNow, setClock, tellTimes } from './clock.ts'
+import { ask, canKeep, dropCopy, isSignedOut, keepCopy, refused } from './device.ts'
+import { fillFolds, watchFolds } from './folds.ts'
+import { enqueue, isWaiting, readOutbox, remove, sendOutbox } from './outbox.ts'
+import { patch } from './patch.ts'
 import { whileVisible } from './polling.ts'
+import { preview, refusalLine } from './preview.ts'
 
-const POLL_MS = 3000
-const TIMEOUT_MS = 8000
+/** A page that nobody touches polls less often, which keeps a day of it within a free plan. */
+const POLL_MS = { touched: 3000, idle: 10_000 }
+const IDLE_AFTER_MS = 5 * MINUTE
+/** The overview has no version to compare, so each of its polls costs more. */
+const OVERVIEW_SLOWER = 3
+/** After this long without an answer, as when a phone wakes, the list is not called final until there is one. */
+const UNCONFIRMED_MS = MINUTE
+const TOAST_MS = 4000
+const MOST_SHOWN = 300
 
-const view = document.getElementById('view') as HTMLElement
-const offline = document.getElementById('offline') as HTMLElement
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
+const view = byId('view')
+const [toast, refusals, unsent, seen] = [byId('toast'), byId('refusals'), byId('unsent'), byId('seen')]
+
+/** The view as the server last sent it. What is on the screen is this with the outbox's edits applied. */
+let served = view.cloneNode(true) as HTMLElement
 let etag = ''
-let shown = view.innerHTML
-/** How far the server's clock is ahead of this device's. */
-let skew = 0
+let touchedAt = Date.now()
+let answeredAt = Date.now()
+let toastTimer: number | undefined
 
-function tellAges(): void {
-  for (const time of view.querySelectorAll('time')) {
-    const age = ago(time.dateTime, Date.now() + skew)
-    if (time.textContent !== age) time.textContent = age
+const main = (): HTMLElement => served.querySelector('main') as HTMLElement
+const assetsOf = (page: Document): string =>
+  [...page.querySelectorAll('script[src], style')].map((asset) => asset.getAttribute('src') ?? asset.textContent).join()
+
+async function render(): Promise<void> {
+  const outbox = await readOutbox()
+  if (isSignedOut()) return
+  const next = served.cloneNode(true) as HTMLElement
+  preview(next, outbox)
+  tellTimes(next)
+  patch(view, next)
+  void fillFolds(view)
+
+  const waiting = outbox.filter(isWaiting).length
+  unsent.textContent = waiting ? `${count(waiting, 'edit')} will be sent.` : ''
+  const failed = outbox.filter(({ refusal }) => refusal)
+  if (failed.length === refusals.children.length) return
+  refusals.replaceChildren(...failed.map((queued) => refusalLine(queued, () => remove(queued).then(render))))
+}
+
+function say(message: string): void {
+  toast.textContent = message
+  clearTimeout(toastTimer)
+  toastTimer = window.setTimeout(() => toast.replaceChildren(), TOAST_MS)
+}
+
+/** Tells the server which list and items are on the screen, so that the newer page leaves them in their places. */
+function pollHeaders(): Record<string, string> {
+  const { handoff } = main().dataset
+  const shown = [...view.querySelectorAll<HTMLElement>('#list [data-item]:not(.seen)')].slice(0, MOST_SHOWN)
+  return {
+    'ondeck-fresh': '1',
+    'ondeck-shown': shown.map(({ dataset }) => dataset.item).join(),
+    ...(handoff && { 'ondeck-handoff': handoff }),
+    ...(etag && { 'if-none-match': etag }),
   }
 }
 
-/** Swaps the list in place, and keeps what the reader has unfolded and focused. */
-function show(page: string): void {
-  const next = new DOMParser().parseFromString(page, 'text/html').getElementById('view')
-  if (!next || next.innerHTML === shown) return
-  shown = next.innerHTML
-  const focusable = (): HTMLElement[] => [...view.querySelectorAll<HTMLElement>('a, summary, button')]
-  const focused = focusable().find((element) => element === document.activeElement)?.outerHTML
-  const unfolded = [...view.querySelectorAll('details[open]')].map(({ id }) => id)
-  view.replaceChildren(...next.childNodes)
-  for (const id of unfolded) document.getElementById(id)?.setAttribute('open', '')
-  focusable()
-    .find(({ outerHTML }) => outerHTML === focused)
-    ?.focus({ preventScroll: true })
+async function takePage(response: Response): Promise<void> {
+  const page = new DOMParser().parseFromString(await response.text(), 'text/html')
+  served = page.getElementById('view') as HTMLElement
+  etag = response.headers.get('etag') ?? ''
+  document.title = page.title
+  const { address = '', project, overview } = main().dataset
+  const isKept = overview !== undefined || (project && !address.includes('handoff='))
+  const keeping = (async () => {
+    // A list at `/` means that the server has only this project, so a kept overview is out of date.
+    if (project && !location.search) await dropCopy('/')
+    if (isKept) await keepCopy(address, page, response)
+  })().catch(() => undefined)
+  // After a deploy, the new markup needs the new styles and scripts.
+  const isTyping = document.activeElement instanceof HTMLInputElement
+  if (assetsOf(page) !== assetsOf(document) && !isTyping) await keeping.then(() => location.reload())
+}
+
+/** Asks for the page, and gives whether ondeck answered with it. Whatever a proxy says in its place does not count. */
+async function refresh(): Promise<boolean> {
+  const { address = '/', handoff } = main().dataset
+  const response = await ask(address, { headers: pollHeaders() })
+  const kind = response.headers.get('ondeck-page')
+  if (kind && response.status === 401) await refused()
+  if (kind && (response.status === 403 || response.status === 404)) {
+    await dropCopy(address)
+    location.assign(address)
+  }
+  if (kind !== 'live' && !(response.status === 304 && handoff !== undefined)) return false
+  setClock(response)
+  if (response.ok) await takePage(response)
+  return true
 }
 
 async function poll(): Promise<void> {
-  tellAges()
-  try {
-    const headers = { 'ondeck-fresh': '1', ...(etag && { 'if-none-match': etag }) }
-    const response = await fetch(location.href, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
-    if (response.status === 401) return location.reload()
-    offline.hidden = response.ok || response.status === 304
-    skew = Date.parse(response.headers.get('date') ?? '') - Date.now() || 0
-    if (response.ok) show(await response.text())
-    if (response.ok) etag = response.headers.get('etag') ?? ''
-  } catch {
-    offline.hidden = false
+  if (isSignedOut()) return
+  const { dataset } = document.body
+  if (Date.now() - answeredAt > UNCONFIRMED_MS && dataset.connection !== 'offline') dataset.connection = 'unconfirmed'
+  const before = served
+  const outbox = await readOutbox()
+  const answered = await refresh().catch(() => false)
+  dataset.connection = answered ? 'online' : 'offline'
+  if (answered) {
+    answeredAt = Date.now()
+    seen.setAttribute('datetime', new Date(serverNow()).toISOString())
+    // The page was asked for after these were sent, so it shows them.
+    const shown = outbox.filter(({ sent, edit }) => sent && edit.project === main().dataset.project)
+    await Promise.all(shown.map(remove))
+    if (outbox.some(isWaiting)) void send()
   }
-  tellAges()
+  if (served !== before || outbox.length > 0) await render()
+  tellTimes(document)
 }
 
-view.addEventListener('click', ({ target }) => {
-  if ((target as Element).closest('a[href="#finished"]')) document.getElementById('finished')?.setAttribute('open', '')
-})
+function pause(): number {
+  const usual = Date.now() - touchedAt < IDLE_AFTER_MS ? POLL_MS.touched : POLL_MS.idle
+  return 'overview' in main().dataset ? usual * OVERVIEW_SLOWER : usual
+}
 
-if (view.querySelector('main:not(.narrow)')) whileVisible(POLL_MS, poll)
-navigator.serviceWorker?.register('/sw.js').then(
-  async () => (await navigator.serviceWorker.ready).active?.postMessage(location.href),
-  () => {},
-)
+let pollSoon = (): void => {}
+
+async function send(): Promise<void> {
+  const message = await sendOutbox()
+  await render()
+  if (message) say(message)
+  if (message || document.body.dataset.connection !== 'offline') pollSoon()
+}
+
+async function takeEdit(event: SubmitEvent): Promise<void> {
+  const form = event.target as HTMLFormElement
+  const { pathname, searchParams } = new URL(form.action)
+  if (pathname !== '/edit' || !canKeep) return
+  event.preventDefault()
+  const typed = Object.fromEntries(new FormData(form, event.submitter)) as Record<string, string>
+  form.reset()
+  form.closest('details.popup')?.removeAttribute('open')
+  try {
+    await enqueue({ ...Object.fromEntries(searchParams), ...typed })
+  } catch {
+    return say(`This device could not keep the edit${typed.text ? ` “${typed.text}”` : ''}. Its storage may be full.`)
+  }
+  await render()
+  await send()
+}
+
+if (main().dataset.address) {
+  if (!seen.hasAttribute('datetime')) seen.setAttribute('datetime', new Date().toISOString())
+  watchFolds(view)
+  view.addEventListener('submit', takeEdit)
+  // The first tap of two changes the list, so the second would land on another button.
+  view.addEventListener('click', (event) => {
+    if (event.detail > 1 && (event.target as Element).closest('button')) event.preventDefault()
+  })
+  for (const touch of ['pointerdown', 'keydown', 'visibilitychange']) {
+    document.addEventListener(touch, () => {
+      touchedAt = Date.now()
+    })
+  }
+  // What was struck before the reader's eyes folds away once they have looked elsewhere.
+  document.addEventListener('visibilitychange', () => {
+    if (!document.hidden) return
+    for (const item of view.querySelectorAll('#list .item:not(.open)')) {
+      item.classList.add('seen')
+      etag = ''
+    }
+  })
+  void render()
+  pollSoon = whileVisible(pause, poll)
+}

@@ -1,76 +1,140 @@
+/** One item of a list, with its buttons. Each button is a plain form, which the page's script can take over. */
 import { html } from 'hono/html'
-import type { Line, Span } from '../../handoff/types.ts'
-import { ago, duration } from '../../text/phrases.ts'
+import { duration } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
+import { isOpen } from '../state.ts'
 import type { Brief, Item, Reference } from '../types.ts'
-import { CHANGE_WORDS, headline, needsAttention, shortName, stateWords } from '../wording.ts'
+import {
+  CHANGE_WORDS,
+  deadlineText,
+  firstLine,
+  headline,
+  lineText,
+  needsAttention,
+  shortName,
+  stateWords,
+} from '../wording.ts'
+import { addressOf, formHtml, type View } from './page.ts'
+import { ageHtml, dateHtml, type Html, lineHtml, linkHtml } from './text.ts'
 
-export type Html = ReturnType<typeof html>
-
-const DEEPEST = 4
-const REFS_SEARCHED = 8
-
-/** An age that the page's script keeps true. */
-export const ageHtml = (at: string, now: number): Html => html`<time datetime="${at}">${ago(at, now)}</time>`
-
-/** A link where the address is a web address; otherwise only its content. */
-export const linkHtml = (url: string | undefined, content: Html | string): Html =>
-  url && /^https?:\/\//i.test(url) ? html`<a href="${url}" rel="noreferrer">${content}</a>` : html`${content}`
-
-function spanHtml(span: Span): Html | string {
-  if (typeof span === 'string') return inert(span)
-  let out = html`${inert(span.text)}`
-  if (span.code) out = html`<code>${out}</code>`
-  if (span.bold) out = html`<b>${out}</b>`
-  if (span.italic) out = html`<i>${out}</i>`
-  if (span.strike) out = html`<s>${out}</s>`
-  return linkHtml(span.href, out)
+/** What an item is shown with. */
+export interface Setting extends View {
+  brief: Brief
+  /** The hand-off's id, where the page was opened by it. */
+  pinned?: string
 }
 
-const MARKERS: Record<string, string> = { '-': '•', '[ ]': '☐', '[x]': '☑' }
+const REFS_SEARCHED = 20
+const WORDS_SEARCHED = 30
+/** An item is clamped if it has more rows or more references than this. item.css does the clamping. */
+const MOST_ROWS = 5
+const MOST_CHIPS = 4
+/** About how many characters fit a row. */
+const PHONE_ROW = 36
+const DESKTOP_ROW = 85
 
-function lineHtml({ depth, marker, pre, spans }: Line): Html {
-  const content = spans.map(spanHtml)
-  if (pre) return html`<pre>${content}</pre>`
-  if (!marker) return depth ? html`<p class="d${Math.min(depth, DEEPEST)}">${content}</p>` : html`<p>${content}</p>`
-  return html`<p class="d${Math.min(depth, DEEPEST)}"><span class="bullet">${MARKERS[marker] ?? marker}</span> ${content}</p>`
-}
+/** Where an edit is posted. It names the hand-off that the reader saw, and the page to come back to. */
+export const editAddress = ({ brief, pinned }: Setting, op: string, item?: string): string =>
+  addressOf('/edit', { project: brief.project, handoff: brief.freshness.handoff?.id, pinned, op, item })
+
+export const itemAnchor = (id: string): string => `item-${id}`
 
 function chipHtml(reference: Reference, project: string): Html {
   const tone = needsAttention(reference) ? 'alert' : reference.background ? 'unknown' : reference.state
   const content = html`<b>${shortName(reference.ref, project)}</b> ${stateWords(reference)}`
-  return html`<span class="chip ${tone}" title="${reference.title ?? ''}">${linkHtml(reference.url, content)}</span>`
+  return html`<span class="chip ref ${tone}" title="${inert(reference.title ?? '')}">${linkHtml(reference.url, content)}</span>`
 }
 
-/** A search of the history for the ways in which a session would write the item's references. */
-function sessionsHtml(item: Item, project: string): Html | '' {
-  const terms = item.refs.slice(0, REFS_SEARCHED).flatMap(({ ref }) => {
-    const [repository, number] = ref.split('#')
-    return [
-      shortName(ref, project),
-      ...(repository?.includes('/') ? [`${repository}/pull/${number}`, `${repository}/issues/${number}`] : []),
-    ]
-  })
-  if (!terms.length) return ''
-  const query = new URLSearchParams({ q: terms.join(' '), any: 'true' })
-  return html`<a class="aside" href="/history?${query}" aria-label="Sessions that mention ${headline(item)}">sessions</a>`
+/** The sessions that name the item's references or, where it has none, its words. */
+function sessionsAddress(item: Item, project: string): string {
+  const refs = item.refs.map(({ ref }) => ref).filter((ref) => /\/.*#\d+$/.test(ref))
+  if (refs.length) return addressOf('/history', { ref: refs.slice(0, REFS_SEARCHED).join(), current_project: project })
+  const words = firstLine(item).replaceAll('"', '').split(/\s+/, WORDS_SEARCHED)
+  return addressOf('/history', { q: words.join(' ').slice(0, 300), project })
 }
 
-export function itemHtml(item: Item, { project, freshness }: Brief, now: number): Html {
-  const carried = now - Date.parse(item.carried_since)
+/** `long` is clamped on a phone, and `longer` on any screen. */
+function lengthOf({ lines, refs }: Item): '' | 'long' | 'long longer' {
+  const rowsAt = (width: number): number =>
+    lines.reduce((rows, line) => rows + Math.max(1, Math.ceil(lineText(line).length / width)), 0)
+  if (rowsAt(DESKTOP_ROW) > MOST_ROWS || refs.length > MOST_CHIPS) return 'long longer'
+  return rowsAt(PHONE_ROW) > MOST_ROWS ? 'long' : ''
+}
+
+function cueHtml({ id, cue, cue_reason = '' }: Item, setting: Setting): Html | null {
+  const answers =
+    cue === 'check' &&
+    setting.mayEdit &&
+    html`<div class="buttons">${formHtml(editAddress(setting, 'done', id), 'Nothing left')}${formHtml(editAddress(setting, 'keep', id), 'Still open')}</div>`
+  return cue && html`<div class="cue ${cue}"><p><b>${cue}</b> ${inert(cue_reason)}</p>${answers}</div>`
+}
+
+function factsHtml(item: Item, { brief: { project, freshness }, now }: Setting): Html | false {
+  const { refs, waiting_on, snoozed_until, carried_since, struck_at, notes } = item
+  const deadline = deadlineText(item.deadline)
+  const isCarried = isOpen(item) && carried_since < (freshness.handoff?.at ?? '')
+  const urgentFirst = refs.toSorted((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))
   const facts = [
-    ...item.refs.map((reference) => chipHtml(reference, project)),
-    item.state === 'open' && item.carried_since < (freshness.handoff?.at ?? '')
-      ? html`<span class="aside">carried ${duration(carried)}</span>`
-      : '',
-    sessionsHtml(item, project),
+    deadline && html`<span class="chip alert">${deadline}</span>`,
+    waiting_on.length > 0 &&
+      html`<span class="chip waiting">waiting on ${waiting_on.map((ref) => shortName(ref, project)).join(', ')}</span>`,
+    ...urgentFirst.map((reference) => chipHtml(reference, project)),
+    snoozed_until && html`<span class="chip">until ${dateHtml(snoozed_until)}</span>`,
+    isCarried && html`<span class="aside">carried ${duration(now - Date.parse(carried_since))}</span>`,
+    ...notes.map(
+      ({ op, text, author }) => !text && html`<span class="aside">${CHANGE_WORDS[op]} by ${inert(author)}</span>`,
+    ),
+    struck_at && html`<span class="aside">${ageHtml(struck_at, now)}</span>`,
   ].filter(Boolean)
-  const mark = item.state === 'open' ? (item.number?.replace(/[.)]$/, '') ?? (item.prose ? '' : '•')) : '✓'
-  const reason = item.reason ?? (item.state === 'done' && 'Marked done in the hand-off')
+  return facts.length > 0 && html`<p class="facts">${facts}</p>`
+}
+
+/** The menu of an item: the edits that are rarer than a tick, and its sessions. */
+function actionsHtml(item: Item, setting: Setting, name: string): Html | false {
+  const { id } = item
+  const snooze = editAddress(setting, 'snooze', id)
+  const edits =
+    setting.mayEdit &&
+    isOpen(item) &&
+    html`${formHtml(
+      editAddress(setting, 'note', id),
+      'Add note',
+      html`<input name="text" aria-label="Note" placeholder="A note" maxlength="4000" autocomplete="off" required>`,
+    )}<form method="post" action="${snooze}"><span class="aside">Snooze</span><button name="until" value="tomorrow">Tomorrow</button><button name="until" value="3d">3 days</button><button name="until" value="monday">Monday</button></form>${formHtml(
+      snooze,
+      'Snooze',
+      html`<input name="until" type="date" aria-label="Snooze until" required>`,
+    )}${formHtml(editAddress(setting, 'top', id), 'Move to top')}`
+  const sessions =
+    setting.mayReadHistory && html`<a href="${sessionsAddress(item, setting.brief.project)}">Sessions on this item</a>`
+  if (!edits && !sessions) return false
+  return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${edits}${sessions}</div></details>`
+}
+
+export function itemHtml(item: Item, setting: Setting): Html {
+  const { id, position, state, snoozed_until, cue } = item
+  const name = position ? `item ${position}` : inert(headline(item, 30))
+  const length = lengthOf(item)
+  const classes = ['item', state, snoozed_until && 'snoozed', cue === 'ready' && 'is-ready', length]
+  // Both are always there, and the item's class shows one, so that the script can change it without the server.
+  const [tick, undo] = setting.mayEdit
+    ? [
+        html`<form class="tick" method="post" action="${editAddress(setting, 'done', id)}"><button aria-label="Done: ${name}"></button></form>`,
+        html`<form class="undo" method="post" action="${editAddress(setting, 'undo', id)}"><button aria-label="Undo: ${name}">Undo</button></form>`,
+      ]
+    : []
+  const reason = item.reason ?? (state === 'done' && 'Marked done in the hand-off')
   const notes = item.notes.map(
-    ({ op, text, author }) => html`<p class="note"><b>${CHANGE_WORDS[op]} by ${author}</b> ${inert(text)}</p>`,
+    ({ op, text, author }) =>
+      text && html`<p class="note"><b>${CHANGE_WORDS[op]} by ${inert(author)}</b> ${inert(text)}</p>`,
   )
-  return html`<li class="item ${item.state}" data-item="${item.id}"><span class="mark">${mark}</span><div><div class="text">${item.lines.map(lineHtml)}</div>${
-    reason && html`<p class="reason">${inert(reason)}</p>`
-  }${notes}${facts.length > 0 && html`<p class="facts">${facts}</p>`}</div></li>`
+  const body = [
+    html`<div class="text">${position && html`<span class="number">${position}</span>`}${item.lines.map(lineHtml)}</div>`,
+    length && html`<details class="unclamp"><summary aria-label="All of ${name}"></summary></details>`,
+    reason && html`<p class="reason">${inert(reason)}</p>`,
+    cueHtml(item, setting),
+    notes,
+    factsHtml(item, setting),
+  ]
+  return html`<li class="${classes.filter(Boolean).join(' ')}" id="${itemAnchor(id)}" data-item="${id}">${tick}<div class="body">${body}</div>${undo}${actionsHtml(item, setting, name)}</li>`
 }

@@ -1,100 +1,154 @@
+/** A project's list, as both `astro build` and the function show it. */
 import { html } from 'hono/html'
+import { count } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
-import { type Fact, factsOf } from '../freshness.ts'
-import type { Brief, Item, News } from '../types.ts'
-import { NO_HANDOFF, newsHeading, remarksOf, shortName } from '../wording.ts'
-import { ageHtml, type Html, itemHtml, linkHtml } from './item.ts'
-import { barHtml, projectAddress, sentenceHtml } from './page.ts'
+import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
+import type { Brief, Item, News, Revision } from '../types.ts'
+import { CHANGE_WORDS, headline, NO_HANDOFF, newsHeading, shortName } from '../wording.ts'
+import { headHtml } from './head.ts'
+import { editAddress, itemHtml, type Setting } from './item.ts'
+import { addressOf, barHtml, formHtml, listAddress, type View } from './page.ts'
+import { ageHtml, type Html, lineHtml, linkHtml, sentenceHtml, utcDate } from './text.ts'
 
-export interface HtmlView {
-  now: number
-  /** For the switcher. */
-  projects: string[]
+export interface ListView extends View {
+  pinned?: string
+  /** The ids of the items that the reader has before them, in their order. One that is now finished keeps its place. */
+  shown?: string[]
 }
 
 const NEWS_SHOWN = 8
+const REVISIONS_SHOWN = 10
 
-const factHtml = ({ label, text, at, after, tone }: Fact, now: number): Html =>
-  html`<div class="${tone}"><dt>${label}</dt><dd>${text} ${at && ageHtml(at, now)}${after}</dd></div>`
-
-function groupsHtml(items: Item[], brief: Brief, now: number): Html[] {
-  const groups: { name: string; items: Item[] }[] = []
-  for (const item of items) {
-    const last = groups.at(-1)
-    if (last?.name === item.group) last.items.push(item)
-    else groups.push({ name: item.group, items: [item] })
+/** The items that stand in the list itself. A snoozed one does when its deadline is near. */
+function listedItems({ items }: Brief, shown: string[]): Item[] {
+  const listed = items.filter((item) => isActive(item) || (isOpen(item) && isDue(item)))
+  const byId = new Map(items.map((item) => [item.id, item]))
+  let place = 0
+  for (const id of new Set(shown)) {
+    const item = byId.get(id)
+    if (item && item.state !== 'open') listed.splice(place, 0, { ...item, group: groupAt(listed, place, item) })
+    place = listed.findIndex((other) => other.id === id) + 1 || place
   }
-  return groups.map(
-    (group) =>
-      html`<section><h2>${inert(group.name) || 'Next'}</h2><ul class="card">${group.items.map((item) => itemHtml(item, brief, now))}</ul></section>`,
+  return listed
+}
+
+/** The heading for an item put in at `place`: its own, unless that would then stand twice. */
+function groupAt(listed: Item[], place: number, { group }: Item): string {
+  const [above, below] = [listed[place - 1]?.group, listed[place]?.group]
+  if (group === above || group === below) return group
+  const wouldRepeat = above === below || listed.some((other) => other.group === group)
+  return wouldRepeat ? (above ?? below ?? group) : group
+}
+
+const cardHtml = (rows: Html[]): Html => html`<ul class="card">${rows}</ul>`
+
+function groupsHtml(items: Item[], setting: Setting): Html[] {
+  const groups: { name: string; rows: Html[] }[] = []
+  for (const item of items) {
+    if (groups.at(-1)?.name !== item.group) groups.push({ name: item.group, rows: [] })
+    groups.at(-1)?.rows.push(itemHtml(item, setting))
+  }
+  return groups.map(({ name, rows }) => html`<section><h2>${inert(name) || 'Next'}</h2>${cardHtml(rows)}</section>`)
+}
+
+const foldHtml = (id: string, title: string, rows: Html[]): Html | false =>
+  rows.length > 0 &&
+  html`<details id="${id}" class="fold"><summary>${title} <span class="chip">${rows.length}</span></summary>${cardHtml(rows)}</details>`
+
+/** The script fetches the content of this fold when it is opened. Without the script, it holds a link. */
+function restHtml({ brief: { project, freshness, rest }, pinned, mayEdit }: Setting): Html | false {
+  const { handoff } = freshness
+  if (!handoff || handoff.stand_in || (rest.parts === 0 && !mayEdit)) return false
+  const address = addressOf('/rest', { project, handoff: handoff.id, pinned })
+  return html`<details id="rest" class="fold"><summary>Rest of the hand-off <span class="chip">${rest.parts}</span>${
+    rest.may_hold_work > 0 && html` <span class="chip waiting">${rest.may_hold_work} may hold work</span>`
+  }</summary><div id="rest-${handoff.id}-${rest.parts}" data-fetched><p class="more"><a href="${address}">Read the rest of the hand-off</a></p></div></details>`
+}
+
+function newsHtml(brief: Brief, now: number): Html | false {
+  const rows = brief.new.map(({ ref, event, title, url, at }: News) => {
+    const name = html`<b>${shortName(ref, brief.project)}</b> ${inert(title)}`
+    return html`<li class="news"><p>${linkHtml(url, name)}</p><p class="facts"><span class="chip ${event}">${event}</span><span class="aside">${ageHtml(at, now)}</span></p></li>`
+  })
+  return (
+    rows.length > 0 &&
+    html`<section id="new"><h2>${newsHeading(brief)} <span class="chip">${rows.length}</span></h2>${cardHtml(
+      rows.slice(0, NEWS_SHOWN),
+    )}${foldHtml('more-new', 'More', rows.slice(NEWS_SHOWN))}</section>`
   )
 }
 
-function newsHtml(brief: Brief, now: number): Html {
-  const rows = (news: News[]): Html =>
-    html`<ul class="card">${news.map(({ ref, event, title, url, at }) => {
-      const name = html`<b>${shortName(ref, brief.project)}</b> ${inert(title)}`
-      return html`<li class="news"><p>${linkHtml(url, name)}</p><p class="facts"><span class="chip ${event}">${event}</span><span class="aside">${ageHtml(at, now)}</span></p></li>`
-    })}</ul>`
-  const rest = brief.new.slice(NEWS_SHOWN)
-  return html`<section id="new"><h2>${newsHeading(brief)} <span class="count">${brief.new.length}</span></h2>${rows(brief.new.slice(0, NEWS_SHOWN))}${
-    rest.length > 0 && html`<details id="more-new"><summary>${rest.length} more</summary>${rows(rest)}</details>`
-  }</section>`
+/** A revision's own summary, or else what it did. */
+function revisionText({ summary, changes }: Revision, items: Item[]): string {
+  const [change] = changes
+  if (summary || changes.length !== 1 || !change) return summary || count(changes.length, 'change')
+  if (change.op === 'section') return `${change.on ? 'onto' : 'off'} the list: ${change.section}`
+  const item = items.find(({ id }) => id === change.item)
+  return `${CHANGE_WORDS[change.op]}${item ? `: ${headline(item)}` : ''}`
 }
 
-function revisionsHtml({ revisions }: Brief, now: number): Html | false {
-  const rows = revisions
-    .filter(({ summary }) => summary)
-    .map(
-      ({ summary, author, at }) =>
-        html`<li class="news"><p>${inert(summary)}</p><p class="aside">${author}, ${ageHtml(at, now)}</p></li>`,
-    )
-  return rows.length > 0 && html`<section><h2>Revisions</h2><ul class="card">${rows.reverse()}</ul></section>`
+/** Judgments and other revisions with a summary stand open. Plain edits, which their items show too, are folded. */
+function revisionsHtml({ revisions, items }: Brief, now: number): Html {
+  const rowOf = (revision: Revision): Html =>
+    html`<li class="news"><p>${inert(revisionText(revision, items))}</p><p class="aside">${
+      revision.judgment ? 'judgment' : 'edit'
+    } by ${inert(revision.author)}, ${ageHtml(revision.at, now)}</p></li>`
+  const told = revisions.filter(({ summary, judgment }) => summary || judgment).toReversed()
+  const edits = revisions.filter(({ summary, judgment }) => !summary && !judgment).toReversed()
+  const latest = told.slice(0, REVISIONS_SHOWN).map(rowOf)
+  return html`${latest.length > 0 && html`<section id="revisions"><h2>Revisions</h2>${cardHtml(latest)}</section>`}${foldHtml(
+    'older-revisions',
+    'Older revisions',
+    told.slice(REVISIONS_SHOWN).map(rowOf),
+  )}${foldHtml('edits', edits.length > REVISIONS_SHOWN ? 'Latest edits' : 'Edits', edits.slice(0, REVISIONS_SHOWN).map(rowOf))}`
 }
 
-/** The list, as both `astro build` and the function show it. */
-export function listHtml(brief: Brief, { now, projects }: HtmlView): Html {
+function emptyText({ freshness, items }: Brief): string {
+  if (!freshness.handoff) return NO_HANDOFF
+  return items.some(isSnoozed)
+    ? 'All that is open is snoozed.'
+    : 'Nothing is open. The next `ondeck wrapup` starts a new list.'
+}
+
+export function listTitle({ project, freshness: { handoff } }: Brief): string {
+  return handoff?.superseded ? `${project}, hand-off of ${utcDate(handoff.at)}` : project
+}
+
+export function listHtml(brief: Brief, view: ListView): Html {
   const { project, freshness } = brief
-  const open = brief.items.filter(({ state }) => state === 'open')
-  const finished = ['struck', 'done'].flatMap((kind) => brief.items.filter(({ state }) => state === kind))
-  const status = freshness.provisional ? 'provisional' : 'final'
-  const remarks = [freshness.fallback ?? [], remarksOf(brief)].flat()
-  const empty = freshness.handoff
-    ? !open.length && 'Nothing is open. The next `ondeck wrapup` starts a new list.'
-    : NO_HANDOFF
-  const tally = [
-    html`<b>${open.length}</b> open`,
-    finished.length > 0 && html` · <a href="#finished"><b>${finished.length}</b> finished</a>`,
-    brief.new.length > 0 && html` · <a href="#new"><b>${brief.new.length}</b> new</a>`,
+  const { now, pinned, shown = [] } = view
+  const setting: Setting = { ...view, brief, mayEdit: view.mayEdit && !freshness.handoff?.superseded }
+  const listed = listedItems(brief, shown)
+  const listedIds = new Set(listed.map(({ id }) => id))
+  const folded = brief.items.filter(({ id }) => !listedIds.has(id))
+  const rowsOf = (items: Item[]): Html[] => items.map((item) => itemHtml(item, setting))
+  const asides = folded.filter(({ state, aside }) => aside && state === 'open')
+  const finished = ['struck', 'done'].flatMap((kind) => folded.filter(({ state }) => state === kind))
+
+  const work = [
+    html`<div id="list">${listed.length ? groupsHtml(listed, setting) : html`<p class="empty">${sentenceHtml(emptyText(brief))}</p>`}</div>`,
+    setting.mayEdit &&
+      html`<div id="add">${formHtml(
+        editAddress(setting, 'add'),
+        'Add',
+        html`<input id="add-text" name="text" aria-label="New item" placeholder="Add an item" maxlength="4000" autocomplete="off" required>`,
+      )}</div>`,
+    foldHtml('snoozed', 'Snoozed', rowsOf(folded.filter(isSnoozed))),
+    foldHtml('finished', 'Finished', rowsOf(finished)),
+    foldHtml(
+      'asides',
+      'Notes in the list',
+      asides.map(({ lines }) => html`<li class="text">${lines.map(lineHtml)}</li>`),
+    ),
+    restHtml(setting),
   ]
-
-  return html`${barHtml({ place: 'list', project, projects })}<main data-project="${project}"><div class="head"><h1>${project}</h1><p class="tally">${tally} <span class="status ${status}">${status}</span></p><dl class="freshness">${factsOf(
-    freshness,
-  ).map((fact) =>
-    factHtml(fact, now),
-  )}</dl>${remarks.map((remark) => html`<p class="remark">${sentenceHtml(inert(remark))}</p>`)}</div><div class="columns"><div>${
-    empty && html`<p class="empty">${sentenceHtml(empty)}</p>`
-  }${groupsHtml(open, brief, now)}${
-    finished.length > 0 &&
-    html`<details id="finished"><summary>Finished <span class="count">${finished.length}</span></summary><ul class="card">${finished.map((item) => itemHtml(item, brief, now))}</ul></details>`
-  }</div><div>${revisionsHtml(brief, now)}${brief.new.length > 0 && newsHtml(brief, now)}${
+  const beside = [
+    newsHtml(brief, now),
+    revisionsHtml(brief, now),
     freshness.handoff &&
-    html`<p class="more"><a href="${projectAddress(project, '/handoffs')}">Earlier hand-offs</a></p>`
-  }</div></div></main>`
-}
-
-/** A project's hand-offs. `next` is the offset of the following page. */
-export function earlierHtml(
-  project: string,
-  handoffs: { id: string; source: string; at: string }[],
-  next: number | undefined,
-  { now, projects }: HtmlView,
-): Html {
-  const rows = handoffs.map(
-    ({ id, source, at }) =>
-      html`<li class="news"><p><a href="${projectAddress(project)}&amp;handoff=${id}"><b>${at.slice(0, 16).replace('T', ' ')} UTC</b> ${inert(source)}</a></p><p class="aside">${ageHtml(at, now)}</p></li>`,
-  )
-  return html`${barHtml({ place: 'list', project, projects })}<main class="narrow"><h1>${project}</h1><h2>Hand-offs</h2>${
-    rows.length ? html`<ul class="card">${rows}</ul>` : html`<p class="empty">${sentenceHtml(NO_HANDOFF)}</p>`
-  }${next && html`<p class="more"><a href="${projectAddress(project, '/handoffs')}&amp;offset=${next}">Older</a></p>`}</main>`
+      html`<p class="more"><a href="${addressOf('/handoffs', { project })}">Earlier hand-offs</a></p>`,
+  ]
+  return html`${barHtml(view, { place: 'list', project })}<main data-project="${project}" data-handoff="${
+    freshness.handoff?.id
+  }" data-address="${listAddress(project, pinned)}">${headHtml(setting, listed)}<div class="columns"><div id="work">${work}</div><div id="beside">${beside}</div></div></main>`
 }

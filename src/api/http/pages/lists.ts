@@ -1,18 +1,30 @@
+/** The overview, a project's list, and the pages one step from it. */
 import type { Context } from 'hono'
-import { etag } from 'hono/etag'
-import { maySee } from '../../../access/authorize.ts'
-import { earlierHtml, listHtml } from '../../../brief/html/list.ts'
-import { noticeHtml, welcomeHtml } from '../../../brief/html/page.ts'
-import type { OndeckError } from '../../../errors.ts'
-import { listHandoffs, listProjects } from '../../operations/list.ts'
+import { mayReadHistory, maySee } from '../../../access/authorize.ts'
+import { WARM_MS } from '../../../brief/freshness.ts'
+import { handoffsHtml, restHtml } from '../../../brief/html/handoffs.ts'
+import { listHtml, listTitle } from '../../../brief/html/list.ts'
+import { overviewHtml } from '../../../brief/html/overview.ts'
+import { noticeHtml, unknownProjectHtml, welcomeHtml } from '../../../brief/html/page.ts'
+import { withRunning } from '../../../brief/overview.ts'
+import type { Brief } from '../../../brief/types.ts'
+import { type OndeckError, toOndeckError } from '../../../errors.ts'
+import { MINUTE } from '../../../text/phrases.ts'
+import { listSessions } from '../../operations/history-reads.ts'
+import { listHandoffs, listProjects, readOverview, readRest, readVersion } from '../../operations/list.ts'
 import type { App, Guarded } from '../auth.ts'
 import type { Edge } from '../edge.ts'
-import type { Pages } from './site.ts'
+import { type Pages, viewOf } from './site.ts'
 
 const HANDOFFS_A_PAGE = 50
+/** Running sessions are listed first, so this many are enough to count them. */
+const SESSIONS_COUNTED = 50
+const MOST_SHOWN = 300
+
+type Asked = Context<Guarded>
 
 /** The projects that the caller may see. */
-async function projectNames({ var: { caller, call } }: Context<Guarded>, edge: Edge): Promise<string[]> {
+async function projectNames({ var: { caller, call } }: Asked, edge: Edge): Promise<string[]> {
   let manifest = await edge.manifest()
   if (!manifest?.projects.length || manifest.paused) {
     try {
@@ -26,11 +38,7 @@ async function projectNames({ var: { caller, call } }: Context<Guarded>, edge: E
 }
 
 /** With KV and the store both gone, what is left is the list that the site was built with. */
-export async function builtPage(
-  c: Context<Guarded>,
-  cause: OndeckError,
-  { auth, site }: Pages,
-): Promise<Response | undefined> {
+export async function builtPage(c: Asked, cause: OndeckError, { auth, site }: Pages): Promise<Response | undefined> {
   const { caller } = c.var
   const allowed = caller ? !caller.projects : await auth.signedIn(c).catch(() => undefined)
   const { built } = await site.template('index').catch(() => ({ built: '' }))
@@ -39,22 +47,108 @@ export async function builtPage(
   return site.page(c, 'shell', (await noticeHtml(missing)) + built)
 }
 
-export function addListPages(app: App, { host, edge, site }: Pages): void {
-  app.get('/', etag(), async (c) => {
-    const projects = await projectNames(c, edge)
-    const project = c.req.query('project') ?? projects[0]
-    if (!project) return site.page(c, 'shell', welcomeHtml())
-    // An open page polls with this header. It reads the store, since KV can lag by a minute.
-    const fresh = c.req.header('ondeck-fresh') !== undefined
-    const brief = await edge.brief({ project, handoff: c.req.query('handoff'), fresh }, c.var.caller)
-    return site.page(c, 'shell', listHtml(brief, { now: host.now(), projects }))
+/** Gives undefined in place of a failure of the server, for a caller that has another way. */
+function unlessDown(error: unknown): undefined {
+  if (toOndeckError(error).status < 500) throw error
+}
+
+async function runningSessions({ var: { caller, call } }: Asked): Promise<Record<string, number>> {
+  if (!mayReadHistory(caller)) return {}
+  const { sessions } = await call(listSessions, { limit: SESSIONS_COUNTED })
+  const running = new Map<string, number>()
+  for (const { project, live } of sessions) if (live && project) running.set(project, (running.get(project) ?? 0) + 1)
+  return Object.fromEntries(running)
+}
+
+/** Undefined while the store is down, when KV still has each project's own list. */
+async function overviewPage(c: Asked, pages: Pages): Promise<Response | undefined> {
+  const [found, running] = await Promise.all([c.var.call(readOverview, {}).catch(unlessDown), runningSessions(c)])
+  if (!found) return undefined
+  const content = overviewHtml(withRunning(found.overview, running), viewOf(c, pages, found.projects))
+  return pages.site.page(c, 'shell', content, { title: 'Projects', live: true })
+}
+
+/** A list changes with the time too: a snooze ends, a judge becomes overdue, GitHub's state goes stale. */
+function holdsUntil({ freshness: { delta, judgment } }: Brief, now: number): number {
+  const goesStale = delta.state === 'warm' && delta.at ? Date.parse(delta.at) + WARM_MS : Number.POSITIVE_INFINITY
+  return Math.min(goesStale, now + (judgment.state === 'running' ? MINUTE / 2 : 5 * MINUTE))
+}
+
+/** The brief that the address names. An open page stays on its list when another checkout wraps up. */
+async function briefAsked(c: Asked, project: string, fresh: boolean, edge: Edge): Promise<Brief> {
+  const min_version = Number.parseInt(c.req.query('min_version') ?? '', 10) || undefined
+  const read = (handoff?: string): Promise<Brief> => edge.brief({ project, handoff, fresh, min_version }, c.var.caller)
+  const pinned = c.req.query('handoff')
+  const following = c.req.header('ondeck-handoff')
+  if (pinned || !following) return read(pinned)
+  const followed = await read(following).catch(() => undefined)
+  return followed && !followed.freshness.handoff?.superseded ? followed : read()
+}
+
+/**
+ * An open page polls with `ondeck-fresh`, which reads the store, since KV can lag by a minute. Its ETag holds the
+ * project's version and when the page expires, so an unchanged poll reads only that version.
+ */
+async function listPage(c: Asked, project: string, pages: Pages): Promise<Response> {
+  const { host, edge, site } = pages
+  const tag = c.req.header('if-none-match')
+  const fresh = tag !== undefined || c.req.header('ondeck-fresh') !== undefined
+  const current = fresh ? await c.var.call(readVersion, { project }).catch(unlessDown) : undefined
+  const stateOf = (version: number, checked: string | null): string => `${version}.${checked}.${c.var.caller.scope}`
+  const [, seen, until] = /"(.*)~(\d+)"/.exec(tag ?? '') ?? []
+  if (tag && current && seen === stateOf(current.version, current.checked) && host.now() < Number(until)) {
+    return c.body(null, 304, { etag: tag, 'cache-control': 'private, no-store' })
+  }
+
+  const [brief, projects] = await Promise.all([briefAsked(c, project, fresh, edge), projectNames(c, edge)])
+  const view = viewOf(c, pages, projects)
+  if (brief.version === 0 && !brief.freshness.handoff && !projects.includes(brief.project)) {
+    return site.page(c, 'shell', unknownProjectHtml(project, view), { status: 404, title: 'No such project' })
+  }
+  const { version, checked } = current ?? { version: brief.version, checked: brief.freshness.delta.at }
+  if (!brief.freshness.fallback) c.header('etag', `W/"${stateOf(version, checked)}~${holdsUntil(brief, view.now)}"`)
+  const shown = (c.req.header('ondeck-shown') ?? c.req.query('edited'))?.split(',', MOST_SHOWN)
+  const content = listHtml(brief, { ...view, pinned: c.req.query('handoff'), shown })
+  return site.page(c, 'shell', content, { title: listTitle(brief), live: true })
+}
+
+export function addListPages(app: App, pages: Pages): void {
+  const { edge, site } = pages
+
+  app.get('/', async (c) => {
+    const named = c.req.query('project')
+    if (named) return listPage(c, named, pages)
+    const [newest, ...others] = await projectNames(c, edge)
+    if (!newest) return site.page(c, 'shell', welcomeHtml(viewOf(c, pages)), { live: true })
+    return (others.length > 0 && (await overviewPage(c, pages))) || listPage(c, newest, pages)
   })
 
   app.get('/handoffs', async (c) => {
     const project = c.req.query('project') ?? ''
     const offset = Number(c.req.query('offset') ?? 0)
     const { handoffs, more } = await c.var.call(listHandoffs, { project, offset, limit: HANDOFFS_A_PAGE })
-    const view = { now: host.now(), projects: await projectNames(c, edge) }
-    return site.page(c, 'shell', earlierHtml(project, handoffs, more ? offset + HANDOFFS_A_PAGE : undefined, view))
+    const view = viewOf(c, pages, await projectNames(c, edge))
+    if (handoffs.length === 0 && !view.projects.includes(project.toLowerCase())) {
+      return site.page(c, 'shell', unknownProjectHtml(project, view), { status: 404, title: 'No such project' })
+    }
+    const content = handoffsHtml(project, handoffs, more ? offset + HANDOFFS_A_PAGE : undefined, view)
+    return site.page(c, 'shell', content, { title: `Hand-offs of ${project}` })
+  })
+
+  app.get('/rest', async (c) => {
+    const { project, handoff, pinned } = c.req.query()
+    const [brief, rest, projects, { linesOf }, { compact }] = await Promise.all([
+      edge.brief({ project, handoff }, c.var.caller),
+      c.var.call(readRest, { project, handoff }),
+      projectNames(c, edge),
+      import('../../../handoff/markdown/lines.ts'),
+      import('../../../handoff/markdown/spans.ts'),
+    ])
+    const content = restHtml(brief, rest, {
+      ...viewOf(c, pages, projects),
+      pinned,
+      linesOf: (markdown) => linesOf(markdown).map(({ runs, ...line }) => ({ ...line, spans: runs.map(compact) })),
+    })
+    return site.page(c, 'shell', content, { title: `Rest of the hand-off of ${brief.project}` })
   })
 }

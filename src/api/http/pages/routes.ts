@@ -1,12 +1,14 @@
 import type { Context } from 'hono'
 import { getMimeType } from 'hono/utils/mime'
-import { signInHtml } from '../../../brief/html/page.ts'
+import { addressOf } from '../../../brief/html/page.ts'
+import { failureHtml } from '../../../brief/html/sign-in.ts'
 import { OndeckError } from '../../../errors.ts'
 import type { Call } from '../../operation.ts'
 import type { App, Guarded } from '../auth.ts'
+import { addForms } from './forms.ts'
 import { addHistoryPages } from './history.ts'
 import { addListPages, builtPage } from './lists.ts'
-import { addSignInPages } from './sign-in.ts'
+import { addSignInPages, finishSignOut, signInPage } from './sign-in.ts'
 import type { Pages } from './site.ts'
 
 /** Files that hold nothing of anyone's, and that a browser fetches without its cookie. */
@@ -27,11 +29,13 @@ async function fileAnswer(c: Context, { host }: Pages, caching: string): Promise
 export function addOpenPages(app: App, pages: Pages, asOwner: Call): void {
   addSignInPages(app, pages, asOwner)
   for (const path of PUBLIC_FILES) app.get(path, (c) => fileAnswer(c, pages, 'no-cache'))
+  app.use(finishSignOut(pages, asOwner))
 }
 
 /** What only a token or a paired browser reaches. */
 export function addGuardedPages(app: App, pages: Pages): void {
   addListPages(app, pages)
+  addForms(app)
   addHistoryPages(app, pages)
   app.get('/_astro/:script{[\\w.-]+\\.js}', (c) => fileAnswer(c, pages, 'private, max-age=31536000, immutable'))
 }
@@ -40,6 +44,7 @@ export async function failurePage(c: Context<Guarded>, failure: OndeckError, pag
   const { status, message } = failure
   const built = status >= 500 && c.req.path === '/' && (await builtPage(c, failure, pages))
   if (built) return built
-  const problem = c.req.path === '/pair' ? message : undefined
-  return pages.site.page(c, 'sign-in', signInHtml(status === 401 ? { problem } : { failure: message }), status)
+  if (status === 401) return signInPage(c, pages, { problem: c.req.path === '/pair' ? message : undefined }, 401)
+  const back = addressOf('/', { project: c.req.method === 'POST' ? c.req.query('project') : undefined })
+  return pages.site.page(c, 'sign-in', failureHtml(message, back), { status })
 }

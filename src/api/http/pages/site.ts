@@ -1,10 +1,14 @@
 import type { Context } from 'hono'
+import { html } from 'hono/html'
 import { encodeBase64 } from 'hono/utils/encode'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
-import type { Html } from '../../../brief/html/item.ts'
-import { SLOT_END, SLOT_START } from '../../../brief/html/page.ts'
+import { mayCall, mayReadHistory } from '../../../access/authorize.ts'
+import { SLOT_END, SLOT_START, type View } from '../../../brief/html/page.ts'
+import type { Html } from '../../../brief/html/text.ts'
 import { OndeckError } from '../../../errors.ts'
-import type { Auth } from '../auth.ts'
+import { editList } from '../../operations/edit.ts'
+import { dismissList } from '../../operations/list.ts'
+import type { Auth, Guarded } from '../auth.ts'
 import type { Edge } from '../edge.ts'
 import type { Host } from '../host.ts'
 
@@ -16,11 +20,19 @@ interface Template {
   policy: string
 }
 
+interface PageOptions {
+  status?: ContentfulStatusCode
+  /** For the browser's tab, in place of the one that was built. */
+  title?: string
+  /** The page is a list or the overview as it stands now, so it may replace an open one and be kept on the device. */
+  live?: boolean
+}
+
 /** The pages that Astro built. */
 export interface Site {
   template(name: string): Promise<Template>
   /** Answers with a page, and `content` between its markers. */
-  page(c: Context, name: string, content: Html | string, status?: ContentfulStatusCode): Promise<Response>
+  page(c: Context, name: string, content: Html | string, options?: PageOptions): Promise<Response>
 }
 
 /** What every page's route works with. */
@@ -29,6 +41,17 @@ export interface Pages {
   auth: Auth
   edge: Edge
   site: Site
+}
+
+/** What the caller's pages show and offer. */
+export function viewOf({ var: { caller } }: Context<Guarded>, { host }: Pages, projects: string[] = []): View {
+  return {
+    now: host.now(),
+    projects,
+    mayEdit: mayCall(caller, editList),
+    mayDismiss: mayCall(caller, dismissList),
+    mayReadHistory: mayReadHistory(caller),
+  }
 }
 
 /** Allows the page's own inline style sheets, by their hashes, and nothing else inline or remote. */
@@ -71,9 +94,13 @@ export function createSite({ asset }: Host): Site {
 
   return {
     template,
-    async page(c, name, content, status = 200) {
+    async page(c, name, content, { status = 200, title, live } = {}) {
       const { before, after, policy } = await template(name)
-      return c.html(before + (await content) + after, status, {
+      const titleTag = title && String(await html`<title>${title} · ondeck</title>`)
+      const head = titleTag ? before.replace(/<title>.*?<\/title>/, () => titleTag) : before
+      return c.html(head + (await content) + after, status, {
+        // Tells the browser's scripts that ondeck answered, and not a proxy in front of it.
+        'ondeck-page': live ? 'live' : 'plain',
         'content-security-policy': policy,
         'cache-control': 'private, no-store',
         'referrer-policy': 'same-origin',

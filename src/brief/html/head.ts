@@ -1,0 +1,131 @@
+/** All that stands above the items. Each part is one line until it is opened, so that the work stays in view. */
+import { html } from 'hono/html'
+import { count, DAY } from '../../text/phrases.ts'
+import { inert } from '../../text/terminal.ts'
+import { type Fact, factsOf, factText } from '../freshness.ts'
+import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
+import type { Brief, Item, OtherList } from '../types.ts'
+import { headline, needsAttention, remarksOf, sinceText } from '../wording.ts'
+import { itemAnchor, type Setting } from './item.ts'
+import { addressOf, formHtml, listAddress } from './page.ts'
+import { ageHtml, dateHtml, dottedHtml, type Html, sentenceHtml } from './text.ts'
+
+/** This many items at the top of the list are taken to be in view. */
+const IN_VIEW = 3
+
+function factHtml({ label, text, at, tone }: Fact, now: number): Html {
+  return html`<div class="${tone}"><dt>${label}</dt><dd><span>${inert(text)}</span> ${at && ageHtml(at, now)}</dd></div>`
+}
+
+function titleHtml({ project, example, freshness, items, new: news }: Brief): Html {
+  const status = freshness.handoff?.superseded ? 'earlier' : freshness.provisional ? 'provisional' : 'final'
+  const link = (anchor: string, amount: number, word: string): Html | false =>
+    amount > 0 && html`<a href="#${anchor}"><b>${amount}</b> ${word}</a>`
+  const tally = dottedHtml([
+    html`<b>${items.filter(isOpen).length}</b> open`,
+    link('snoozed', items.filter(isSnoozed).length, 'snoozed'),
+    link('finished', items.filter(({ state }) => state !== 'open').length, 'finished'),
+    link('new', news.length, 'new'),
+  ])
+  return html`<div class="heading"><h1>${project}</h1>${
+    example && html`<span class="chip example">example</span>`
+  }<span class="chip status ${status}">${status}</span><span class="chip unconfirmed">copy</span></div><p class="tally">${tally}</p>`
+}
+
+/** One line that opens to more. */
+const foldHtml = (id: string, tone: string, line: Html | string, more?: Html | false): Html =>
+  html`<details id="${id}" class="line ${tone}"><summary>${line}</summary>${more}</details>`
+
+function remarksHtml({ brief, now }: Setting): Html | false {
+  const { freshness } = brief
+  const troubles = factsOf(freshness).flatMap((fact) => (fact.after ? factText(fact, now) : []))
+  // The header already shows an old hand-off's age in amber.
+  const handoff = freshness.handoff && { ...freshness.handoff, old: false }
+  const remarks = remarksOf({ ...brief, freshness: { ...freshness, handoff } })
+  const [first, ...more] = [freshness.fallback ?? [], troubles, remarks].flat()
+  if (!first) return false
+  const line = html`${more.length > 0 && html`<b>${more.length + 1} notices</b> `}${sentenceHtml(first)}`
+  return foldHtml('remarks', 'warn', line, html`${more.map((remark) => html`<p>${sentenceHtml(remark)}</p>`)}`)
+}
+
+function leftOutHtml({ project, left_out }: Brief): Html | false {
+  const rows = left_out.map(
+    ({ handoff, text }) => html`<li><a href="${listAddress(project, handoff)}">${inert(text)}</a></li>`,
+  )
+  const line = `This hand-off left out ${count(rows.length, 'open item')}`
+  return rows.length > 0 && foldHtml('left-out', 'warn', line, html`<ul>${rows}</ul>`)
+}
+
+function sinceHtml({ brief, now }: Setting): Html | false {
+  const line = sinceText(brief)
+  const rows = brief.since.sessions.map(
+    ({ session_id, at, last_answer, resume }) =>
+      html`<li><a href="${addressOf('/log', { id: session_id })}">${ageHtml(at, now)}</a> ${inert(last_answer ?? '')}${
+        resume && html`<br><code>${inert(resume)}</code>`
+      }</li>`,
+  )
+  if (rows.length) return foldHtml('since', '', line, html`<ul>${rows}</ul>`)
+  return line !== '' && html`<p id="since" class="line">${line}</p>`
+}
+
+function otherListHtml({ handoff, branch, open, at }: OtherList, { brief, pinned, mayDismiss, now }: Setting): Html {
+  const dismiss =
+    mayDismiss &&
+    html`<details class="popup"><summary>Dismiss…</summary><div><p>Its ${count(open, 'open item')} will be only among the earlier hand-offs.</p>${formHtml(
+      addressOf('/dismiss', { project: brief.project, handoff, pinned }),
+      'Dismiss this list',
+    )}</div></details>`
+  return html`<div class="line other" id="other-${handoff}"><a href="${listAddress(brief.project, handoff)}">${
+    branch ? html`List on ${inert(branch)}` : 'Another list'
+  }</a><span>${open} open, ${ageHtml(at, now)}</span>${dismiss}</div>`
+}
+
+/** Names what is ready, failing, due or just finished, where the list's first items do not show it. */
+function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | false {
+  const inView = new Set(listed.slice(0, IN_VIEW).map(({ id }) => id))
+  const inList = new Set(listed.map(({ id }) => id))
+  const active = items.filter(isActive)
+  const justFinished = items
+    .filter(({ id, struck_at }) => struck_at && now - Date.parse(struck_at) < DAY && !inList.has(id))
+    .toSorted((a, b) => (b.struck_at ?? '').localeCompare(a.struck_at ?? ''))
+  const kinds: [label: string, tone: string, found: Item[]][] = [
+    ['Ready', 'ready', active.filter(({ cue }) => cue === 'ready')],
+    ['Failing', 'alert', active.filter(({ refs }) => refs.some(needsAttention))],
+    ['Due', 'alert', items.filter(isDue)],
+    ['To check', 'waiting', active.filter(({ cue }) => cue === 'check')],
+    ['Finished', 'merged', justFinished],
+  ]
+  const rows = kinds.flatMap(([label, tone, found]) => {
+    const [first, ...more] = found.filter(({ id }) => !inView.has(id))
+    if (!first) return []
+    return html`<li><a href="#${itemAnchor(first.id)}"><span class="chip ${tone}">${label}</span><span class="what">${inert(headline(first, 120))}</span>${
+      more.length > 0 && html`<span class="aside">+${more.length}</span>`
+    }</a></li>`
+  })
+  return rows.length > 0 && html`<ul id="glance" aria-label="At a glance">${rows}</ul>`
+}
+
+function earlierHtml({ project, freshness: { handoff } }: Brief): Html | false {
+  if (!handoff?.superseded) return false
+  return html`<div class="past"><p><b>The hand-off of ${dateHtml(handoff.at)}</b></p><p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
+}
+
+/** `listed` are the items of the list itself, without those in its folds. */
+export function headHtml(setting: Setting, listed: Item[]): Html {
+  const { brief, now, pinned } = setting
+  const facts = factsOf(brief.freshness, brief.others.length > 0 || Boolean(pinned))
+  const parts = [
+    titleHtml(brief),
+    html`<dl class="freshness">${facts.map((fact) => factHtml(fact, now))}</dl>`,
+    earlierHtml(brief),
+    brief.example && html`<p class="line">Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
+    remarksHtml(setting),
+    leftOutHtml(brief),
+    sinceHtml(setting),
+    !brief.freshness.handoff?.superseded && [
+      brief.others.map((other) => otherListHtml(other, setting)),
+      glanceHtml(setting, listed),
+    ],
+  ]
+  return html`<div id="head">${parts}</div>`
+}
