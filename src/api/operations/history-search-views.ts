@@ -1,4 +1,5 @@
 import type { Hit, SearchResult } from '../../history/search/types.ts'
+import { detailsOf, SPEAKERS } from '../../history/search/wording.ts'
 import { ago } from '../../text/phrases.ts'
 import { oneLine, type Style } from '../../text/terminal.ts'
 import { decode, encode, wholeLength } from '../../text/utf8.ts'
@@ -9,22 +10,7 @@ const NOTHING = 'No session matches.'
 /** In bytes. Five hits, which is a tool call's default, then stay under 4 kB in any script. */
 const MODEL_BYTES = { name: 80, facts: 80, snippet: 230, outcome: 180, missing: 50 }
 
-const SPEAKERS = {
-  user: 'user',
-  assistant: 'agent',
-  thinking: 'thinking',
-  tool_call: 'tool call',
-  tool_result: 'tool result',
-  summary: 'summary',
-}
-
 const speakerOf = ({ role }: Hit): string => (role ? `${SPEAKERS[role]}: ` : '')
-
-function detailsOf(hit: Hit): string[] {
-  const matches = `${hit.matches}${hit.matches_exact ? '' : '+'} matches`
-  const details = [hit.branch, hit.file_use && `${hit.file_use} the file`, hit.matches > 1 && matches]
-  return details.filter((detail) => typeof detail === 'string')
-}
 
 function highlighted({ match_snippet: snippet, highlights }: Hit, style: Style): string {
   let text = ''

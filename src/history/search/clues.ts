@@ -4,7 +4,7 @@ import { pathQuery } from './paths.ts'
 import { union } from './postings.ts'
 import { type Clue, parseQuery, type Query } from './query.ts'
 import { readPassage } from './reading.ts'
-import { referenceTerm, repositoryOf } from './references.ts'
+import { referenceTerms, repositoryOf } from './references.ts'
 import type { Family, Scope } from './scope.ts'
 import { canBePrefix, termOf } from './terms.ts'
 import type { SearchRequest } from './types.ts'
@@ -29,15 +29,23 @@ function wordsSought(scope: Scope, { q, match }: SearchRequest): Query & { prefi
   return { ...(prefixes.length ? parseQuery(q, { match, prefixes }) : query), prefixes }
 }
 
-/** The index only knows where the number stands, so each such passage is read to see what the number means there. */
-function referenceClue(database: Database, scope: Scope, ref: string, request: SearchRequest): Clue {
-  const term = referenceTerm(ref, request.current_project ?? request.project)
-  const clue: Clue = { ...term, ...APART }
+/**
+ * One clue for all references, so that any of them is enough.
+ * The index only knows where a number stands, so each such passage is read to see what the number means there.
+ */
+function referenceClue(database: Database, scope: Scope, refs: string, request: SearchRequest): Clue {
+  const terms = referenceTerms(refs, request.current_project ?? request.project)
+  const clue: Clue = {
+    ...APART,
+    text: refs,
+    expression: terms.map(({ expression }) => expression).join(' OR '),
+    find: (text, project) => terms.flatMap((term) => term.find(text, project)),
+  }
   const projectOf = (passage: number): string | null => scope.familyOf(passage).project
-  const atHome = scope
-    .lookUp(term.expressionAtHome)
-    .filter((passage) => repositoryOf(projectOf(passage) ?? '') === term.repository)
-  const passages = union(scope.lookUp(term.expression), atHome).filter(
+  const atHome = terms.map(({ expressionAtHome, repository }) =>
+    scope.lookUp(expressionAtHome).filter((passage) => repositoryOf(projectOf(passage) ?? '') === repository),
+  )
+  const passages = union(scope.lookUp(clue.expression), ...atHome).filter(
     (passage) =>
       readPassage(database, passage, { clues: [clue], role: request.role, project: projectOf(passage) })?.found.length,
   )

@@ -44,6 +44,10 @@ export function bestMatch(reading: Reading, { clues, worth }: Valued, pasted: Te
   return bestWindow(shown, worth, MATCH_CHARS).found
 }
 
+/** The byte of the log at which a place in what a person saw lies. */
+export const byteAt = ({ passage, stored, storedIndex }: Reading, index: number): number =>
+  passage.start + encode(stored.slice(0, storedIndex(index))).length
+
 /** The snippet starts with the match's line, unless that is too far back. */
 function startOf(text: string, match: number): number {
   const earliest = Math.max(0, match - CHARS_BEFORE)
@@ -54,7 +58,7 @@ function startOf(text: string, match: number): number {
 
 /** Cuts the snippet of a match out of its passage, and marks every clue in it. */
 export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Excerpt {
-  const { text, passage, stored } = reading
+  const { text } = reading
   const start = startOf(text, match[0]?.start ?? 0)
   const end = characterStart(text, Math.min(text.length, start + SNIPPET_CHARS))
   const inside = shownIn(reading, clues).filter(
@@ -79,7 +83,7 @@ export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Exce
   return {
     match_snippet: snippet.trimEnd() + (from < text.length && text[from] !== '\n' ? '…' : ''),
     highlights,
-    offset: passage.start + encode(stored.slice(0, reading.storedIndex(start))).length,
+    offset: byteAt(reading, start),
     role: match[0]?.role ?? null,
   }
 }

@@ -1,3 +1,4 @@
+import { countLeading } from './bisect.ts'
 import { BEYOND_ASCII } from './words.ts'
 
 /** A text as the index sees it, with the way back to the text as it was given. */
@@ -31,16 +32,8 @@ function simplified(text: string): string {
     .normalize('NFC')
 }
 
-function shiftAt(shifts: Shift[], index: number): number {
-  let low = 0
-  let high = shifts.length
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if ((shifts[middle] as Shift).from <= index) low = middle + 1
-    else high = middle
-  }
-  return shifts[low - 1]?.by ?? 0
-}
+const shiftAt = (shifts: Shift[], index: number): number =>
+  shifts[countLeading(shifts, ({ from }) => from <= index) - 1]?.by ?? 0
 
 export function fold(text: string): Folded {
   if (!BEYOND_ASCII.test(text)) return { plain: text, lower: text.toLowerCase(), sourceIndex: (index) => index }

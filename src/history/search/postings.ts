@@ -1,4 +1,5 @@
 import { firstIdOf, PASSAGES_PER_SESSION } from '../passages.ts'
+import { countLeading } from './bisect.ts'
 
 /** The ids of the passages that hold something, in order. Those of one log therefore follow each other. */
 export type Postings = number[]
@@ -16,15 +17,7 @@ export function forEachLog(postings: Postings, visit: (log: number, from: number
   }
 }
 
-export function holds(postings: Postings, passage: number): boolean {
-  let low = 0
-  let high = postings.length
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if ((postings[middle] as number) < passage) low = middle + 1
-    else high = middle
-  }
-  return postings[low] === passage
-}
+export const holds = (postings: Postings, passage: number): boolean =>
+  postings[countLeading(postings, (other) => other < passage)] === passage
 
 export const union = (...all: Postings[]): Postings => [...new Set(all.flat())].sort((one, other) => one - other)

@@ -24,6 +24,7 @@ interface Mention {
   repository?: string
 }
 
+const MOST_REFERENCES = 20
 const AROUND_CHARS = 200
 const NAME = String.raw`[\w.-]{1,100}`
 const REPOSITORY = `${NAME}/${NAME}`
@@ -103,8 +104,7 @@ function parse(ref: string, currentProject: string | undefined): { repository: s
   return { repository, number }
 }
 
-/** @param ref `acme/api#41` or a URL; with a current project, also `#41` and `api#41`. */
-export function referenceTerm(ref: string, currentProject?: string): ReferenceTerm {
+function referenceTerm(ref: string, currentProject: string | undefined): ReferenceTerm {
   const { repository, number } = parse(ref, currentProject)
   const hash = termOf(`#${number}`).expression
   const name = wordsOf(repository.split('/')[1] ?? '').join(' ')
@@ -127,4 +127,13 @@ export function referenceTerm(ref: string, currentProject?: string): ReferenceTe
       return found
     },
   }
+}
+
+/** @param refs With commas between them: `acme/api#41` or a URL; with a current project, also `#41` and `api#41`. */
+export function referenceTerms(refs: string, currentProject: string | undefined): ReferenceTerm[] {
+  const each = refs.split(',')
+  if (each.length > MOST_REFERENCES) {
+    throw new OndeckError('too_large', `ref: give at most ${MOST_REFERENCES} issues or pull requests.`)
+  }
+  return each.map((ref) => referenceTerm(ref, currentProject))
 }

@@ -4,7 +4,7 @@ import type { Session } from '../sessions.ts'
 import { type Candidate, type Candidates, findCandidates } from './candidates.ts'
 import { type Sought, soughtBy } from './clues.ts'
 import { periodIn } from './dates.ts'
-import { bestMatch, excerptOf, matchesIn } from './excerpt.ts'
+import { bestMatch, byteAt, excerptOf, matchesIn } from './excerpt.ts'
 import { outcomeOf } from './outcome.ts'
 import { forEachLog, holds, logOf, type Postings, union } from './postings.ts'
 import { closeReading, type Preferences, rank, readBest } from './ranking.ts'
@@ -34,6 +34,7 @@ interface Place {
 interface Page {
   places: Place[]
   total: number
+  offset: number
 }
 
 /** Common words make a phrase slow to look up, so that is only done where one passage holds all the other words. */
@@ -76,28 +77,38 @@ function bestSessions(search: Search): Page {
     const matches = readings.reduce((sum, reading) => sum + matchesIn(reading, found.clues).length, unread)
     return [{ candidate, reading: shown, match, matches: Math.max(1, matches), matchesExact: !unread }]
   })
-  return { places, total: found.candidates.length }
+  return { places, total: found.candidates.length, offset: request.offset }
 }
 
 /** Every match of one session in the order of its log, and then those of its subagents. */
 function everyMatch({ request, found, read }: Search): Page {
   const [candidate] = found.candidates
-  if (!candidate) return { places: [], total: 0 }
+  if (!candidate) return { places: [], total: 0, offset: request.offset }
   const all = union(...found.postings.filter((_, clue) => found.clues[clue]?.kind !== 'part'))
   const isOwn = (passage: number): boolean => logOf(passage) === candidate.family.number
   const passages = [...all.filter(isOwn), ...all.filter((passage) => !isOwn(passage))]
+  function hasReached(reading: Reading, match: Found[], index: number): boolean {
+    const { around, offset } = request
+    if (around === undefined) return index >= offset
+    if (isOwn(passages[0] as number) && !isOwn(reading.passage.id)) return true
+    const { start, withOverlap } = reading.passage
+    return start + withOverlap.length >= around && byteAt(reading, match.at(-1)?.start ?? 0) >= around
+  }
+
   const shown: { reading: Reading; match: Found[] }[] = []
   let total = 0
+  let passed = 0
   for (const passage of passages) {
     const reading = read(passage)
     if (!reading) continue
     for (const match of matchesIn(reading, found.clues)) {
-      const onPage = total >= request.offset && shown.length < request.limit
-      if (onPage) shown.push({ reading, match })
+      if (!shown.length && !hasReached(reading, match, total)) passed++
+      else if (shown.length < request.limit) shown.push({ reading, match })
       total++
     }
   }
-  return { places: shown.map((place) => ({ ...place, candidate, matches: total, matchesExact: true })), total }
+  const places = shown.map((place) => ({ ...place, candidate, matches: total, matchesExact: true }))
+  return { places, total, offset: passed }
 }
 
 function hitsOf({ database, sought }: Search, places: Place[]): Hit[] {
@@ -140,7 +151,13 @@ export function search(database: Database, request: SearchRequest): SearchResult
     readPassage(database, passage, { ...found, role: request.role, project: scope.familyOf(passage).project })
 
   const current: Search = { database, request, scope, sought, found, read }
-  const { places, total } = request.session ? everyMatch(current) : bestSessions(current)
-  const next = request.offset + request.limit
-  return { hits: hitsOf(current, places), total, next_offset: next < total ? next : null, prefixes: sought.prefixes }
+  const { places, total, offset } = request.session ? everyMatch(current) : bestSessions(current)
+  const next = offset + request.limit
+  return {
+    hits: hitsOf(current, places),
+    total,
+    offset,
+    next_offset: next < total ? next : null,
+    prefixes: sought.prefixes,
+  }
 }

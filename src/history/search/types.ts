@@ -13,11 +13,13 @@ export interface SearchRequest extends Filters {
   match: Match
   /** Only sessions that changed or read this file, or a file in this folder. */
   file?: string
-  /** Only sessions that worked on this issue or pull request: `acme/api#41`, or its URL. */
+  /** Only sessions that worked on one of these issues or pull requests: `acme/api#41,acme/web#7`, or URLs. */
   ref?: string
   role?: NonNullable<Role>
   /** An id, or its start. The hits are then every match in this session. */
   session?: string
+  /** With `session`, in place of `offset`: the hits start with the match at this byte of its log, or the next. */
+  around?: number
   /** Its sessions win a tie. */
   current_project?: string
   limit: number
@@ -51,6 +53,8 @@ export interface Hit extends SessionSummary, Excerpt {
 export interface SearchResult {
   hits: Hit[]
   total: number
+  /** How many hits come before these. */
+  offset: number
   next_offset: number | null
   /** The words of the query that were taken as the starts of longer ones. */
   prefixes: string[]

@@ -1,0 +1,107 @@
+import { LIMITS } from '../../../src/history/limits.ts'
+import type { SearchResult } from '../../../src/history/search/types.ts'
+import type { ListedSession } from '../../../src/history/types.ts'
+import { count } from '../../../src/text/phrases.ts'
+import { whileVisible } from '../polling.ts'
+import { byId, setChildren, setText } from './dom.ts'
+import { type Choices, connectFilters, currentRequest, showChoices } from './filters.ts'
+import { currentPlace, keepingPlace, type Place, remember, returnTo } from './place.ts'
+import { createRunner, type Query, read } from './requests.ts'
+import { keyOf, type Row, rowElement, SOUGHT } from './rows.ts'
+
+const FIRST_ROWS = 30
+const REFRESH_MS = 15_000
+
+interface Answer {
+  rows: Row[]
+  next_offset: number | null
+  /** Known for a search only. */
+  total?: number
+}
+
+const results = byId('results')
+/** The rows on the page, by all that each shows. */
+let elements = new Map<string, HTMLElement>()
+let wanted = FIRST_ROWS
+let returning = remember<{ wanted: number; place?: Place }>(() =>
+  elements.size ? { wanted, place: scrollY ? currentPlace() : undefined } : undefined,
+)
+
+const isSearch = ({ q, ref, file }: Query): boolean => Boolean(q || ref || file)
+
+async function readPage(request: Query, offset: number, limit: number): Promise<Answer> {
+  if (isSearch(request)) {
+    const { parent, ...search } = request
+    const answer = await read<SearchResult>('search', { ...search, session: parent, offset, limit })
+    return { ...answer, rows: answer.hits }
+  }
+  const { project, source, since, until, parent } = request
+  const filters = { project, source, since, until, parent }
+  const answer = await read<Answer & { sessions: ListedSession[] }>('sessions', { ...filters, offset, limit })
+  return { ...answer, rows: answer.sessions }
+}
+
+/** Always reads from the first row on, so that sessions which came or went meanwhile neither repeat nor hide one. */
+async function readRows(request: Query, most: number): Promise<Answer> {
+  const rows = new Map<string, Row>()
+  for (let offset = 0; ; ) {
+    const page = await readPage(request, offset, Math.min(LIMITS.hits, most - offset))
+    for (const row of page.rows) if (!rows.has(keyOf(row))) rows.set(keyOf(row), row)
+    if (page.next_offset === null || page.next_offset >= most) return { ...page, rows: [...rows.values()] }
+    offset = page.next_offset
+  }
+}
+
+function statusOf(request: Query, { rows, total }: Answer): string {
+  if (total) return count(total, 'session') + (request.q ? ` for “${request.q}”` : '')
+  if (rows.length) return 'Running sessions, then the newest'
+  const isNarrowed = Object.values(request).some(Boolean)
+  return isNarrowed ? 'No session matches.' : 'No sessions yet. Run “ondeck session upload” in a project.'
+}
+
+function show(request: Query, answer: Answer): void {
+  const sought = Object.fromEntries(SOUGHT.map((name) => [name, request[name]]))
+  if (request.ref) sought.current_project ??= request.project
+  const known = elements
+  elements = new Map()
+  for (const row of answer.rows) {
+    const shown = JSON.stringify([row, sought])
+    elements.set(shown, known.get(shown) ?? rowElement(row, sought))
+  }
+  setChildren(results, [...elements.values()])
+  results.hidden = !elements.size
+  byId('more').hidden = answer.next_offset === null
+  setText(byId('status'), statusOf(request, answer))
+}
+
+async function load(most: number): Promise<void> {
+  const [address, request] = [location.search, currentRequest()]
+  const answer = await readRows(request, most)
+  // The reader has typed on, and the next task is waiting.
+  if (location.search !== address) return
+  wanted = most
+  if (scrollY) keepingPlace(() => show(request, answer))
+  else show(request, answer)
+}
+
+let hasChoices = false
+
+async function refresh(): Promise<void> {
+  await load(returning?.wanted ?? wanted)
+  returnTo(returning?.place)
+  returning = undefined
+  if (hasChoices) return
+  showChoices((await read<{ choices: Choices }>('sessions', { choices: true, limit: 1 })).choices)
+  hasChoices = true
+}
+
+const run = createRunner(refresh)
+
+connectFilters(() => {
+  const address = location.search
+  returning = undefined
+  void run(async () => (location.search === address ? load(FIRST_ROWS) : undefined))
+})
+// The steps grow with the list, so that reading it afresh each time costs a few times its length in all.
+byId('more').addEventListener('click', () => run(() => load(wanted + Math.max(FIRST_ROWS, wanted >> 1))))
+whileVisible(REFRESH_MS, () => run(refresh))

@@ -1,0 +1,97 @@
+import { logTextOf } from '../../../src/history/turn-text.ts'
+import type { Turn } from '../../../src/history/types.ts'
+import { readable } from '../../../src/text/escapes.ts'
+import { count } from '../../../src/text/phrases.ts'
+import { encode } from '../../../src/text/utf8.ts'
+import { type Child, element, marked } from '../history/dom.ts'
+import { dateText } from '../history/wording.ts'
+import type { Block } from './blocks.ts'
+import { linesElement } from './lines.ts'
+import { markdownElement } from './markdown.ts'
+import { createSource, type Highlight, type Source } from './source.ts'
+
+/** A prompt longer than this is folded. It is mostly pasted output, or instructions that an agent put in. */
+const LONG_PROMPT = { lines: 30, chars: 2500 }
+const PREVIEW_CHARS = 300
+
+const FOLD_NAMES = {
+  thinking: 'Thinking',
+  summary: 'Summary',
+  tool_call: 'Tool',
+  tool_result: 'Result',
+  user: 'Prompt',
+}
+
+export interface Drawing {
+  highlightOf(turn: Turn): Highlight
+  /** The session's folder, which paths are shown without. */
+  cwd: string | null
+}
+
+/** An element, and if it is folded, what to put in it once it is opened. */
+export interface Drawn {
+  made: HTMLElement
+  body?(): HTMLElement
+}
+
+/** In the log, a speaker's sign and a tool's name stand before what was said. */
+export function sourceOf(turn: Turn, { highlightOf }: Drawing): Source {
+  const { role, continued, tool, text, offset } = turn
+  const lead = role && !continued ? logTextOf(role, tool ? `${tool} ` : '').replace(/\n+$/, '') : ''
+  return createSource(text, offset + encode(lead).length, highlightOf(turn))
+}
+
+const lineCount = (text: string): number => text.split('\n').length
+
+function previewOf({ command, changes, reads, text }: Turn, cwd: string | null): string {
+  const paths = (changes ?? reads)?.map((path) =>
+    cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path,
+  )
+  const preview = command || paths?.join(', ') || text.trimStart().slice(0, PREVIEW_CHARS)
+  return readable(preview).replace(/\s+/g, ' ')
+}
+
+function bodyOf(turn: Turn, drawing: Drawing): HTMLElement {
+  const source = sourceOf(turn, drawing)
+  if (turn.role === 'user') return linesElement(source, 'said').made
+  if (!turn.role?.startsWith('tool')) return markdownElement(source)
+  return linesElement(source, turn.role === 'tool_call' ? 'printed input' : 'printed').made
+}
+
+function folded(block: Block, drawing: Drawing): Drawn {
+  const [first] = block
+  const role = first.role as keyof typeof FOLD_NAMES
+  const preview = previewOf(first, drawing.cwd)
+  const hasFailed = block.some(({ failed }) => failed)
+  const hasMatch = block.some((turn) => drawing.highlightOf(turn)(readable(turn.text)).length)
+  const lines = lineCount((block.at(-1) as Turn).text)
+  const head: Child[] = [
+    element('b', '', [first.tool ?? FOLD_NAMES[role]]),
+    element('span', 'preview', marked(preview, drawing.highlightOf(first)(preview))),
+    hasMatch ? element('span', 'badge found', ['match']) : '',
+    hasFailed ? element('span', 'badge failure', ['failed']) : '',
+    lines > 1 ? element('span', 'length', [count(lines, 'line')]) : '',
+  ]
+  const summary = element('summary', '', head)
+  summary.dataset.at = String(first.offset)
+  const shown = block.filter(({ text }) => text)
+  return {
+    made: element('details', `fold ${role}${hasFailed ? ' failed' : ''}`, [summary]),
+    body: () =>
+      element(
+        'div',
+        'unfolded',
+        shown.map((turn) => bodyOf(turn, drawing)),
+      ),
+  }
+}
+
+/** Draws a block of a conversation: prompts and answers in full, and all else folded. */
+export function drawTurns(block: Block, drawing: Drawing): Drawn {
+  const [turn] = block
+  if (turn.role === 'assistant') return { made: element('div', 'answer', [bodyOf(turn, drawing)]) }
+  const isShort = turn.text.length <= LONG_PROMPT.chars && lineCount(turn.text) <= LONG_PROMPT.lines
+  if (turn.role !== 'user' || !isShort) return folded(block, drawing)
+  const speaker = element('p', 'speaker', [element('b', '', ['Prompt']), turn.time ? ` · ${dateText(turn.time)}` : ''])
+  return { made: element('div', 'prompt', [speaker, bodyOf(turn, drawing)]) }
+}

@@ -1,0 +1,18 @@
+import type { Hit } from './types.ts'
+
+/** What the terminal, a model and the pages call each role. */
+export const SPEAKERS = {
+  user: 'user',
+  assistant: 'agent',
+  thinking: 'thinking',
+  tool_call: 'tool call',
+  tool_result: 'tool result',
+  summary: 'summary',
+}
+
+/** What is said of a hit beside its session's date and project. */
+export function detailsOf(hit: Hit): string[] {
+  const matches = `${hit.matches}${hit.matches_exact ? '' : '+'} matches`
+  const details = [hit.branch, hit.file_use && `${hit.file_use} the file`, hit.matches > 1 && matches]
+  return details.filter((detail) => typeof detail === 'string')
+}
