@@ -10,7 +10,10 @@ export function addHistoryPages(app: App, pages: Pages): void {
       return pages.site.page(
         c,
         name,
-        barHtml(viewOf(c, pages), { place: 'history', project: c.req.query('current_project') }),
+        barHtml(viewOf(c, pages), {
+          place: 'history',
+          project: c.req.query('project') ?? c.req.query('current_project'),
+        }),
       )
     })
   }
