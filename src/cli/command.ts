@@ -7,6 +7,12 @@ export interface Flag {
   value?: string
 }
 
+export const COMMON_FLAGS: Record<string, Flag> = {
+  project: { value: 'OWNER/REPO', description: "The project, in place of this folder's." },
+  json: { description: "Print the REST API's answer." },
+  help: { description: 'Show this help.' },
+}
+
 /** One command line, and the client that it runs in. */
 export interface Invocation extends Client {
   /** What stands before `--`. */

@@ -1,10 +1,28 @@
+import type { EditOp } from '../lists/revising/edits.ts'
 import type { Command } from './command.ts'
 import { command as paint } from './commands/paint.ts'
 
+type Loader = () => Promise<{ command: Command }>
+
+const edit =
+  (op: EditOp): Loader =>
+  async () => ({ command: (await import('./commands/edits.ts')).editCommands[op] })
+
 /** The commands that do more than call one operation; the others come from the registry. `''` is the first paint. */
-export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+export const COMMANDS: Record<string, Loader> = {
   '': async () => ({ command: paint }),
   wrapup: () => import('./commands/wrapup.ts'),
+  done: edit('done'),
+  undo: edit('undo'),
+  add: edit('add'),
+  note: edit('note'),
+  snooze: edit('snooze'),
+  top: edit('top'),
+  keep: edit('keep'),
+  'section take': async () => ({ command: (await import('./commands/section.ts')).take }),
+  'section drop': async () => ({ command: (await import('./commands/section.ts')).drop }),
+  forget: () => import('./commands/forget.ts'),
+  trust: () => import('./commands/trust.ts'),
   refresh: () => import('./commands/refresh.ts'),
   judge: () => import('./commands/judge.ts'),
   revise: () => import('./commands/revise.ts'),

@@ -2,20 +2,22 @@ import { registry } from '../api/registry.ts'
 import { wrap } from '../brief/item-text.ts'
 import { say } from '../system/streams.ts'
 import { PLAIN } from '../text/terminal.ts'
-import { type Command, type Flag, UsageError } from './command.ts'
+import { COMMON_FLAGS, type Command, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
+import { COMPLETIONS } from './completions.ts'
 import { operationCommands } from './operation-commands.ts'
 
 const WRAPPED = { ...PLAIN, width: 100 }
 
 /** By first word. A command that is in none of these is ondeck's own business. */
 const GROUPS: Record<string, string[]> = {
-  'The list': ['wrapup', 'refresh', 'handoffs', 'projects'],
+  'The list': ['wrapup', 'refresh', 'projects', 'handoffs', 'section', 'dismiss'],
+  Editing: ['done', 'undo', 'add', 'note', 'snooze', 'top', 'keep'],
   Judgment: ['judge', 'revise', 'timings'],
   History: ['session'],
   Agents: ['init', 'hook', 'mcp'],
   'A server': ['serve', 'login', 'logout', 'token', 'pair'],
-  Upkeep: ['doctor', 'export', 'import'],
+  Upkeep: ['doctor', 'trust', 'forget', 'export', 'import', 'completions'],
 }
 
 function table(rows: [string, string][]): string {
@@ -23,11 +25,29 @@ function table(rows: [string, string][]): string {
   return rows.map(([name, text]) => wrap(`  ${name.padEnd(width)}  `, [{ text }], WRAPPED)).join('\n')
 }
 
-async function commandRows(firstWords: string[]): Promise<[string, string][]> {
-  const written = await Promise.all(
-    Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).command] as const),
+async function allCommands(): Promise<[string, Command][]> {
+  const loading = Object.entries(COMMANDS).map(
+    async ([name, load]): Promise<[string, Command]> => [name, (await load()).command],
   )
-  const all = [...written, ...operationCommands(registry)]
+  return [...(await Promise.all(loading)), ...operationCommands(registry), ['completions', completions]]
+}
+
+/** It lives here because, like help, it is made from all the other commands. */
+export const completions: Command = {
+  usage: Object.keys(COMPLETIONS).join('|'),
+  description:
+    'Print a script that completes commands and options. In your shell\'s start-up file: eval "$(ondeck completions bash)"',
+  async run({ args: [shell = ''] }) {
+    const script = Object.hasOwn(COMPLETIONS, shell) ? COMPLETIONS[shell] : undefined
+    if (!script) throw new UsageError(`Name a shell: ${Object.keys(COMPLETIONS).join(', ')}.`)
+    const listed = ['', ...Object.values(GROUPS).flat()]
+    const commands = (await allCommands()).filter(([name]) => listed.includes(name.split(' ')[0] ?? ''))
+    return void say(script(commands.map(([name, { flags }]) => [name, Object.keys({ ...flags, ...COMMON_FLAGS })])))
+  },
+}
+
+async function commandRows(firstWords: string[]): Promise<[string, string][]> {
+  const all = await allCommands()
   return firstWords.flatMap((word) =>
     all
       .filter(([name]) => name.split(' ')[0] === word)
@@ -35,8 +55,8 @@ async function commandRows(firstWords: string[]): Promise<[string, string][]> {
   )
 }
 
-export async function helpText(name: string, command: Command, common: Record<string, Flag>): Promise<string> {
-  const flags = Object.entries({ ...command.flags, ...common, ...command.flags })
+export async function helpText(name: string, command: Command): Promise<string> {
+  const flags = Object.entries({ ...command.flags, ...COMMON_FLAGS, ...command.flags })
   const groups = name
     ? []
     : await Promise.all(

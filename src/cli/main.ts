@@ -2,15 +2,9 @@ import { parseArgs } from 'node:util'
 import { messageOf, toOndeckError } from '../errors.ts'
 import { complain, say } from '../system/streams.ts'
 import { inertJson } from '../text/terminal.ts'
-import { type Command, type Flag, type Invocation, UsageError } from './command.ts'
+import { COMMON_FLAGS, type Command, type Invocation, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { createInvocation } from './invocation.ts'
-
-export const COMMON_FLAGS: Record<string, Flag> = {
-  project: { value: 'OWNER/REPO', description: "The project, in place of this folder's." },
-  json: { description: "Print the REST API's answer." },
-  help: { description: 'Show this help.' },
-}
 
 /** Finds the command's name, which `--json` and `--project` may stand before. The first paint has none. */
 function split(argv: string[]): { words: string[]; without(count: number): string[] } {
@@ -26,6 +20,7 @@ async function findCommand(words: string[]): Promise<[name: string, command: Com
     : ''
   const load = name === undefined ? undefined : COMMANDS[name]
   if (load) return [name as string, (await load()).command]
+  if (words[0] === 'completions') return ['completions', (await import('./help.ts')).completions]
   return (await import('./operation-commands.ts')).findOperationCommand(words)
 }
 
@@ -68,7 +63,7 @@ export async function main(argv: string[]): Promise<number> {
     name = found[0]
     const parsed = parse(without(name ? name.split(' ').length : 0), command)
     if (parsed.flags.help) {
-      say(await (await import('./help.ts')).helpText(name, command, COMMON_FLAGS))
+      say(await (await import('./help.ts')).helpText(name, command))
       return 0
     }
     invocation = createInvocation(parsed)

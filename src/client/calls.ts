@@ -2,8 +2,9 @@
 import type * as z from 'zod/mini'
 import type { Operation } from '../api/operation.ts'
 import type { Brief } from '../brief/types.ts'
+import { listFor } from '../lists/snapshot.ts'
 import type { ListQuery } from './backend/backend.ts'
-import { type Client, placeOf } from './client.ts'
+import { type Client, type Place, placeOf } from './client.ts'
 import { recall, remember } from './memory.ts'
 
 /** Refuses a project name that a cloned `.ondeck.json` may have taken from another repository. */
@@ -11,16 +12,22 @@ export async function requireTrust(client: Client): Promise<void> {
   if (client.checkout().borrowsName) await (await import('./trust.ts')).checkBorrowedName(client)
 }
 
+/** Whether this is the list that a checkout sees unless it asks for another. */
+function isListOf(place: Place, { freshness: { handoff }, others }: Brief): boolean {
+  return !handoff || (!handoff.superseded && listFor([handoff, ...others], place) === handoff)
+}
+
 /**
  * Notes a brief that the store has just given, unless another process has meanwhile seen a newer one.
  * An answer below the version that was `asked` for comes from a store that has started afresh.
  */
-function noteBrief(client: Client, brief: Brief, isOwnList: boolean, asked = 0): void {
+function noteBrief(client: Client, brief: Brief, asked = 0): void {
   const seen = recall(client).version ?? 0
   const isNewest = brief.version < asked || brief.version >= seen
   if (!isNewest || brief.freshness.fallback) return
   if (brief.version !== seen) remember(client, { version: brief.version })
-  if (isOwnList) client.backend.keepBrief(brief, placeOf(client).checkout)
+  const place = placeOf(client)
+  if (isListOf(place, brief)) client.backend.keepBrief(brief, place.checkout)
 }
 
 /** This checkout's list as it stands, or the hand-off that the query names. */
@@ -31,7 +38,7 @@ export async function currentBrief(
   await requireTrust(client)
   const { version = 0 } = recall(client)
   const brief = await client.backend.brief({ ...placeOf(client), min_version: version, ...query }, client.deadline)
-  noteBrief(client, brief, query.handoff === undefined, version)
+  noteBrief(client, brief, version)
   return brief
 }
 
@@ -47,9 +54,6 @@ export async function callStore<Input extends z.ZodMiniObject, Output>(
   if (isHere) await requireTrust(client)
   const sent = operation.route?.method === 'POST' ? (await import('./outgoing.ts')).redacted(client, input) : input
   const output = await client.backend.call(operation, sent, client.deadline)
-  if (isHere && isBrief(output)) {
-    const asksForAnother = operation.route?.method === 'GET' && Boolean(input.handoff || input.unreconciled)
-    noteBrief(client, output, !asksForAnother && !output.freshness.handoff?.superseded)
-  }
+  if (isHere && isBrief(output) && !input.unreconciled) noteBrief(client, output)
   return output
 }

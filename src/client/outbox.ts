@@ -1,6 +1,6 @@
 /** Hand-offs and edits that wait for the server, in the order in which they were made. */
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { editList } from '../api/operations/edit.ts'
 import { publishHandoff } from '../api/operations/list.ts'
 import { toOndeckError } from '../errors.ts'
@@ -36,7 +36,9 @@ export const waitingIn = (client: Client): Waiting[] => outboxFiles(client).flat
 
 export function keepForLater(client: Client, waiting: Waiting): void {
   const text = JSON.stringify(redacted(client, waiting))
-  writeWhole(join(outboxFolder(client), `${Date.now()}-${digest(text, 8)}.json`), text)
+  // The names sort in the order of making, even within a millisecond or after the clock was set back.
+  const last = Number.parseInt(basename(outboxFiles(client).at(-1) ?? ''), 10) || 0
+  writeWhole(join(outboxFolder(client), `${Math.max(Date.now(), last + 1)}-${digest(text, 8)}.json`), text)
 }
 
 export const sendWrapUp = (client: Client, wrapUp: WrapUp): Promise<Published> =>

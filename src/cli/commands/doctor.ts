@@ -7,11 +7,13 @@ import { readStatus } from '../../api/operations/upkeep.ts'
 import { WARM_MS } from '../../brief/freshness.ts'
 import { deadlineIn } from '../../client/backend/backend.ts'
 import { currentBrief } from '../../client/calls.ts'
+import { outboxFiles } from '../../client/memory.ts'
 import { refreshed } from '../../client/refresh.ts'
 import { toOndeckError } from '../../errors.ts'
+import { damageIn } from '../../host/integrity.ts'
 import type { Status } from '../../lists/upkeep.ts'
 import { readText } from '../../system/files.ts'
-import { ago } from '../../text/phrases.ts'
+import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import type { Command, Invocation } from '../command.ts'
 
@@ -75,6 +77,18 @@ function hooksFinding({ checkout }: Invocation): Finding {
   }
 }
 
+/** Checks the databases on this machine. A server checks its own when `ondeck doctor` is run there. */
+function damageFindings({ home }: Invocation): Finding[] {
+  const fix =
+    'Save what can be read with `ondeck export FILE`, move that database away, and import your last whole export.'
+  return damageIn(home).map((damage) => fail('Store', damage, fix))
+}
+
+function outboxFindings(invocation: Invocation): Finding[] {
+  const waiting = outboxFiles(invocation).length
+  return waiting ? [note('Outbox', `${count(waiting, 'change')} not sent yet`, 'Run `ondeck` to send them.')] : []
+}
+
 async function storeFindings(invocation: Invocation): Promise<Finding[]> {
   try {
     const { backend, home } = invocation
@@ -87,6 +101,7 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
       writes
         ? ok('Token', backend.url ? token : 'none is needed')
         : note('Token', token, 'To publish and upload, log in with a token of scope write.'),
+      ...outboxFindings(invocation),
       engine ? fail('History', engine, 'Check the disk that holds it.') : ok('History', 'readable'),
       await githubFinding(invocation, status, writes),
       ...serverFindings(invocation, status),
@@ -110,7 +125,8 @@ export const command: Command = {
   description: 'Check the set-up, and say how to mend what is wrong.',
   async run(invocation) {
     const { style } = invocation
-    const checks = [...(await storeFindings(invocation)), hooksFinding(invocation)]
+    const damage = damageFindings(invocation)
+    const checks = [...damage, ...(damage.length ? [] : await storeFindings(invocation)), hooksFinding(invocation)]
     const marks = {
       ok: style.paint('green', 'ok  '),
       note: style.paint('yellow', 'note'),

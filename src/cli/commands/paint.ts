@@ -22,7 +22,7 @@ async function listToShow(invocation: Invocation): Promise<Painted> {
         secondsFlag(flags, 'timeout', AUTO_SECONDS),
       )
     : await currentBrief(invocation, { handoff: String(flags.handoff) })
-  if (flags.auto) noteShown(invocation, brief)
+  noteShown(invocation, brief)
   return { brief, published: false }
 }
 

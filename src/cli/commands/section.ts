@@ -1,0 +1,24 @@
+import { correctSection } from '../../api/operations/edit.ts'
+import { callStore } from '../../client/calls.ts'
+import { placeOf } from '../../client/client.ts'
+import { followUp } from '../../client/follow-up.ts'
+import { upToDate } from '../../client/paint/first-paint.ts'
+import { type Command, UsageError } from '../command.ts'
+import { showBrief } from '../show.ts'
+
+const correction = (on: boolean, description: string): Command => ({
+  usage: 'HEADING',
+  description: `${description} The project remembers that for later hand-offs; \`ondeck --explain\` lists the headings.`,
+  async run(invocation) {
+    const section = [...invocation.args, ...invocation.rest].join(' ')
+    if (!section) throw new UsageError('HEADING is missing.')
+    await upToDate(invocation)
+    const brief = await callStore(invocation, correctSection, { ...placeOf(invocation), section, on })
+    showBrief(invocation, brief)
+    // The section may have references that GitHub was not asked about.
+    return void followUp(invocation, { brief, published: true })
+  },
+})
+
+export const take = correction(true, 'Take a section of the hand-off onto the list.')
+export const drop = correction(false, 'Take a section of the hand-off off the list.')

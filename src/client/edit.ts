@@ -1,0 +1,100 @@
+/** Edits this checkout's list, now or, where the server is away, through the outbox. */
+import { validate } from '../api/operation.ts'
+import { editList } from '../api/operations/edit.ts'
+import { selectItem } from '../brief/select.ts'
+import { snoozeEnd } from '../brief/snooze.ts'
+import type { Brief } from '../brief/types.ts'
+import { headline } from '../brief/wording.ts'
+import { OndeckError, toOndeckError } from '../errors.ts'
+import { type Edit, type Edited, likelyFor } from '../lists/revising/edits.ts'
+import { iso } from '../text/phrases.ts'
+import { callStore, currentBrief, requireTrust } from './calls.ts'
+import { type Client, placeOf, within } from './client.ts'
+import { followUp } from './follow-up.ts'
+import { noteShown, outboxFiles, recallCheckout, type Shown } from './memory.ts'
+import { isRefusal, keepForLater, type PlacedEdit, type WaitingEdit } from './outbox.ts'
+import { fallback } from './paint/fallback.ts'
+import { upToDate } from './paint/first-paint.ts'
+import { findLocal, type Local, markPublished } from './paint/local.ts'
+
+/** Long enough for the store to ask GitHub about a reference in an added item. */
+const SERVER_DEADLINE_MS = 5000
+
+export type EditRequest = Pick<Edit, 'op' | 'item' | 'text' | 'until'>
+
+/** `notices` tell what became of earlier edits, which waited in the outbox. */
+export type EditResult =
+  { brief: Brief & { edited: Edited }; notices: string[] } | { queued: WaitingEdit; cause: string }
+
+/** A number means the item that had it on the list last shown, even if another hand-off has come since. */
+function selectorOf(item: string | undefined, shown: Shown | undefined): Pick<Edit, 'item' | 'handoff'> {
+  if (!shown || !/^\d+\.?$/.test(item ?? '')) return { item }
+  if ('handoff' in shown) return { item, handoff: shown.handoff }
+  const id = shown.ids[Number.parseInt(item ?? '', 10)]
+  if (id) return { item: id }
+  throw new OndeckError('invalid', `The list has no item number ${item}. \`ondeck\` shows the numbers.`)
+}
+
+/** The first line of the item that an edit is for. What the store would refuse is refused now, where that can be told. */
+async function subjectOf(client: Client, local: Local, edit: PlacedEdit, error: unknown): Promise<string> {
+  if (edit.item === undefined) return edit.text ?? ''
+  if (edit.until) snoozeEnd(edit.until, client.backend.now(), edit.time_zone)
+  const { freshness, items } = await fallback(client, local, error)
+  if (edit.handoff && edit.handoff !== freshness.handoff?.id) return `item ${edit.item}`
+  return headline(selectItem(items, edit.item, likelyFor(edit.op)))
+}
+
+async function queue(client: Client, local: Local, edit: PlacedEdit, error: unknown): Promise<EditResult> {
+  const queued = { ...edit, at: iso(client.backend.now()), about: await subjectOf(client, local, edit, error) }
+  // The edit may be for an item that only the unpublished hand-off has.
+  const wrapUp = local.changed ? await local.read().catch(() => undefined) : undefined
+  try {
+    if (wrapUp) keepForLater(client, wrapUp)
+    keepForLater(client, queued)
+  } catch {
+    // The disk that the store is on cannot take it either, and the first error names the cause.
+    throw error
+  }
+  if (wrapUp) markPublished(client, local)
+  return { queued, cause: toOndeckError(error).message }
+}
+
+/** Sends what must come before an edit, and gives the notices that this raised. */
+async function catchUp(client: Client, local: Local): Promise<string[]> {
+  if (!local.changed && outboxFiles(client).length === 0) return []
+  try {
+    const painted = await upToDate(client, local)
+    followUp(client, painted)
+    return painted.brief.notices
+  } catch (error) {
+    if (!isRefusal(error)) throw error
+    return [`The new hand-off was refused: ${toOndeckError(error).message}`]
+  }
+}
+
+export async function makeEdit(client: Client, request: EditRequest): Promise<EditResult> {
+  const hurried = within(client, SERVER_DEADLINE_MS)
+  await requireTrust(hurried)
+  const local = findLocal(client)
+  const edit: PlacedEdit = {
+    ...placeOf(client),
+    ...request,
+    ...selectorOf(request.item, recallCheckout(client)?.shown),
+    time_zone: request.until && Intl.DateTimeFormat().resolvedOptions().timeZone,
+    // An edit whose answer was lost is sent again, and must then apply once.
+    idempotency_key: `${Date.now()}-${Math.random()}`,
+  }
+  validate(editList.input, edit)
+
+  try {
+    const raised = await catchUp(hurried, local)
+    const brief = await callStore(hurried, editList, edit)
+    return { brief, notices: raised.filter((notice) => !brief.notices.includes(notice)) }
+  } catch (error) {
+    const { code, details } = toOndeckError(error)
+    if (code === 'unavailable' || code === 'quota') return queue(hurried, local, edit, error)
+    // The refusal names the candidates by the numbers that they have now.
+    if (details.candidates) noteShown(client, await currentBrief(hurried, { latest: true }))
+    throw error
+  }
+}
