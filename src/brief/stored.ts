@@ -5,6 +5,8 @@ import type { Brief, Change, Freshness, Revision } from './types.ts'
 export interface StoredItem extends ParsedItem {
   /** Absent on an aside, and in format 1, whose items are numbered as they are loaded. */
   position?: number
+  /** An earlier reader found it and today's does not. It stays because someone had edited it. */
+  pinned?: true
 }
 
 /** A move also keeps the item that it went below (null for the top), so that it holds when items above it finish. */

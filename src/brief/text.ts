@@ -5,7 +5,7 @@ import { factsOf, factText } from './freshness.ts'
 import { itemText, wrap } from './item-text.ts'
 import { isActive, isDue, isOpen, isSnoozed } from './state.ts'
 import type { Brief, Item, News } from './types.ts'
-import { NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName, sinceText } from './wording.ts'
+import { leftOutText, NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName, sinceText } from './wording.ts'
 
 export interface TextView {
   style: Style
@@ -54,11 +54,12 @@ export function newsText({ ref, event, title, url }: News, project: string, styl
   return `  ${style.paint('dim', event.padEnd(8))} ${name} ${JSON.stringify(oneLine(title))}`
 }
 
-function leftOutRemarks({ left_out }: Brief): string[] {
+function leftOutRemarks(brief: Brief): string[] {
+  const { left_out } = brief
   if (left_out.length === 0) return []
   const named = left_out.slice(0, LEFT_OUT_NAMED).map(({ text }) => JSON.stringify(shortened(text, 40)))
   const more = left_out.length > named.length ? ` and ${left_out.length - named.length} more (ondeck --all)` : ''
-  return [`This hand-off left out ${count(left_out.length, 'open item')}: ${named.join(', ')}${more}.`]
+  return [`${leftOutText(brief)}: ${named.join(', ')}${more}.`]
 }
 
 function otherListLines({ others }: Brief, { all, now }: TextView): string[] {

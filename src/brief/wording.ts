@@ -89,6 +89,13 @@ export function sinceText({ since: { commits, sessions }, freshness: { handoff }
   return `${handoff && !handoff.stand_in ? 'Since the hand-off' : 'Lately'}: ${events.join(', ')}.`
 }
 
+/** @example 'This hand-off left out 2 open items' */
+export function leftOutText({ left_out, freshness }: Brief): string {
+  const items = count(left_out.length, 'open item')
+  const wasReadAgain = left_out.every(({ handoff }) => handoff === freshness.handoff?.id)
+  return wasReadAgain ? `An upgrade moved ${items} to the rest of the hand-off` : `This hand-off left out ${items}`
+}
+
 export const newsHeading = ({ freshness }: Brief): string =>
   freshness.handoff ? 'New since the hand-off' : 'Open pull requests and assigned issues, unranked'
 

@@ -91,6 +91,20 @@ describe('after an upgrade', () => {
     expect((await scene.brief()).items).toEqual(before.items)
   })
 
+  test('an item that the new reader does not take is named, or stays if it was edited', async () => {
+    const scene = createScene()
+    await scene.wrapUp(WITH_REST)
+    await scene.call('section', { section: 'Decisions', on: true })
+    await scene.edit('note', 'Tabs', { text: 'Ask the team' })
+    scene.sql.run("UPDATE projects SET corrections = '[]'")
+    age(scene)
+    expect(scene.text(await scene.brief())).toContain(
+      'An upgrade moved 1 open item to the rest of the hand-off: "We keep Postgres".',
+    )
+    const readAgain = await scene.call('section', { section: 'Next steps', on: true })
+    expect(itemOf(readAgain, 'Tabs')).toMatchObject({ position: 4, notes: [{ text: 'Ask the team' }] })
+  })
+
   test('what the earlier rules missed is redacted, in earlier hand-offs too', async () => {
     const scene = onDisk()
     await scene.wrapUp(`${list('Use PLACEHOLDER today', 'Stays')}\n## Context\n\nPLACEHOLDER\n`)

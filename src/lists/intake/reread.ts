@@ -1,10 +1,12 @@
 /** Reading a stored hand-off again, after an upgrade or a correction. Its items keep their numbers, ages and edits. */
 import { LEFT_OUT_CHARACTERS, matchItems } from '../../brief/inherit.ts'
+import { isOpen } from '../../brief/state.ts'
 import { numbered, type StoredChange, type StoredItem, type StoredRevision } from '../../brief/stored.ts'
 import { firstLine } from '../../brief/wording.ts'
 import type { ParsedHandoff } from '../../handoff/types.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { shortened } from '../../text/phrases.ts'
+import { briefOf } from '../compose.ts'
 import type { Context } from '../context.ts'
 import { requireReadableItems } from '../limits.ts'
 import { carry, copyTimes } from '../tables/carried.ts'
@@ -52,13 +54,23 @@ function renamed(
   return { ...revision, changes, added: revision.added.map((item) => ({ ...item, position: positions.get(item.id) })) }
 }
 
-/** Call it in a transaction. With `tellLeftOut`, open items that the list no longer has are named. */
+/** An item that the text no longer yields, in a form that can stay on the list. */
+function pinned({ github }: Context, reader: Reader, { project, settings }: Project, item: StoredItem): StoredItem {
+  const { id, key, group, position, text } = item
+  const read = reader.readAdded(id, reader.redact(text), { project, settings, apiUrl: github.apiUrl })
+  return { ...read, key, group: reader.redact(group), position, pinned: true }
+}
+
+/**
+ * Call it in a transaction. With `byNewReader`, nobody asked for a different list: so an open item that the new
+ * reading lacks stays if someone has edited it, and is named as left out otherwise.
+ */
 export function reread(
   context: Context,
   reader: Reader,
   project: Project,
   stored: HandoffRow,
-  tellLeftOut = false,
+  byNewReader = false,
 ): void {
   if (stored.standIn) return
   const { sql, now } = context
@@ -68,13 +80,20 @@ export function reread(
   const parsed = parseStored(context, reader, project, row)
   const pairs = pair(list.handoff.items, parsed.items, reader.redact)
 
+  const openItems = briefOf(context, project, list).items.filter(isOpen)
+  const open = new Set(openItems.map(({ id }) => id))
+  const edited = new Set(openItems.flatMap(({ id, notes }) => (notes.length > 0 ? id : [])))
+  const unpaired = list.handoff.items.filter(({ id }) => !pairs.has(id))
+  const staying = unpaired.filter((item) => item.pinned || (byNewReader && edited.has(item.id)))
+  const lost = unpaired.filter((item) => byNewReader && open.has(item.id) && !staying.includes(item))
+
   const positions = new Map(allItemsOf(list).map(({ id, position }) => [id, position]))
   const earlierIds = new Map([...pairs].map(([id, item]) => [item, id]))
   const highest = highestPosition(allItemsOf(list), row.highestPosition)
   const placed = parsed.items.map((item: StoredItem): StoredItem => {
     return item.aside ? item : { ...item, position: positions.get(earlierIds.get(item) ?? '') }
   })
-  const items = numbered(placed, highest)
+  const items = numbered([...placed, ...staying.map((item) => pinned(context, reader, project, item))], highest)
   requireReadableItems(items)
 
   for (const before of list.handoff.items) {
@@ -83,7 +102,6 @@ export function reread(
   }
   carry(sql, row.project, items, row.at)
 
-  const lost = list.handoff.items.filter(({ id, done, aside }) => tellLeftOut && !done && !aside && !pairs.has(id))
   const leftOut = lost.map((item) => ({
     handoff: row.id,
     text: shortened(reader.redact(firstLine(item)), LEFT_OUT_CHARACTERS),
