@@ -1,10 +1,9 @@
 import { MARKER } from '../text/marker.ts'
-import type { Finder, Span } from './spans.ts'
+import { either, type Span } from './rule.ts'
+import type { Finder } from './spans.ts'
 
 /** Values are looked up by this many characters from their start, and none may be shorter. */
 export const KNOWN_CHARS = 6
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
 /** Finds these exact texts. One pass serves all of them. */
 export function knownFinder(values: string[]): Finder {
@@ -15,7 +14,7 @@ export function knownFinder(values: string[]): Finder {
     byStart.set(start, [...(byStart.get(start) ?? []), value])
   }
   if (!byStart.size) return () => []
-  const starts = new RegExp([...byStart.keys()].map(literal).join('|'), 'g')
+  const starts = new RegExp(either([...byStart.keys()]), 'g')
 
   return (text) => {
     const spans: Span[] = []

@@ -3,15 +3,17 @@ import { MARKER } from '../text/marker.ts'
 import { oneLine } from '../text/terminal.ts'
 import { characterStart } from '../text/utf8.ts'
 import { knownFinder } from './known.ts'
-import { isSecretField } from './rules.ts'
-import { type Finder, type Span, secretSpans } from './spans.ts'
+import { isSecretName } from './names.ts'
+import type { Span } from './rule.ts'
+import { aroundMarkers, type Finder, secretSpans } from './spans.ts'
 
 /** Replaces each secret by a marker. Everything else stays, escape codes included. */
 export type Redact = (text: string) => string
 
-/** No rule looks further back than this from the end of a redacted text. */
+/** How much of a stored text is redacted again together with what is appended to it. */
 const CONTEXT_CHARS = 1024
 const NAME_CHARS = 120
+const PASSES = 4
 
 function replace(text: string, spans: Span[]): string {
   let result = ''
@@ -59,8 +61,18 @@ function redactWith(text: string, find: Finder): string {
 /** @param secrets Exact values to replace, besides what the rules find. */
 export function createRedactor(secrets: string[]): Redact {
   const known = knownFinder(secrets)
-  const find: Finder = (text) => secretSpans(text, known)
-  return (text) => redactWith(text, find)
+  const everywhere: Finder = (text) => secretSpans(text, known)
+  const again: Finder = (text) => secretSpans(text, known, aroundMarkers(text, CONTEXT_CHARS))
+  return (text) => {
+    let before = text
+    let after = redactWith(text, everywhere)
+    // A marker can show a rule more than the secret did, and redacting the result once more must change nothing.
+    for (let pass = 1; after !== before && pass < PASSES; pass++) {
+      before = after
+      after = redactWith(before, again)
+    }
+    return after
+  }
 }
 
 /** Redacts by the rules alone. */
@@ -72,7 +84,7 @@ export const contextOf = (text: string): string =>
 
 /** A member of a tool's input, whose name is not shown and so cannot give its value away later. */
 export const redactField = (name: string, value: string): string =>
-  value.length >= 4 && isSecretField(name) ? MARKER : value
+  value.length >= 4 && isSecretName(name) ? MARKER : value
 
 /** One short line. It is redacted before it is cut, since a cut secret may no longer be recognised. */
 export function redactName(name: string): string {

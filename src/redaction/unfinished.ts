@@ -1,6 +1,7 @@
 import { redact, redactField } from './redact.ts'
 
 const QUOTES_AND_ESCAPES = /\\(?:u[0-9a-fA-F]{4}|[^u])|\\(?:u[0-9a-fA-F]{0,3})?$|"/g
+const ID_FIELD = /(?:^id|_id|Id|ID)$/
 
 /** @param literal What stands between the quotes of a JSON string. */
 function redactLiteral(literal: string, field: string): string {
@@ -10,7 +11,9 @@ function redactLiteral(literal: string, field: string): string {
   } catch {
     return redact(literal)
   }
-  const redacted = redact(redactField(field, value))
+  // With its label, an id is not taken for a random secret, and so still joins a call to its result.
+  const label = ID_FIELD.test(field) ? 'id: ' : ''
+  const redacted = redact(label + redactField(field, value)).slice(label.length)
   return redacted === value ? literal : JSON.stringify(redacted).slice(1, -1)
 }
 

@@ -1,0 +1,150 @@
+import { MARKER } from '../text/marker.ts'
+import { isUpperCase, secrecyOf, wordsOf } from './names.ts'
+import { looksRandom } from './random.ts'
+import { either, endOf, matchesAt, raw, type Span, sticky } from './rule.ts'
+import { COMMON_WORDS, NON_VALUES, NUMBERED_TERMS } from './vocabulary.ts'
+
+/** How much a value looks like a secret. The less its surroundings say, the more it must. */
+export const LOOK = {
+  /** A placeholder, a reference to a secret, a path or code. */
+  none: 0,
+  /** `postgres`, but also `required`. */
+  anything: 1,
+  /** `swordfish` */
+  word: 2,
+  /** `correcthorsebattery` */
+  longWord: 3,
+  /** `hunter22` */
+  mixed: 4,
+  /** Hexadecimal, a UUID, or random. */
+  generated: 5,
+  /** No value is enough. */
+  never: 6,
+} as const
+export type Look = (typeof LOOK)[keyof typeof LOOK]
+
+const SHORTEST = 4
+/** A value is judged by its start, so that hostile text cannot have one stretch read again and again. */
+const JUDGED_CHARS = 128
+
+/** A quote, also as it is escaped in JSON inside JSON, and in HTML. */
+export const QUOTE = raw`(?:\\{0,7}["'\x60]|&quot;)`
+const OPENING = sticky(raw`(?:[bfruNEL@](?=["']))?(?:"""|'''|${QUOTE}|[“‘«「])`)
+/** The quote before a value has closed a string: `"password=" + password`. */
+const CONTINUES_CODE = /^(?:[\s,;)\]}]|\.\w+\(|\+\s?\w+\s?[+)])/
+
+/** The text of a value, up to where it is judged and up to its end. */
+const extent = (character: string): RegExp[] => [sticky(`${character}{0,${JUDGED_CHARS}}`), sticky(`${character}*`)]
+const within = (closers: string): RegExp[] =>
+  extent(raw`(?:(?!&quot;)[^${closers}\\\x00-\x1f]|\\[^\\n"'\x00-\x1f]|\\\\(?![\\"']))`)
+const EXTENTS: Record<string, RegExp[]> = {
+  "'": within("'"),
+  '"': within('"'),
+  '`': within('`'),
+  typographic: within('”’»」'),
+  // The next parameter of a query or connection string ends a value, and so does a closing tag.
+  bare: extent(raw`(?:(?![;&,][\w ]{1,24}=|</)[^\s"'\x60\\\x00-\x1f│，。])`),
+}
+const TRAILING_PUNCTUATION = /(?:[.,;:)}]|\*\*|(?<!REDACTED)\]){1,4}$/
+
+const REFERENCE = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*\b|\$[a-z_][a-zA-Z_:]*$|\{[{\w]*\}|\{\{|#\{|%[\w(]+[%)]|%[sd]\b|[=>]|--)/
+const PLACEHOLDER =
+  /^(?:<[^>]*(?:>|$)|\[[\w ]*\]?$|\([a-z]*(?:[ )]|$)|your[ _-]|(?:\w+[_-])?(?:x{3,}|\*{3,}|\.{3}|…)$|[^\p{L}\d]*$)/iu
+const LOCATION =
+  /^(?:(?:~|\.{1,2})\/|\/[a-z.][a-z\d._-]*(?:\/|$)|\/Users\/|[A-Z]:\\|[a-z+]+:\/\/|arn:|[\w./-]+\.(?:pem|key|json|ya?ml|txt|md|[jt]sx?|py|go|rs|sh|env)\b)/
+const CALL = /^[!&*(@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:\(|\[(?!\w*\d\w*[a-z])|<[A-Za-z])|^[[{(]/
+const MEMBER = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_$]*)+!?$/
+const NAME = /^[&*@:]?[A-Za-z_][A-Za-z_]*$/
+const ENDS_EXPRESSION = /^[,;)}]/
+/** In minified code, more follows without a space. */
+const MINIFIED = /^[A-Za-z_$.]+(?:=>|[,;)}].*[.:=(){}])/
+
+const HEXADECIMAL = /^(?:0x)?(?=.*\d)[\da-f-]{20,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i
+const TERM = new RegExp(
+  raw`^(?:${either(NUMBERED_TERMS)}[-_]?\d+(?:[-_.][\w.-]*|[a-z]{0,5})|1password|[#v]?\d[\d.:/TZ-]*(?:[a-z%]{0,2}|days?|min|bits?|bytes)|0x[\da-f]+[ul]*)$`,
+  'i',
+)
+/** `us-east-1`, `TLS_1_3`, `src/v2`, `me@example.com` */
+const PHRASE = /^(?:[a-z]+\d?[a-z]*|\d|[A-Z]+\d?)(?:[-_./@:](?:[a-z]+\d?[a-z]*|\d|[A-Z]+\d?))+$/
+/** `name=value`, `*emphasis*`, `get_sha256_digest` */
+const NOTATION = /^(?:[a-z_-]+|[A-Z][A-Z_]+)=|^\*[A-Za-z]+\*?$|^[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+_[A-Za-z]+$/
+const INFLECTED = /^[A-Za-z][a-z-]+(?:[^e]ed|ing|ions?|ly|ble|ful|ment)$/
+
+const isCommon = (word: string): boolean => COMMON_WORDS.includes(word.toLowerCase())
+
+/** Whether a value without quotes is an expression. @param after What follows it. */
+function isCode(value: string, after: string): boolean {
+  if (CALL.test(value) || MINIFIED.test(value)) return true
+  const isMember = MEMBER.test(value)
+  if (!isMember && !NAME.test(value)) return false
+  if (looksRandom(value) && value.length >= 16) return false
+  const namesSecret = wordsOf(value).length > 1 && secrecyOf(value) !== undefined
+  return (
+    namesSecret || ENDS_EXPRESSION.test(after) || (isMember && /^(?:self|this|process|os|var|env|_\w+)\./.test(value))
+  )
+}
+
+export function lookOf(value: string): Look {
+  if (value.length < SHORTEST || value.includes(MARKER) || NON_VALUES.includes(value.toLowerCase())) return LOOK.none
+  if (REFERENCE.test(value) || PLACEHOLDER.test(value) || LOCATION.test(value)) return LOOK.none
+  if (value.includes(' ')) return value.split(' ').some(isCommon) ? LOOK.none : LOOK.word
+  if (HEXADECIMAL.test(value)) return LOOK.generated
+  // The name of the variable that holds the secret.
+  if (isUpperCase(value) && value.includes('_') && secrecyOf(value)) return LOOK.none
+  if (isCommon(value) || INFLECTED.test(value)) return LOOK.anything
+  if (/^\d{6,}$/.test(value)) return LOOK.word
+  if (TERM.test(value)) return LOOK.anything
+  if (value.length >= 16 && /^[\w+/=.~:|-]+$/.test(value) && looksRandom(value)) return LOOK.generated
+  if (value.length < 6 || PHRASE.test(value) || NOTATION.test(value)) return LOOK.word
+  if (/\d|\w[!#$%^&*+=~@?]/.test(value) || (value.length >= 8 && looksRandom(value))) return LOOK.mixed
+  return /^[a-z]{10,}$/.test(value) ? LOOK.longWord : LOOK.word
+}
+
+/** What a value must look like, with quotes and without. */
+export interface Needs {
+  quoted: Look
+  bare: Look
+  /** A value without quotes is text even if it reads like code, as in a command or an environment variable. */
+  isText?: boolean
+}
+
+/** Behind a value that stands alone, a line, cell or string ends, or a comment begins. */
+const ALONE = sticky(raw`[.*]{0,2}(?:[ \t]{0,64}(?:[\r\n|│"'\x60#]|\\n|$)|\t|  )`)
+
+/** The value that starts at `at`, without its quotes, if it looks enough like a secret. */
+export function secretAt(text: string, at: number, needs: Needs): Span | undefined {
+  const opened = endOf(OPENING, text, at)
+  const isQuoted = opened >= 0
+  const needed = isQuoted ? needs.quoted : needs.bare
+  if (needed === LOOK.never) return undefined
+  const start = isQuoted ? opened : at
+  const quote = text[start - 1] === ';' ? '"' : (text[start - 1] ?? '')
+  const [head, whole] = (isQuoted ? (EXTENTS[quote] ?? EXTENTS.typographic) : EXTENTS.bare) as [RegExp, RegExp]
+  const trimmed = (end: number): string =>
+    isQuoted ? text.slice(start, end) : text.slice(start, end).replace(TRAILING_PUNCTUATION, '')
+
+  if (!text.startsWith(MARKER, start)) {
+    const headEnd = endOf(head, text, start)
+    if (headEnd - start < SHORTEST || (needed === LOOK.generated && headEnd - start < 16)) return undefined
+    const value = trimmed(headEnd)
+    const end = start + value.length
+    // The next append may make `Bear` into `Bearer`.
+    if (end === text.length && NON_VALUES.some((word) => word.startsWith(value.toLowerCase()))) return undefined
+    const look = lookOf(value)
+    if (look < needed) return undefined
+    if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text.slice(end, end + 1)))
+      return undefined
+    // A word with more words behind it begins a sentence.
+    const mayBeProse = !isQuoted && !needs.isText && needed > LOOK.anything && look < LOOK.mixed
+    if (mayBeProse && !matchesAt(ALONE, text, end)) return undefined
+  }
+  return [start, start + trimmed(endOf(whole, text, start)).length]
+}
+
+/** Adds the secret at `at`, if there is one. Gives its end, or -1. */
+export function takeSecret(text: string, at: number, needs: Needs, spans: Span[]): number {
+  const span = at < 0 ? undefined : secretAt(text, at, needs)
+  if (!span) return -1
+  spans.push(span)
+  return span[1]
+}
