@@ -4,7 +4,7 @@ import type { Client } from './client.ts'
 import { localRedactor } from './known-secrets.ts'
 
 /** The fields, at any depth of an operation's input, that hold what a person or a model wrote. */
-const WRITTEN_FIELDS = new Set(['markdown', 'text', 'reason', 'summary', 'error', 'last_answer', 'todos'])
+const WRITTEN_FIELDS = new Set(['markdown', 'text', 'reason', 'summary', 'error', 'last_answer', 'todos', 'about'])
 
 const redactors = new Map<string, Redact>()
 
