@@ -86,7 +86,7 @@ async function takePage(response: Response): Promise<void> {
 
 /** Asks for the page, and gives whether ondeck answered with it. Whatever a proxy says in its place does not count. */
 async function refresh(): Promise<boolean> {
-  const { address = '/', handoff } = main().dataset
+  const { address = '/' } = main().dataset
   const response = await ask(address, { headers: pollHeaders() })
   const kind = response.headers.get('ondeck-page')
   if (kind && response.status === 401) await refused()
@@ -94,7 +94,7 @@ async function refresh(): Promise<boolean> {
     await dropCopy(address)
     location.assign(address)
   }
-  if (kind !== 'live' && !(response.status === 304 && handoff !== undefined)) return false
+  if (kind !== 'live' && !(response.status === 304 && etag)) return false
   setClock(response)
   if (response.ok) await takePage(response)
   return true
@@ -130,31 +130,51 @@ let pollSoon = (): void => {}
 async function send(): Promise<void> {
   const message = await sendOutbox()
   await render()
-  if (message) say(message)
-  if (message || document.body.dataset.connection !== 'offline') pollSoon()
+  if (!message) return
+  say(message)
+  pollSoon()
 }
 
-async function takeEdit(event: SubmitEvent): Promise<void> {
-  const form = event.target as HTMLFormElement
-  const { pathname, searchParams } = new URL(form.action)
-  if (pathname !== '/edit' || !canKeep) return
-  event.preventDefault()
-  const typed = Object.fromEntries(new FormData(form, event.submitter)) as Record<string, string>
+/** Hands the keyboard's focus, which an edit took away with its button, to the item's first button. */
+function refocus(item: Element | null): void {
+  const buttons = [...(item?.querySelectorAll('button') ?? [])]
+  buttons.find((button) => button.offsetParent)?.focus({ preventScroll: true })
+}
+
+async function takeEdit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
+  const about = Object.fromEntries(new URL(form.action).searchParams)
+  const typed = Object.fromEntries(new FormData(form, submitter)) as Record<string, string>
+  const item = form.closest('.item')
+  const isByKeyboard = submitter?.matches(':focus-visible')
   form.reset()
   form.closest('details.popup')?.removeAttribute('open')
   try {
-    await enqueue({ ...Object.fromEntries(searchParams), ...typed })
+    await enqueue({ ...about, ...typed })
   } catch {
     return say(`This device could not keep the edit${typed.text ? ` “${typed.text}”` : ''}. Its storage may be full.`)
   }
   await render()
+  if (isByKeyboard) refocus(item)
   await send()
+  // An edit that is still waiting means that the connection may be gone, which a poll finds out.
+  if (unsent.textContent) pollSoon()
+}
+
+function takeForm(event: SubmitEvent): void {
+  const form = event.target as HTMLFormElement
+  if (canKeep && new URL(form.action).pathname === '/edit') {
+    event.preventDefault()
+    void takeEdit(form, event.submitter)
+  } else if (form.closest('main') && document.body.dataset.connection === 'offline') {
+    event.preventDefault()
+    say('That needs a connection.')
+  }
 }
 
 if (main().dataset.address) {
   if (!seen.hasAttribute('datetime')) seen.setAttribute('datetime', new Date().toISOString())
   watchFolds(view)
-  view.addEventListener('submit', takeEdit)
+  view.addEventListener('submit', takeForm)
   // The first tap of two changes the list, so the second would land on another button.
   view.addEventListener('click', (event) => {
     if (event.detail > 1 && (event.target as Element).closest('button')) event.preventDefault()

@@ -65,7 +65,9 @@ const REFUSALS = ['invalid', 'forbidden', 'not_found', 'conflict', 'gone', 'too_
 async function post(edit: Edit): Promise<Answer> {
   try {
     const headers = { 'content-type': 'application/json' }
-    return await (await ask('/api/edits', { method: 'POST', headers, body: JSON.stringify(edit) })).json()
+    return await (
+      await ask('/api/edits', { method: 'POST', headers, body: JSON.stringify(edit), keepalive: true })
+    ).json()
   } catch {
     return {}
   }

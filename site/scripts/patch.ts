@@ -42,8 +42,23 @@ function restorePlace(view: Element, watched: Landmark[]): void {
   }
 }
 
+/** A row that another passes is taken out and put back, which ends a selection in it. This gives what renews that. */
+function holdSelection(): () => void {
+  const selection = getSelection()
+  const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0, isCollapsed } = selection ?? {}
+  if (isCollapsed || !anchorNode || !focusNode) return () => {}
+  const [anchorText, focusText] = [anchorNode.textContent, focusNode.textContent]
+  return () => {
+    const isUnchanged = anchorNode.textContent === anchorText && focusNode.textContent === focusText
+    if (isUnchanged && anchorNode.isConnected && focusNode.isConnected) {
+      selection?.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset)
+    }
+  }
+}
+
 export function patch(view: Element, next: Element): void {
   const watched = watchedIn(view)
+  const renewSelection = holdSelection()
   Idiomorph.morph(view, next, {
     callbacks: {
       beforeAttributeUpdated: (name) => name !== 'open' && name !== 'value',
@@ -51,5 +66,6 @@ export function patch(view: Element, next: Element): void {
       beforeNodeMorphed: (node) => !(node instanceof HTMLElement && node.dataset.fetched === 'yes'),
     },
   })
+  renewSelection()
   restorePlace(view, watched)
 }

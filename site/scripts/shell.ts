@@ -16,6 +16,12 @@ document.addEventListener('pointerup', ({ target }) => {
   for (const popup of openPopups()) if (!popup.contains(target as Node)) close(popup)
 })
 
+document.addEventListener(
+  'toggle',
+  ({ target }) => (target as Element).querySelector(':scope.popup[open] > div')?.scrollIntoView({ block: 'nearest' }),
+  { capture: true },
+)
+
 document.addEventListener('keydown', ({ key }) => {
   if (key !== 'Escape') return
   for (const popup of openPopups()) {

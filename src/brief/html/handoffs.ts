@@ -51,9 +51,9 @@ export function restHtml({ project, freshness }: Brief, { parts, sections }: Res
   const taken = new Set(sections.flatMap(({ heading, taken }) => (taken && heading ? heading : [])))
 
   const left = parts.map(({ source, path, heading, markdown, may_hold_work }) => {
-    const title = [...path, heading].filter(Boolean).join(' › ') || source
+    const title = heading || source
     const hint = may_hold_work && html` <span class="chip waiting">may hold work</span>`
-    return html`<li><div class="part"><h2>${inert(title)}${hint}</h2>${
+    return html`<li>${path.length > 0 && html`<p class="aside path">${inert(path.join(' › '))}</p>`}<div class="part"><h2>${inert(title)}${hint}</h2>${
       mayCorrect && heading && markdown && !taken.has(heading) && correction(heading, true)
     }</div><div class="text">${markdown && view.linesOf(markdown).map(lineHtml)}</div></li>`
   })

@@ -27,25 +27,31 @@ function titleHtml({ project, example, freshness, items, new: news }: Brief): Ht
     link('finished', items.filter(({ state }) => state !== 'open').length, 'finished'),
     link('new', news.length, 'new'),
   ])
-  return html`<div class="heading"><h1>${project}</h1>${
-    example && html`<span class="chip example">example</span>`
-  }<span class="chip status ${status}">${status}</span><span class="chip unconfirmed">copy</span></div><p class="tally">${tally}</p>`
+  const chips = html`${example && html`<span class="chip example">example</span>`}<span class="chip status ${status}">${status}</span><span class="chip unconfirmed">copy</span>`
+  return html`<div class="heading"><h1>${project}</h1>${chips}<p class="tally">${tally}</p></div>`
 }
 
 /** One line that opens to more. */
 const foldHtml = (id: string, tone: string, line: Html | string, more?: Html | false): Html =>
   html`<details id="${id}" class="line ${tone}"><summary>${line}</summary>${more}</details>`
 
-function remarksHtml({ brief, now }: Setting): Html | false {
+/** What is wrong or unusual about the list, one sentence each. */
+function remarksIn({ brief, now }: Setting): string[] {
   const { freshness } = brief
   const troubles = factsOf(freshness).flatMap((fact) => (fact.after ? factText(fact, now) : []))
   // The header already shows an old hand-off's age in amber.
   const handoff = freshness.handoff && { ...freshness.handoff, old: false }
-  const remarks = remarksOf({ ...brief, freshness: { ...freshness, handoff } })
-  const [first, ...more] = [freshness.fallback ?? [], troubles, remarks].flat()
+  return [freshness.fallback ?? [], troubles, remarksOf({ ...brief, freshness: { ...freshness, handoff } })].flat()
+}
+
+const paragraphsHtml = (remarks: string[]): Html =>
+  html`${remarks.map((remark) => html`<p>${sentenceHtml(remark)}</p>`)}`
+
+function remarksHtml(setting: Setting): Html | false {
+  const [first, ...more] = remarksIn(setting)
   if (!first) return false
   const line = html`${more.length > 0 && html`<b>${more.length + 1} notices</b> `}${sentenceHtml(first)}`
-  return foldHtml('remarks', 'warn', line, html`${more.map((remark) => html`<p>${sentenceHtml(remark)}</p>`)}`)
+  return foldHtml('remarks', 'warn', line, paragraphsHtml(more))
 }
 
 function leftOutHtml({ project, left_out }: Brief): Html | false {
@@ -71,7 +77,7 @@ function sinceHtml({ brief, now }: Setting): Html | false {
 function otherListHtml({ handoff, branch, open, at }: OtherList, { brief, pinned, mayDismiss, now }: Setting): Html {
   const dismiss =
     mayDismiss &&
-    html`<details class="popup"><summary>Dismiss…</summary><div><p>Its ${count(open, 'open item')} will be only among the earlier hand-offs.</p>${formHtml(
+    html`<details class="popup"><summary>Dismiss…</summary><div><p>This ends the list, with ${count(open, 'item')} open. Its hand-off stays among the earlier ones.</p>${formHtml(
       addressOf('/dismiss', { project: brief.project, handoff, pinned }),
       'Dismiss this list',
     )}</div></details>`
@@ -92,7 +98,6 @@ function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | 
     ['Ready', 'ready', active.filter(({ cue }) => cue === 'ready')],
     ['Failing', 'alert', active.filter(({ refs }) => refs.some(needsAttention))],
     ['Due', 'alert', items.filter(isDue)],
-    ['To check', 'waiting', active.filter(({ cue }) => cue === 'check')],
     ['Finished', 'merged', justFinished],
   ]
   const rows = kinds.flatMap(([label, tone, found]) => {
@@ -105,27 +110,29 @@ function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | 
   return rows.length > 0 && html`<ul id="glance" aria-label="At a glance">${rows}</ul>`
 }
 
-function earlierHtml({ project, freshness: { handoff } }: Brief): Html | false {
-  if (!handoff?.superseded) return false
-  return html`<div class="past"><p><b>The hand-off of ${dateHtml(handoff.at)}</b></p><p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
+function earlierHtml(setting: Setting, at: string): Html {
+  const { project } = setting.brief
+  return html`<div class="past"><p><b>The hand-off of ${dateHtml(at)}</b></p>${paragraphsHtml(remarksIn(setting))}<p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
 }
 
 /** `listed` are the items of the list itself, without those in its folds. */
 export function headHtml(setting: Setting, listed: Item[]): Html {
   const { brief, now, pinned } = setting
   const facts = factsOf(brief.freshness, brief.others.length > 0 || Boolean(pinned))
+  const { handoff } = brief.freshness
   const parts = [
     titleHtml(brief),
     html`<dl class="freshness">${facts.map((fact) => factHtml(fact, now))}</dl>`,
-    earlierHtml(brief),
-    brief.example && html`<p class="line">Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
-    remarksHtml(setting),
-    leftOutHtml(brief),
-    sinceHtml(setting),
-    !brief.freshness.handoff?.superseded && [
-      brief.others.map((other) => otherListHtml(other, setting)),
-      glanceHtml(setting, listed),
-    ],
+    handoff?.superseded
+      ? earlierHtml(setting, handoff.at)
+      : [
+          brief.example && html`<p class="line">Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
+          remarksHtml(setting),
+          leftOutHtml(brief),
+          sinceHtml(setting),
+          brief.others.map((other) => otherListHtml(other, setting)),
+          glanceHtml(setting, listed),
+        ],
   ]
   return html`<div id="head">${parts}</div>`
 }

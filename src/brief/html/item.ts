@@ -2,7 +2,7 @@
 import { html } from 'hono/html'
 import { duration } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
-import { isOpen } from '../state.ts'
+import { isActive, isOpen } from '../state.ts'
 import type { Brief, Item, Reference } from '../types.ts'
 import {
   CHANGE_WORDS,
@@ -15,7 +15,7 @@ import {
   stateWords,
 } from '../wording.ts'
 import { addressOf, formHtml, type View } from './page.ts'
-import { ageHtml, dateHtml, type Html, lineHtml, linkHtml } from './text.ts'
+import { ageHtml, dateHtml, dottedHtml, type Html, lineHtml, linkHtml } from './text.ts'
 
 /** What an item is shown with. */
 export interface Setting extends View {
@@ -32,6 +32,7 @@ const MOST_CHIPS = 4
 /** About how many characters fit a row. */
 const PHONE_ROW = 36
 const DESKTOP_ROW = 85
+const SNOOZES = { tomorrow: 'Tomorrow', '3d': '3 days', monday: 'Monday' }
 
 /** Where an edit is posted. It names the hand-off that the reader saw, and the page to come back to. */
 export const editAddress = ({ brief, pinned }: Setting, op: string, item?: string): string =>
@@ -69,46 +70,58 @@ function cueHtml({ id, cue, cue_reason = '' }: Item, setting: Setting): Html | n
   return cue && html`<div class="cue ${cue}"><p><b>${cue}</b> ${inert(cue_reason)}</p>${answers}</div>`
 }
 
-function factsHtml(item: Item, { brief: { project, freshness }, now }: Setting): Html | false {
-  const { refs, waiting_on, snoozed_until, carried_since, struck_at, notes } = item
+const hasMenu = (item: Item, { mayEdit }: Setting): boolean => Boolean(mayEdit) && isActive(item)
+
+/** Failing references first. One that a cue names needs no chip of its own. */
+function chipsHtml({ refs, cue_reason = '' }: Item, project: string): Html[] {
+  const cued = new Set(cue_reason.split(/[\s,;]+/))
+  return refs
+    .filter(({ ref, state }) => state === 'open' || !cued.has(shortName(ref, project)))
+    .sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))
+    .map((reference) => chipHtml(reference, project))
+}
+
+function factsHtml(item: Item, setting: Setting, name: string): Html | false {
+  const { waiting_on, snoozed_until, carried_since, struck_at, notes } = item
+  const { project, freshness } = setting.brief
+  const { now, mayReadHistory } = setting
   const deadline = deadlineText(item.deadline)
   const isCarried = isOpen(item) && carried_since < (freshness.handoff?.at ?? '')
-  const urgentFirst = refs.toSorted((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))
+  const chips = chipsHtml(item, project)
+  const asides = [
+    isCarried && `carried ${duration(now - Date.parse(carried_since))}`,
+    ...notes.map(({ op, text, author }) => !text && `${CHANGE_WORDS[op]} by ${inert(author)}`),
+    struck_at && ageHtml(struck_at, now),
+    mayReadHistory &&
+      (chips.length > 0 || !hasMenu(item, setting)) &&
+      html`<a href="${sessionsAddress(item, project)}" aria-label="Sessions on ${name}">sessions</a>`,
+  ]
   const facts = [
     deadline && html`<span class="chip alert">${deadline}</span>`,
     waiting_on.length > 0 &&
       html`<span class="chip waiting">waiting on ${waiting_on.map((ref) => shortName(ref, project)).join(', ')}</span>`,
-    ...urgentFirst.map((reference) => chipHtml(reference, project)),
+    ...chips,
     snoozed_until && html`<span class="chip">until ${dateHtml(snoozed_until)}</span>`,
-    isCarried && html`<span class="aside">carried ${duration(now - Date.parse(carried_since))}</span>`,
-    ...notes.map(
-      ({ op, text, author }) => !text && html`<span class="aside">${CHANGE_WORDS[op]} by ${inert(author)}</span>`,
-    ),
-    struck_at && html`<span class="aside">${ageHtml(struck_at, now)}</span>`,
+    asides.some(Boolean) && html`<span class="aside">${dottedHtml(asides)}</span>`,
   ].filter(Boolean)
   return facts.length > 0 && html`<p class="facts">${facts}</p>`
 }
 
-/** The menu of an item: the edits that are rarer than a tick, and its sessions. */
-function actionsHtml(item: Item, setting: Setting, name: string): Html | false {
-  const { id } = item
-  const snooze = editAddress(setting, 'snooze', id)
-  const edits =
-    setting.mayEdit &&
-    isOpen(item) &&
-    html`${formHtml(
-      editAddress(setting, 'note', id),
-      'Add note',
-      html`<input name="text" aria-label="Note" placeholder="A note" maxlength="4000" autocomplete="off" required>`,
-    )}<form method="post" action="${snooze}"><span class="aside">Snooze</span><button name="until" value="tomorrow">Tomorrow</button><button name="until" value="3d">3 days</button><button name="until" value="monday">Monday</button></form>${formHtml(
-      snooze,
-      'Snooze',
-      html`<input name="until" type="date" aria-label="Snooze until" required>`,
-    )}${formHtml(editAddress(setting, 'top', id), 'Move to top')}`
-  const sessions =
-    setting.mayReadHistory && html`<a href="${sessionsAddress(item, setting.brief.project)}">Sessions on this item</a>`
-  if (!edits && !sessions) return false
-  return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${edits}${sessions}</div></details>`
+/** The edits that are rarer than a tick. */
+function menuHtml(item: Item, setting: Setting, name: string): Html {
+  const address = (op: string): string => editAddress(setting, op, item.id)
+  const note = html`<input name="text" aria-label="Note" placeholder="A note" maxlength="4000" autocomplete="off" required>`
+  const days = Object.entries(SNOOZES).map(
+    ([until, label]) => html`<button name="until" value="${until}">${label}</button>`,
+  )
+  const rows = [
+    formHtml(address('note'), 'Add note', note),
+    html`<form method="post" action="${address('snooze')}"><span class="aside">Snooze</span>${days}</form>`,
+    formHtml(address('snooze'), 'Snooze', html`<input name="until" type="date" aria-label="Snooze until" required>`),
+    formHtml(address('top'), 'Move to top'),
+    setting.mayReadHistory && html`<a href="${sessionsAddress(item, setting.brief.project)}">Find its sessions</a>`,
+  ]
+  return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${rows}</div></details>`
 }
 
 export function itemHtml(item: Item, setting: Setting): Html {
@@ -134,7 +147,7 @@ export function itemHtml(item: Item, setting: Setting): Html {
     reason && html`<p class="reason">${inert(reason)}</p>`,
     cueHtml(item, setting),
     notes,
-    factsHtml(item, setting),
+    factsHtml(item, setting, name),
   ]
-  return html`<li class="${classes.filter(Boolean).join(' ')}" id="${itemAnchor(id)}" data-item="${id}">${tick}<div class="body">${body}</div>${undo}${actionsHtml(item, setting, name)}</li>`
+  return html`<li class="${classes.filter(Boolean).join(' ')}" id="${itemAnchor(id)}" data-item="${id}">${tick}<div class="body">${body}</div>${undo}${hasMenu(item, setting) && menuHtml(item, setting, name)}</li>`
 }

@@ -44,6 +44,8 @@ export async function failurePage(c: Context<Guarded>, failure: OndeckError, pag
   const { status, message } = failure
   const built = status >= 500 && c.req.path === '/' && (await builtPage(c, failure, pages))
   if (built) return built
+  // The service worker clears a device that is refused a page, but it never sees a form's post.
+  if (status === 401 && c.req.method === 'POST') c.header('clear-site-data', '"storage"')
   if (status === 401) return signInPage(c, pages, { problem: c.req.path === '/pair' ? message : undefined }, 401)
   const back = addressOf('/', { project: c.req.method === 'POST' ? c.req.query('project') : undefined })
   return pages.site.page(c, 'sign-in', failureHtml(message, back), { status })
