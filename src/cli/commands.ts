@@ -28,6 +28,7 @@ export const COMMANDS: Record<string, Loader> = {
   revise: () => import('./commands/revise.ts'),
   timings: () => import('./commands/timings.ts'),
   'session upload': () => import('./commands/session-upload.ts'),
+  'session resume': () => import('./commands/session-resume.ts'),
   'session record': () => import('./commands/session-record.ts'),
   serve: () => import('./commands/serve.ts'),
   login: () => import('./commands/login.ts'),

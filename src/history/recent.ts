@@ -8,8 +8,11 @@ import type { Recent, RecentRequest } from './types.ts'
 /** The session that wrote a hand-off still says a last word after it, however the file was written. */
 const LAST_WORD_MS = 2 * MINUTE
 
+/** Not so a session that was only opened, or that holds no more than a command such as `/clear`. */
+const DID_WORK = "(last_answer IS NOT NULL OR (last_turn_at IS NOT NULL AND name NOT LIKE '/%'))"
+
 /** What a project's agent sessions have left unfinished. Subagents and terminal logs do not count. */
-export function recentSessions(database: Database, { project, since, except }: RecentRequest): Recent {
+export function recentSessions(database: Database, { project, since }: RecentRequest): Recent {
   const where = whereOf(database, { project, include_live: true })
   const lastActive = (condition: string, most: number, ...values: (string | number)[]): Session[] =>
     database.sql.all(
@@ -20,10 +23,11 @@ export function recentSessions(database: Database, { project, since, except }: R
 
   const after = since ? timeOf('since', since, database.now()) : 0
   const unfinished = lastActive(
-    `NOT wrapped_up AND (last_turn_at IS NOT NULL OR last_answer IS NOT NULL) AND ? NOT IN (id, coalesce(agent_id, id))
+    `NOT wrapped_up AND ${DID_WORK}
      AND coalesce(last_turn_at, received_at) > ? + iif(created_at < ?, ${LAST_WORD_MS}, 0)`,
     LIMITS.recentSessions,
-    ...[except ?? '', after, after],
+    after,
+    after,
   )
   // A later session that made no plan, such as one that has only just started, does not wipe the list.
   const [planned] = lastActive("todos != '[]'", 1)

@@ -81,8 +81,6 @@ export interface RecentRequest {
   project: string
   /** The time of the hand-off. */
   since?: string
-  /** The session that is asking, by its id or its agent's. */
-  except?: string
 }
 
 export interface Recent {
@@ -251,6 +249,3 @@ export interface ExportRecord {
   /** On the last stretch: where writing goes on. Format 1 had a bookmark for each way of writing. */
   end?: { mark: string; stamp: string; bookmark?: string; upload?: string | null; append?: string | null }
 }
-
-/** For the uploader, until it has taken the new name. */
-export type Outcome = PieceOutcome

@@ -1,6 +1,8 @@
 import { appendFileSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
 import { expect, it, onTestFinished, vi } from 'vitest'
+import { OWNER } from '../../src/access/scopes.ts'
 import { remoteBackend } from '../../src/client/backend/remote.ts'
 import type { History } from '../../src/history/history.ts'
 import { openHistory } from '../../src/host/history-engine.ts'
@@ -17,9 +19,9 @@ const LOG = PARAGRAPHS.map((text) => `${text}\n\n`).join('')
 const soon = (check: () => Promise<void>): Promise<void> => vi.waitFor(check, { timeout: 20_000, interval: 10 })
 
 /** A user, and a view of their embedded store from this process. */
-function embedded(): { user: User; history: History } & Shorthand {
+async function embedded(): Promise<{ user: User; history: History } & Shorthand> {
   const user = createUser()
-  const history = openHistory(user.home, 30)
+  const history = await openHistory(user.home, 30)
   onTestFinished(() => {
     history.close()
     user.remove()
@@ -30,16 +32,16 @@ function embedded(): { user: User; history: History } & Shorthand {
 function expectWhole(history: History): void {
   let text = ''
   for (let more = true; more; ) {
-    const window = history.log({ id: ID, offset: text.length, tail_bytes: 4e6, strip_ansi: false })
+    const window = history.log({ id: ID, offset: text.length, tail_bytes: 4e6, strip_ansi: false }, OWNER)
     text += window.text
     more = window.bytes > 0
   }
   expect(text.length).toBe(LOG.length)
-  expect(text === LOG).toBe(true)
+  expect(crc32(text)).toBe(crc32(LOG))
 }
 
 it('goes on where a killed upload stopped', async () => {
-  const { user, history, found } = embedded()
+  const { user, history, found } = await embedded()
   const path = user.write(`${ID}.jsonl`, TRANSCRIPT)
   const { child, done } = user.start(['session', 'upload', path])
   await soon(async () => expect(await found('part0')).toEqual([ID]))
@@ -51,7 +53,7 @@ it('goes on where a killed upload stopped', async () => {
 })
 
 it('doubles nothing when the hooks upload at once', async () => {
-  const { user, history } = embedded()
+  const { user, history } = await embedded()
   const path = user.write(`${ID}.jsonl`, TRANSCRIPT)
   const runs = [['--live'], ['--ended'], []].map((flags) => user.run(['session', 'upload', '--quiet', ...flags, path]))
   expect(await Promise.all(runs)).toEqual(Array(3).fill({ code: 0, stdout: '', stderr: '' }))
@@ -80,13 +82,13 @@ it('loses nothing to a server that is killed, and says while it is away that his
   server = await startRuntime('node', {}, server.folder)
   expect((await server.json('/api/history/search?q=part0')).hits).toHaveLength(1)
   expect((await user.run(['session', 'upload', path], { env: server.env })).code).toBe(0)
-  const history = openHistory(join(server.folder, 'home'), 30)
+  const history = await openHistory(join(server.folder, 'home'), 30)
   expectWhole(history)
   history.close()
 })
 
 it('follows a log live, unfinished line included, and archives it on Ctrl-C', async () => {
-  const { user, search, text } = embedded()
+  const { user, search, text } = await embedded()
   const path = user.write('server.log', 'listening\n')
   const { child, done } = user.start(['session', 'upload', '--follow', path])
   onTestFinished(() => void child.kill('SIGKILL'))
@@ -101,7 +103,7 @@ it('follows a log live, unfinished line included, and archives it on Ctrl-C', as
 })
 
 it.runIf(process.platform === 'linux')('records a command on a terminal, live, and exits as it does', async () => {
-  const { user, search, text } = embedded()
+  const { user, search, text } = await embedded()
   const script =
     'test -t 1 && printf "<%s>" terminal "$@"; for _ in $(seq 400); do [ -f go ] || sleep 0.05; done; exit 7'
   const { done } = user.start(['session', 'record', '--', 'sh', '-c', script, 'sh', "it's", '$(id) *', GITHUB_TOKEN])
@@ -115,7 +117,7 @@ it.runIf(process.platform === 'linux')('records a command on a terminal, live, a
 })
 
 it('tells an empty history from a wrong call', async () => {
-  const { user } = embedded()
+  const { user } = await embedded()
   expect(await user.run(['session', 'search', 'needle'])).toMatchObject({ code: 0, stdout: 'No session matches.\n' })
   expect((await user.run(['session', 'search', ' '])).stderr).toContain('The query is empty')
   expect((await user.run(['session', 'upload', 'missing.log'])).stderr).toContain('no file missing.log')

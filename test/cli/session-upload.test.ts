@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto'
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { gzipSync, zstdCompressSync } from 'node:zlib'
@@ -9,8 +18,10 @@ import { forgetSession, listSessions } from '../../src/api/operations/history.ts
 import type { Invocation } from '../../src/cli/command.ts'
 import { command } from '../../src/cli/commands/session-upload.ts'
 import { embeddedBackend } from '../../src/client/backend/embedded.ts'
-import type { Report } from '../../src/client/upload/file-upload.ts'
+import { findCheckout } from '../../src/client/checkout.ts'
+import type { Report } from '../../src/client/upload/upload.ts'
 import { OndeckError } from '../../src/errors.ts'
+import { spentQuota } from '../../src/storage/quota.ts'
 import { DAY } from '../../src/text/phrases.ts'
 import { PLAIN } from '../../src/text/terminal.ts'
 import { localHistory } from '../history/local.ts'
@@ -25,10 +36,12 @@ let history: ReturnType<typeof localHistory>
 beforeEach(() => {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'ondeck-upload-')))
   history = localHistory()
+  vi.spyOn(process, 'cwd').mockReturnValue(checkoutOf('web'))
   for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, join(folder, name))
 })
 afterEach(() => {
   vi.restoreAllMocks()
+  vi.unstubAllEnvs()
   rmSync(folder, { recursive: true })
 })
 
@@ -39,14 +52,34 @@ function write(name: string, content: string | Uint8Array): string {
   return path
 }
 
+/** A git checkout of acme/NAME. */
+function checkoutOf(name: string, place = name): string {
+  write(`${place}/.git/config`, `[remote "origin"]\n\turl = git@github.com:acme/${name}.git\n`)
+  write(`${place}/.git/HEAD`, 'ref: refs/heads/main\n')
+  return join(folder, place)
+}
+
+/** These tests have no lists. */
+const inHistory =
+  (call: Call): Call =>
+  (operation, input) =>
+    operation.engine === 'history' ? call(operation, input) : Promise.reject(new Error('There is no store.'))
+
 async function upload(args: string[], flags: Invocation['flags'] = {}, call: Call = history.call): Promise<Report[]> {
   const print = vi.fn()
-  const backend = { ...embeddedBackend(folder), call }
-  await command.run({ args, rest: [], flags, home: folder, backend, style: PLAIN, project: () => 'acme/web', print })
+  const backend = {
+    ...embeddedBackend(folder),
+    call: inHistory(call),
+    prepare: async () => {},
+    now: () => history.clock.now,
+  }
+  const checkout = () => findCheckout(process.cwd(), flags.project as string | undefined)
+  await command.run({ args, rest: [], flags, home: folder, backend, checkout, style: PLAIN, print })
   return print.mock.lastCall?.[0].sessions
 }
 
 const textOf = async ([report]: Report[]): Promise<string> => history.text(report?.session_id ?? '')
+const partsOf = async (parent: string) => (await history.call(listSessions, { parent })).sessions
 const prompts = (...texts: string[]): string => jsonLines(...texts.map((text) => claudeRecord('user', text)))
 
 it('sends only what is new', async () => {
@@ -121,12 +154,10 @@ it("brings a transcript's subagents, and marks them all live and ended", async (
   write(`${PARENT}/subagents/agent-a1.jsonl`, prompts('needle'))
   await upload([path], { live: true })
   await upload([path])
-  expect(await history.search('needle')).toMatchObject([
-    { session_id: `${PARENT}~agent-a1`, live: true },
-    { live: true },
-  ])
+  expect(await partsOf(PARENT)).toMatchObject([{ session_id: `${PARENT}~agent-a1`, live: true }])
   await upload([path], { ended: true })
-  expect(await history.found('needle', { include_live: false })).toHaveLength(2)
+  expect(await partsOf(PARENT)).toMatchObject([{ live: false }])
+  expect(await history.found('needle', { include_live: false })).toEqual([PARENT])
 })
 
 it("brings a transcript's large tool results, if they are text, and forgets them with it", async () => {
@@ -178,7 +209,11 @@ describe.each([
 ])('a transcript of %s', (_name, log) => {
   async function expectStoredOnce(): Promise<void> {
     await history.append('expected', log)
-    expect((await history.text(PARENT)) === (await history.text('expected'))).toBe(true)
+    const digestOf = async (id: string) =>
+      createHash('sha256')
+        .update(await history.text(id))
+        .digest('hex')
+    expect(await digestOf(PARENT)).toBe(await digestOf('expected'))
   }
 
   it('resumes when an answer is lost', async () => {
@@ -207,7 +242,8 @@ it('brings back a forgotten session only with --force', async () => {
   write(`${PARENT}/subagents/agent-a1.jsonl`, prompts('needle'))
   expect(await upload([path])).toMatchObject([{ outcome: 'forgotten' }, { outcome: 'forgotten' }])
   await upload([path], { force: true })
-  expect(await history.found('needle')).toHaveLength(2)
+  expect(await history.found('more')).toEqual([PARENT])
+  expect(await partsOf(PARENT)).toHaveLength(1)
 })
 
 it('reports a file that cannot be read, and uploads the others', async () => {
@@ -217,12 +253,48 @@ it('reports a file that cannot be read, and uploads the others', async () => {
   expect(stderr).toHaveBeenCalledWith(expect.stringContaining('broken.log.gz was not uploaded'))
 })
 
+it('refuses a UTF-16 log with the cause, and uploads the others', async () => {
+  vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  const reports = await upload([write('wide.log', Buffer.from('\uFEFFneedle', 'utf16le')), write('fine.log', 'needle')])
+  expect(reports).toMatchObject([
+    { outcome: 'failed', error: expect.stringContaining('UTF-16') },
+    { outcome: 'uploaded' },
+  ])
+})
+
+it("redacts the exact values of this machine's secrets, in text and in titles", async () => {
+  vi.stubEnv('DEPLOY_TOKEN', 'plum-tree-river')
+  write('web/.env', 'DB_PASSWORD=quiet-owl-lantern\n')
+  const record = claudeRecord('user', 'try plum-tree-river or quiet-owl-lantern', { cwd: process.cwd() })
+  await upload([write(`${PARENT}.jsonl`, jsonLines(record))])
+  expect(await history.text(PARENT)).toBe('> try [REDACTED] or [REDACTED]\n\n')
+  expect(await history.search('try')).toMatchObject([{ session_name: 'try [REDACTED] or [REDACTED]' }])
+})
+
+it('pauses at a spent quota with the newest sessions in, and goes on at an upload after it has started again', async () => {
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  const paths = ['old', 'new'].map((name) => write(`logs/${name}.log`, `${filler(3e6)}${name}est\n`))
+  utimesSync(paths[0] ?? '', 1e9, 1e9)
+  let uploads = 0
+  const reports = await upload(paths, { project: 'acme/api' }, (operation, input) => {
+    if (operation.name === 'uploadSessions' && ++uploads > 1)
+      return Promise.reject(spentQuota('Spent.', history.clock.now))
+    return history.call(operation, input)
+  })
+  expect(reports).toMatchObject([{ outcome: 'paused' }, { outcome: 'uploaded' }])
+  expect(stderr).toHaveBeenCalledWith(expect.stringContaining('Paused with 1 session to go. Spent.'))
+
+  await upload([])
+  expect(await history.found('oldest')).toEqual([])
+  history.clock.now += DAY
+  await upload([])
+  expect(await history.search('oldest')).toMatchObject([{ project: 'acme/api' }])
+  expect(readdirSync(join(folder, 'paused-uploads'))).toEqual([])
+})
+
 describe('with no path', () => {
   beforeEach(() => {
-    const [web, api] = ['web', 'api'].map((name) =>
-      dirname(write(`${name}/.ondeck.json`, `{"project":"acme/${name}"}`)),
-    )
-    vi.spyOn(process, 'cwd').mockReturnValue(web ?? '')
+    const [web, api] = [checkoutOf('web'), checkoutOf('api')]
     const ranIn = (cwd?: string): string => jsonLines(claudeRecord('user', 'needle', { cwd }))
     write(`CLAUDE_CONFIG_DIR/projects/web-src/${PARENT}.jsonl`, ranIn(`${web}/src`))
     write(`CLAUDE_CONFIG_DIR/projects/api/${FORK}.jsonl`, ranIn(api))
@@ -246,7 +318,21 @@ describe('with no path', () => {
     await upload([])
     expect(await history.found('output')).toEqual([])
     await upload([], { all: true })
-    expect(await listed()).toContain('text acme/api')
+    expect(await partsOf(FORK)).toMatchObject([{ source: 'text', project: 'acme/api' }])
+  })
+
+  it('keeps the sessions of a removed worktree in their project, and gives it the others of that folder', async () => {
+    const worktree = checkoutOf('api', 'api-fix')
+    const ranThere = (text: string) => jsonLines(claudeRecord('user', text, { cwd: worktree }))
+    const path = write('CLAUDE_CONFIG_DIR/projects/api-fix/first.jsonl', ranThere('early'))
+    await upload([], { all: true })
+    rmSync(worktree, { recursive: true })
+    appendFileSync(path, ranThere('late'))
+    await upload([path])
+    appendFileSync(path, ranThere('later'))
+    write('CLAUDE_CONFIG_DIR/projects/api-fix/second.jsonl', ranThere('late'))
+    await upload([], { all: true })
+    expect(await history.search('late')).toMatchObject([{ project: 'acme/api' }, { project: 'acme/api' }])
   })
 
   it('unpacks a compressed Codex rollout', async () => {

@@ -27,14 +27,15 @@ it('gives the sessions since a hand-off that did not wrap up, the latest first',
     brief: session('brief', 0.5, 1),
     wrapped: session('wrapped', 5, 20, ['Bash', { command: 'ondeck wrapup' }]),
     'brief~agent-1': session('brief', 5, 20),
-    asking: session('current', 60, 60),
+    cleared: jsonLines(claudeRecord('user', '<command-name>/clear</command-name>', { timestamp: at(60) })),
+    killed: jsonLines(claudeRecord('user', 'Fix it', { timestamp: at(10) })),
     terminal: 'npm test\n',
   }
   for (const [id, log] of Object.entries(logs)) await append(id, log, { project })
   await append('other', session('other', 5, 20), { project: 'acme/api' })
 
-  const { sessions } = await call(recentSessions, { project, since: HANDOFF_AT, except: 'current' })
-  expect(sessions.map(({ session_id }) => session_id)).toEqual(['resumed', 'brief'])
+  const { sessions } = await call(recentSessions, { project, since: HANDOFF_AT })
+  expect(sessions.map(({ session_id }) => session_id)).toEqual(['resumed', 'killed', 'brief'])
   expect(sessions[0]).toEqual({
     session_id: 'resumed',
     at: at(50),

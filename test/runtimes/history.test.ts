@@ -22,7 +22,7 @@ describe.each(RUNTIMES)('history on %s', (runtime) => {
   beforeAll(async () => {
     // A server on files may sweep as it starts, so there the expired session comes first.
     const folder = scratchFolder()
-    const history = openHistory(join(folder, 'home'), 30)
+    const history = await openHistory(join(folder, 'home'), 30)
     history.import([EXPIRED])
     history.close()
     server = await startRuntime(runtime, {}, folder)

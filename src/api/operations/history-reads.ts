@@ -177,7 +177,6 @@ export const recentSessions = historyOperation({
   input: z.object({
     project: project.check(z.minLength(1)),
     since: z.optional(described('With a turn since: a date, an ISO time, or 12h, 7d, 2w', shortText(40))),
-    except: z.optional(described('Leave out the session with this id', shortText(LIMITS.idChars))),
   }),
   output: z.object({
     engine,

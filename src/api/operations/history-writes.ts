@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { fieldsOf, listOf } from '../../agents/format.ts'
 import { LIMITS } from '../../history/limits.ts'
 import { count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
@@ -120,7 +121,8 @@ export const uploadSessions = historyOperation({
   description: 'For `ondeck session upload`: store pieces of text, each only if its session stands at `after`.',
   scope: 'write',
   checksProjects: true,
-  bulk: true,
+  // Hooks say whether their session is running. Today's sessions then get in while a backlog waits for its quota.
+  bulk: ({ pieces }) => listOf(pieces).some((given) => fieldsOf(given).live === undefined),
   route: { method: 'POST', path: '/api/history/upload' },
   input: z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
   output: z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),

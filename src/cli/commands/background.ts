@@ -30,8 +30,7 @@ export const command: Command = {
     async function history(): Promise<void> {
       if (flags.session) {
         forgetOldRelays(home)
-        const { command: upload } = await import('./session-upload.ts')
-        await upload.run({ ...invocation, flags: { quiet: true } })
+        await (await import('./session-upload.ts')).uploadInBackground(invocation)
       }
       await reportSince(invocation).finally(() => standInForCron(invocation))
     }

@@ -5,19 +5,19 @@ import { rmSync } from 'node:fs'
 import { constants } from 'node:os'
 import { join } from 'node:path'
 import { follow } from '../../client/upload/follow.ts'
+import { createFiler } from '../../client/upload/projects.ts'
 import { messageOf, OndeckError } from '../../errors.ts'
 import { writeWhole } from '../../system/files.ts'
+import { shellLine, shellWord } from '../../text/shell.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { type Command, UsageError } from '../command.ts'
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
 
 /** Runs a command on a pseudo-terminal of the system's script(1), which writes all that it shows to `path`. */
 function startScript(words: string[], path: string): ChildProcess {
   if (process.platform !== 'linux') return spawn('script', ['-q', '-F', path, ...words], { stdio: 'inherit' })
   // Here script takes one line for $SHELL, whose quoting must be known, and copies it into the log as it is.
-  const shell = quoted(process.env.SHELL ?? '/bin/sh')
-  const line = `unset ONDECK_RECORDED; SHELL=${shell}; exec ${words.map(quoted).join(' ')}`
+  const shell = shellWord(process.env.SHELL ?? '/bin/sh')
+  const line = `unset ONDECK_RECORDED; SHELL=${shell}; exec ${shellLine(words)}`
   return spawn('script', ['-q', '-e', '-f', '-c', 'eval "$ONDECK_RECORDED"', path], {
     stdio: 'inherit',
     env: { ...process.env, SHELL: '/bin/sh', ONDECK_RECORDED: line },
@@ -30,11 +30,13 @@ export const command: Command = {
     'Run a command in a terminal whose output is a live session, secrets redacted. Exits as the command does.',
   flags: { name: { value: 'NAME', description: "The session's name; the command line otherwise." } },
 
-  async run({ args, rest, flags, home, backend, project }) {
+  async run(invocation) {
+    const { args, rest, flags, home, backend } = invocation
     const words = [...args, ...rest]
     if (!words.length) throw new UsageError('Name the command to record: ondeck session record -- npm test')
     const name = typeof flags.name === 'string' ? flags.name : words.join(' ')
-    const own = project()
+    // A fault in this checkout's settings shows before the command runs.
+    invocation.checkout()
     const path = join(home, 'recordings', `recording-${randomUUID().slice(0, 8)}.log`)
     writeWhole(path, '')
 
@@ -51,7 +53,7 @@ export const command: Command = {
     const exited = once(child, 'exit').finally(() => stop.abort())
 
     // The command has the screen, and runs on whatever becomes of the upload.
-    const options = { backend, name, named: true, projectOf: () => own }
+    const options = { backend, name, named: true, filer: createFiler(invocation, 'named', Boolean(flags.project)) }
     const [report] = await follow([path], options, stop.signal, () => {}).catch((error) => [
       { session_id: '', error: messageOf(error) },
     ])

@@ -1,58 +1,41 @@
-import { existsSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
-import { expireSessions } from '../../api/operations/history.ts'
-import { findCheckout } from '../../client/checkout.ts'
-import { agentLogs, namedLogs, workingFolderOf } from '../../client/upload/discovery.ts'
-import type { Report, UploadOptions } from '../../client/upload/file-upload.ts'
+import { agentLogs, namedLogs } from '../../client/upload/discovery.ts'
 import { follow } from '../../client/upload/follow.ts'
-import type { LogFile } from '../../client/upload/log-file.ts'
-import { uploadFiles } from '../../client/upload/uploader.ts'
-import { messageOf } from '../../errors.ts'
+import { notePaused, resumePaused } from '../../client/upload/paused.ts'
+import { createFiler, type Selection } from '../../client/upload/projects.ts'
+import { sweepHistory, upgradeHistory } from '../../client/upload/upkeep.ts'
+import { type Report, type Upload, type UploadOptions, uploadFiles } from '../../client/upload/upload.ts'
+import { withProgress } from '../../system/progress.ts'
 import { count, size } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { type Command, type Invocation, UsageError } from '../command.ts'
 
 /** Beyond this many, sessions are counted and not listed. */
 const LISTED = 20
-const PROGRESS_MS = { terminal: 100, pipe: 5000 }
 /** From this size on, reading while the store indexes wins back the start of a thread. */
 const BULK_BYTES = 4e6
-const CLEAR_LINE = '\r\x1b[K'
 
-/** A session belongs to the project that it ran in. A named file from elsewhere joins the current one. */
-function projectChooser({ args, flags, project }: Invocation): UploadOptions['projectOf'] {
-  const projects = new Map<string, string>()
-  function projectAt(folder: string): string {
-    try {
-      if (!projects.has(folder)) projects.set(folder, findCheckout(folder).project)
-    } catch (error) {
-      // Another project's faulty settings fail that project's files alone.
-      throw new Error(messageOf(error))
-    }
-    return projects.get(folder) ?? ''
-  }
-  return (file) => {
-    if (args.length && flags.project) return project()
-    const folder = workingFolderOf(file)
-    if (args.length) return folder && existsSync(folder) ? projectAt(folder) : project()
-    const own = folder && projectAt(folder)
-    if (flags.all) return own
-    // In a folder without a remote, --project names the project that these sessions are of.
-    const here = own === project() || (own === projectAt(process.cwd()) && !own.includes('/'))
-    return here && project()
-  }
+type Flags = Invocation['flags']
+type OnProgress = UploadOptions['onProgress']
+
+const warn = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`)
+
+function selectionOf(flags: Flags, named: boolean): Selection {
+  if (flags.all && named) throw new UsageError('Give either paths or --all.')
+  if (flags.follow && !named) throw new UsageError('--follow needs the path of a log.')
+  if (flags.ended && (flags.live || flags.follow))
+    throw new UsageError('--ended goes with neither --live nor --follow.')
+  if (named) return flags.project ? 'named, into this project' : 'named'
+  return flags.all ? 'all' : 'this project'
 }
 
-function progressMeter(files: LogFile[]): (reports: Report[]) => void {
-  const { isTTY } = process.stderr
-  let shownAt = Date.now()
-  return (reports) => {
-    if (Date.now() - shownAt < PROGRESS_MS[isTTY ? 'terminal' : 'pipe']) return
-    shownAt = Date.now()
-    const sent = size(reports.reduce((sum, { bytes }) => sum + bytes, 0))
-    const line = `Uploading: ${sent}, file ${reports.findLastIndex(({ bytes }) => bytes) + 1} of ${files.length}`
-    process.stderr.write(isTTY ? CLEAR_LINE + line : `${line}\n`)
-  }
+function showingProgress<Result>(
+  flags: Flags,
+  doing: string,
+  work: (onProgress: OnProgress) => Promise<Result>,
+): Promise<Result> {
+  if (flags.quiet) return work(undefined)
+  return withProgress((show) => work((done, all) => show(`${doing}: ${size(done)} of ${size(all)}`)))
 }
 
 function summaryOf(reports: Report[], named: boolean): string {
@@ -61,32 +44,79 @@ function summaryOf(reports: Report[], named: boolean): string {
   }
   const having = (outcome: Report['outcome']): Report[] => reports.filter((report) => report.outcome === outcome)
   const total = (field: 'bytes' | 'skipped_records'): number => reports.reduce((sum, report) => sum + report[field], 0)
-  const [uploaded, unchanged, forgotten] = [having('uploaded'), having('unchanged'), having('forgotten')]
-  const held = reports.filter(
-    ({ held_bytes, outcome }) => held_bytes && outcome !== 'failed' && outcome !== 'forgotten',
-  )
+  const uploaded = having('uploaded')
+  const unchanged = having('unchanged')
+  const forgotten = having('forgotten')
+  const excluded = having('excluded')
+  const held = [...uploaded, ...unchanged].filter(({ held_bytes }) => held_bytes > 0)
+  const skipped = total('skipped_records')
   return [
     ...(uploaded.length > LISTED ? [] : uploaded.map(({ session_id, path }) => `${session_id}  ${oneLine(path)}`)),
     `Uploaded ${count(uploaded.length, 'session')} (${size(total('bytes'))}); ${unchanged.length} had nothing new.`,
-    total('skipped_records') &&
-      `Passed over ${count(total('skipped_records'), 'record')} of an unknown type, or damaged.`,
+    skipped && `Passed over ${count(skipped, 'record')} of an unknown type, or damaged.`,
     held.length && `The last record of ${count(held.length, 'file')} is unfinished, and waits for its end.`,
     forgotten.length && `Left out ${count(forgotten.length, 'forgotten session')}. --force brings them back.`,
+    excluded.length && `Left out ${count(excluded.length, 'session')} that ondeck's judge ran.`,
   ]
     .filter(Boolean)
     .join('\n')
 }
 
-async function followUntilStopped(
-  paths: string[],
-  options: UploadOptions,
-  tell: (line: string) => void,
-): Promise<Report[]> {
+async function followUntilStopped(paths: string[], options: UploadOptions, flags: Flags): Promise<Upload> {
+  const tell = flags.quiet ? () => {} : warn
   const stop = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort())
   tell('Following. Ctrl-C ends the session.')
-  return follow(paths, options, stop.signal, tell)
+  return { reports: await follow(paths, options, stop.signal, tell) }
 }
+
+/** Uploads, reports, and then does what waited for an upload. Gives the exit code. */
+async function upload(invocation: Invocation, paths: string[], flags: Flags): Promise<number> {
+  const { backend } = invocation
+  const named = paths.length > 0
+  const options: UploadOptions = {
+    backend,
+    named,
+    filer: createFiler(invocation, selectionOf(flags, named), Boolean(flags.project)),
+    live: flags.ended ? false : Boolean(flags.live) || undefined,
+    force: Boolean(flags.force),
+  }
+
+  // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
+  setFlagsFromString('--semi-space-growth-factor=1')
+  const files = named ? namedLogs(paths) : agentLogs()
+  await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
+  const { reports, paused } = flags.follow
+    ? await followUntilStopped(paths, options, flags)
+    : await showingProgress(flags, 'Uploading', (onProgress) => uploadFiles(files, { ...options, onProgress }))
+
+  const failed = reports.filter(({ outcome }) => outcome === 'failed')
+  for (const { path, error } of failed) warn(`${path} was not uploaded: ${error}`)
+  if (!flags.quiet || flags.json) invocation.print({ sessions: reports }, summaryOf(reports, named))
+  if (paused) {
+    notePaused(invocation, paused)
+    const left = count(paused.transfers.length, 'session')
+    warn(`Paused with ${left} to go. ${paused.cause.message} The next upload after that, a hook's too, goes on.`)
+    return 3
+  }
+
+  if (reports.some(({ outcome }) => outcome === 'uploaded')) {
+    // The upload stands whatever becomes of this, and the next paint's follow-up tries again.
+    await (await import('../../client/since.ts')).reportSince(invocation).catch(() => {})
+  }
+  await resumePaused(invocation)
+  if (!backend.hasCron) {
+    // A running agent's hook uploads after every answer, so the long work is left to other uploads.
+    const thorough = !flags.live
+    if (thorough) await showingProgress(flags, 'Upgrading stored history', (show) => upgradeHistory(backend.call, show))
+    await sweepHistory(backend.call, thorough)
+  }
+  return failed.length ? 1 : 0
+}
+
+/** Quietly uploads this project's agent sessions. */
+export const uploadInBackground = (invocation: Invocation): Promise<number> =>
+  upload(invocation, [], { quiet: true, project: invocation.flags.project })
 
 export const command: Command = {
   usage: '[PATH…]',
@@ -100,38 +130,5 @@ export const command: Command = {
     force: { description: 'Bring back sessions that were forgotten or have expired.' },
     quiet: { description: 'Print only failures.' },
   },
-
-  async run(invocation) {
-    const { flags, backend } = invocation
-    const paths = [...invocation.args, ...invocation.rest]
-    const named = paths.length > 0
-    if (flags.all && named) throw new UsageError('Give either paths or --all.')
-    if (flags.follow && !named) throw new UsageError('--follow needs the path of a log.')
-    if (flags.ended && (flags.live || flags.follow))
-      throw new UsageError('--ended goes with neither --live nor --follow.')
-
-    // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
-    setFlagsFromString('--semi-space-growth-factor=1')
-    const files = named ? namedLogs(paths) : agentLogs()
-    await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
-    const options: UploadOptions = {
-      backend,
-      named,
-      projectOf: projectChooser({ ...invocation, args: paths }),
-      live: flags.live ? true : flags.ended ? false : undefined,
-      force: Boolean(flags.force),
-    }
-    const tell = (line: string): void => void (flags.quiet || process.stderr.write(`${oneLine(line)}\n`))
-    const upload = flags.follow
-      ? followUntilStopped(paths, options, tell)
-      : uploadFiles(files, options, flags.quiet ? undefined : progressMeter(files))
-    const reports = await upload.finally(() => process.stderr.isTTY && !flags.quiet && process.stderr.write(CLEAR_LINE))
-
-    const failed = reports.filter(({ outcome }) => outcome === 'failed')
-    for (const { path, error } of failed) process.stderr.write(`${oneLine(`${path} was not uploaded: ${error}`)}\n`)
-    if (!flags.quiet || flags.json) invocation.print({ sessions: reports }, summaryOf(reports, named))
-    // An embedded store has no cron to do this.
-    if (!backend.hasCron) while ((await backend.call(expireSessions, {})).more);
-    return failed.length ? 1 : 0
-  },
+  run: (invocation) => upload(invocation, [...invocation.args, ...invocation.rest], invocation.flags),
 }

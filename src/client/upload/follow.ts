@@ -1,17 +1,21 @@
 import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import { messageOf } from '../../errors.ts'
+import { toOndeckError } from '../../errors.ts'
+import { MINUTE } from '../../text/phrases.ts'
 import { namedLogs } from './discovery.ts'
-import type { Report, UploadOptions } from './file-upload.ts'
 import type { LogFile } from './log-file.ts'
-import { isUnavailable, uploadFiles } from './uploader.ts'
+import { type Report, type UploadOptions, uploadFiles } from './upload.ts'
 
 const POLL_MS = 250
-const RETRY_MS = 1000
+/** How long to wait after each failure that passes. */
+const RETRY_MS: Record<string, number> = { unavailable: 1000, quota: 5 * MINUTE }
+
+/** Several sessions can lie in one file. */
+const keyOf = (path: string, id: string): string => `${id} ${path}`
 
 /**
  * Uploads these logs as they grow, until `stop` is aborted; then uploads the rest and archives them.
- * A store that cannot be reached is tried again and again, and `warn` is told once each time that begins.
+ * A store that is away or out of quota is tried again and again, and `warn` is told once each time that begins.
  */
 export async function follow(
   paths: string[],
@@ -22,34 +26,36 @@ export async function follow(
   const stamps = new Map<string, string>()
   const totals = new Map<string, Report>()
   let { force } = options
-  let away = false
+  let retryMs: number | undefined
   // A log that is being rotated is missing for a moment.
   const present = (): LogFile[] => namedLogs(paths.filter(existsSync))
+  const changed = (): LogFile[] => present().filter(({ path, id, stamp }) => stamps.get(keyOf(path, id)) !== stamp)
 
   async function upload(files: LogFile[], live: boolean): Promise<void> {
-    for (const report of await uploadFiles(files, { ...options, live, force })) {
-      const bytes = report.bytes + (totals.get(report.path)?.bytes ?? 0)
+    const { reports, paused } = await uploadFiles(files, { ...options, live, force })
+    for (const report of reports) {
+      const key = keyOf(report.path, report.session_id)
+      const bytes = report.bytes + (totals.get(key)?.bytes ?? 0)
       const outcome = report.outcome === 'unchanged' && bytes ? 'uploaded' : report.outcome
-      totals.set(report.path, { ...report, bytes, outcome })
+      totals.set(key, { ...report, bytes, outcome })
     }
-    for (const { path, stamp } of files) stamps.set(path, stamp)
+    if (paused) throw paused.cause
+    for (const { path, id, stamp } of files) stamps.set(keyOf(path, id), stamp)
     // A session that is forgotten while it is followed stays forgotten.
     force = false
   }
 
   while (!stop.aborted) {
     try {
-      await upload(
-        present().filter(({ path, stamp }) => stamps.get(path) !== stamp),
-        true,
-      )
-      away = false
+      await upload(changed(), true)
+      retryMs = undefined
     } catch (error) {
-      if (!isUnavailable(error)) throw error
-      if (!away) warn(`${messageOf(error)} Still trying.`)
-      away = true
+      const { code, message } = toOndeckError(error)
+      if (!RETRY_MS[code]) throw error
+      if (!retryMs) warn(`${message} Still trying.`)
+      retryMs = RETRY_MS[code]
     }
-    await setTimeout(away ? RETRY_MS : POLL_MS, undefined, { signal: stop }).catch(() => {})
+    await setTimeout(retryMs ?? POLL_MS, undefined, { signal: stop }).catch(() => {})
   }
   await upload(present(), false)
   return [...totals.values()]

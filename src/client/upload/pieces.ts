@@ -1,96 +1,174 @@
-import { createReader, type Reader, type Reading } from '../../history/ingest/reader.ts'
+/** Reads what is new in a log file, and cuts it into redacted pieces for the store. */
+import { basename } from 'node:path'
+import { crc32 } from 'node:zlib'
+import { type Bookmark, markOf, newBookmark, parseBookmark, READING_VERSION } from '../../history/ingest/bookmark.ts'
+import { createPipeline, type Pipeline, upToLineEnd } from '../../history/ingest/pipeline.ts'
 import { LIMITS } from '../../history/limits.ts'
-import type { Facts, Piece } from '../../history/types.ts'
-import { contextOf, redact } from '../../redaction/redact.ts'
+import { sliceTurns } from '../../history/turn-text.ts'
+import type { Addition, Piece, SessionStatus } from '../../history/types.ts'
+import { type Redact, redactName } from '../../redaction/redact.ts'
 import { size } from '../../text/phrases.ts'
-import { characterStart } from '../../text/utf8.ts'
-import { advanced, type Bookmark, PROBE_BYTES } from './bookmark.ts'
-import type { Content } from './log-file.ts'
+import { characterStart, decode } from '../../text/utf8.ts'
+import type { Content, LogFile } from './log-file.ts'
 
+/** Read for one piece. More would only raise the peak of memory. */
+const CHUNK_BYTES = 256 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
-const NEWLINE = 0x0a
+/** So many bytes at each end of what was uploaded have a checksum of their own. */
+const PROBE_BYTES = 8192
+/** A longer file that has grown is only checked at both ends, so that an upload costs what is new and no more. */
+const CHECKED_WHOLE_BYTES = 16 * 1024 * 1024
+const CHECK_STEP_BYTES = 1024 * 1024
 
-/** Where an upload of one file starts. */
-export interface Start {
-  /** The first piece, but for its text. */
-  opening: Omit<Piece, 'mark' | 'text'>
-  bookmark: Bookmark
-  /** The end of the text that is stored already. */
-  tail: string
-  stamp: string
-  /** The file is not going to grow. */
-  ended: boolean
-  /** How much to read for one piece. */
-  chunkBytes: number
+/** The stamp that a file leaves on its session. One of an older ondeck differs, so that the file is read again. */
+export const stampOf = (file: LogFile): string => `v${READING_VERSION} ${file.stamp}`
+
+/** Whether the file is as it was when it left this stamp, whichever ondeck read it. */
+export const isUnchangedSince = (file: LogFile, stamp: string): boolean => stamp.replace(/^v\d+ /, '') === file.stamp
+
+/** Whether the file still begins with the bytes that were uploaded. */
+function beginsAsUploaded(content: Content, { offset, checksums }: Bookmark): boolean {
+  if (offset < 0 || content.size < offset) return false
+  if (offset > CHECKED_WHOLE_BYTES && content.size > offset) {
+    const end = content.read(offset - PROBE_BYTES, offset)
+    return crc32(content.read(0, PROBE_BYTES)) === checksums.head && crc32(end) === checksums.end
+  }
+  let all = 0
+  for (let from = 0; from < offset; from += CHECK_STEP_BYTES) {
+    all = crc32(content.read(from, Math.min(offset, from + CHECK_STEP_BYTES)), all)
+  }
+  return all === checksums.all
 }
 
-/** Reads on from `offset`, as far as it takes to finish one record. `bytes` start a probe's length earlier. */
-function readChunk(
-  content: Content,
-  reader: Reader,
-  offset: number,
-  { ended, chunkBytes }: Start,
-): Reading & { bytes: Uint8Array; last: boolean } {
+/**
+ * Where to read on: behind what is stored, or at the start, where the file was rewritten or is now read better.
+ * Undefined for a copy that has gone its own way, which must not replace the original.
+ */
+export function bookmarkFor(file: LogFile, content: Content, stored: SessionStatus | undefined): Bookmark | undefined {
+  const { id, origin } = file
+  const saved = parseBookmark(stored?.bookmark)
+  if (saved && beginsAsUploaded(content, saved)) {
+    // Bytes that an append left unfinished are in no file's bookmark, so such a log is read again too.
+    return saved.version === READING_VERSION && !saved.held ? { ...saved, origin } : newBookmark(origin)
+  }
+  const isCopy = stored && saved?.origin !== origin && !id.endsWith(`.${origin}`)
+  return isCopy ? undefined : newBookmark(origin)
+}
+
+/** @param bytes The file from `PROBE_BYTES` before the bookmark, or from its start, up to the new offset. */
+function advanced(bookmark: Bookmark, bytes: Uint8Array): Bookmark {
+  const { offset, checksums } = bookmark
+  const added = bytes.subarray(Math.min(offset, PROBE_BYTES))
+  return {
+    ...bookmark,
+    offset: offset + added.length,
+    checksums: {
+      all: added.length ? crc32(added, checksums.all) : checksums.all,
+      head: offset < PROBE_BYTES ? crc32(bytes.subarray(0, PROBE_BYTES)) : checksums.head,
+      end: crc32(bytes.subarray(-PROBE_BYTES)),
+    },
+  }
+}
+
+/** How to read one file. */
+export interface Reading {
+  file: LogFile
+  content: Content
+  bookmark: Bookmark
+  /** Absent where the store has no such session. */
+  stored?: SessionStatus
+  /** What the first piece says besides its text. */
+  given: Pick<Piece, 'project' | 'name' | 'live' | 'force'>
+  redact: Redact
+  /** The file is not going to grow. */
+  ended: boolean
+}
+
+interface Chunk {
+  addition: Addition
+  /** What was read. It starts up to `PROBE_BYTES` before the offset that was asked for. */
+  bytes: Uint8Array
+  isLast: boolean
+}
+
+/** Reads on from `offset`, at least as far as it takes to finish one record. */
+function readChunk({ content, ended }: Reading, pipeline: Pipeline, offset: number): Chunk {
   const lead = Math.min(offset, PROBE_BYTES)
-  for (let length = chunkBytes; length <= LIMITS.recordBytes; length *= 2) {
+  for (let length = CHUNK_BYTES; length <= LIMITS.recordBytes; length *= 2) {
     const bytes = content.read(offset - lead, offset + length)
-    const last = bytes.length < lead + length || offset + length === content.size
+    const isLast = bytes.length < lead + length || offset + length === content.size
     const fresh = bytes.subarray(lead)
-    // Ending at a line keeps the two halves of a secret together.
-    const reading = reader.read(
-      last ? fresh : fresh.subarray(0, fresh.lastIndexOf(NEWLINE) + 1 || length),
-      ended && last,
-    )
-    if (reading.used || last) return { ...reading, bytes: bytes.subarray(0, lead + reading.used), last }
+    const { addition, used } = pipeline.read(isLast ? fresh : upToLineEnd(fresh), ended && isLast)
+    if (used || isLast) return { addition, bytes: bytes.subarray(0, lead + used), isLast }
   }
   throw new Error(`The record at byte ${offset} is longer than ${size(LIMITS.recordBytes)}.`)
 }
 
-/** Redacts new text together with what is stored before it, since a secret can lie across the two. */
-function continuation(tail: string, text: string): { retract: string; text: string; tail: string } {
-  const whole = redact(tail + text)
-  let same = 0
-  while (same < tail.length && tail[same] === whole[same]) same++
-  same = characterStart(tail, same)
-  return { retract: tail.slice(same), text: whole.slice(same), tail: contextOf(whole) }
+/** Cuts up an addition that is too long for one request. Its facts go with the first part. */
+function* partsOf(addition: Addition): Generator<{ part: Addition; charsLeft: number }> {
+  const { text, turns = [], rules } = addition
+  let from = 0
+  do {
+    const to = text.length - from > PIECE_CHARS ? characterStart(text, from + PIECE_CHARS) : text.length
+    const facts = from ? { rules } : addition
+    yield { part: { ...facts, ...sliceTurns({ text, turns }, from, to) }, charsLeft: text.length - to }
+    from = to
+  } while (from < text.length)
+}
+
+/** script(1) heads its log with the time. A transcript's records carry their own, which then take its place. */
+function startTimeOf({ file, content }: Reading): number {
+  const header = /^Script started on ([^[\r\n]+)/.exec(decode(content.read(0, 100)))?.[1] ?? ''
+  const time = Date.parse(header.trim())
+  return time > 0 ? time : file.createdAt
+}
+
+/** What the first piece says of its session, until the log's own records say better. */
+function openingOf(reading: Reading): Partial<Piece> {
+  const { file, bookmark, given, redact } = reading
+  if (bookmark.offset > 0) return { project: given.project }
+  const name = redactName(redact(given.name ?? basename(file.path)))
+  return { ...given, name, created_at: startTimeOf(reading), restart: true }
 }
 
 /** The redacted text of what is new in a file, piece by piece, each with how far it has read. */
-export function* piecesOf(content: Content, start: Start): Generator<{ piece: Piece; bookmark: Bookmark }> {
-  let { bookmark, tail, opening } = start
-  const { id, live } = opening
-  const reader = createReader(bookmark.reader)
-  const begins = bookmark.offset === 0
+export function* piecesOf(reading: Reading): Generator<{ piece: Piece; bookmark: Bookmark }> {
+  const { file, content, stored, given, redact } = reading
+  let { bookmark } = reading
+  const pipeline = createPipeline(bookmark, (bookmark.offset > 0 && stored?.tail) || '', redact)
+  let opening = openingOf(reading)
+  let after = stored?.mark ?? null
 
-  function piece(mark: string, facts: Facts, rest: Pick<Piece, 'text' | 'retract' | 'stamp'>, kept: Bookmark): Piece {
-    const made = { ...opening, ...facts, ...rest, mark, bookmark: JSON.stringify(kept) }
-    opening = { id, live, after: mark }
-    return made
+  function pieceOf(part: Addition & Partial<Piece>, mark: string): Piece {
+    const piece = { id: file.id, after, mark, live: given.live, ...opening, ...part }
+    opening = {}
+    after = mark
+    return piece
   }
 
-  for (let last = false; !last; ) {
-    const chunk = readChunk(content, reader, bookmark.offset, start)
-    last = chunk.last
+  for (;;) {
+    const { addition, bytes, isLast } = readChunk(reading, pipeline, bookmark.offset)
+    bookmark = { ...advanced(bookmark, bytes), reader: pipeline.state() }
     // An empty file, or one that is being rewritten, neither starts a session nor replaces one.
-    if (begins && bookmark.offset + chunk.used === 0) return
-    bookmark = advanced(bookmark, chunk.bytes, reader.state())
-    const mark = `${bookmark.offset}:${bookmark.checksums.all}`
-    const next = continuation(tail, chunk.text)
-    tail = next.tail
-
-    let { text, retract } = next
-    while (text.length > PIECE_CHARS) {
-      const cut = characterStart(text, PIECE_CHARS)
-      const part = { text: text.slice(0, cut), retract }
+    if (bookmark.offset === 0) return
+    const mark = markOf(bookmark)
+    if (bookmark.reader.excluded) {
       yield {
-        piece: piece(`${mark} less ${text.length - cut}`, chunk.facts, part, { ...bookmark, offset: -1 }),
+        piece: pieceOf({ text: '', project: given.project, excluded: true, stamp: stampOf(file) }, mark),
         bookmark,
       }
-      text = text.slice(cut)
-      retract = ''
+      return
     }
-    const settled = last && (bookmark.reader.source || bookmark.offset === content.size)
-    yield { piece: piece(mark, chunk.facts, { text, retract, stamp: settled ? start.stamp : '' }, bookmark), bookmark }
+
+    // A file whose format is not known yet must be looked at again, even if it does not change.
+    const isSettled = isLast && (bookmark.reader.source || bookmark.offset === content.size)
+    for (const { part, charsLeft } of partsOf(addition)) {
+      const piece = charsLeft
+        ? pieceOf({ ...part, bookmark: JSON.stringify({ ...bookmark, offset: -1 }) }, `${mark} less ${charsLeft}`)
+        : pieceOf({ ...part, bookmark: JSON.stringify(bookmark), stamp: isSettled ? stampOf(file) : '' }, mark)
+      yield { piece, bookmark }
+    }
+    if (isLast) return
   }
 }

@@ -9,11 +9,12 @@ import { decode, encode, wholeLength } from '../../text/utf8.ts'
 import type { Database } from '../database.ts'
 import { LIMITS } from '../limits.ts'
 import { bookmarkOf, findSession, isLive, type Session, saveBookmark, startSession } from '../sessions.ts'
-import type { Appended, AppendRequest } from '../types.ts'
+import type { Addition, Appended, AppendRequest } from '../types.ts'
 import { type Bookmark, markOf, newBookmark, parseBookmark } from './bookmark.ts'
-import { createPipeline } from './pipeline.ts'
+import { createPipeline, type Pipeline, upToLineEnd } from './pipeline.ts'
 import { addToSession, requireWrite, tailOf } from './store.ts'
 
+const SLICE_BYTES = 1024 * 1024
 const START = { offset: 0, checksum: 0 }
 /** A name that the caller gave outranks every title in the log. */
 const GIVEN_NAME_RANK = TITLE_RANKS.chosen + 1
@@ -79,6 +80,30 @@ function sessionFor(database: Database, { id, force, project }: AppendRequest, c
   return found?.state === 'kept' ? found : startSession(database, id, found)
 }
 
+/**
+ * Reads and stores a slice at a time, which keeps a large append within a Durable Object's memory.
+ *
+ * @returns `last` is what the last slice gave, and is not stored yet.
+ */
+function takeIn(
+  database: Database,
+  start: Session,
+  pipeline: Pipeline,
+  bytes: Uint8Array,
+  { ended }: AppendRequest,
+): { session: Session; last: Addition; used: number } {
+  let session = start
+  let from = 0
+  for (let length = SLICE_BYTES; from + length < bytes.length; ) {
+    const { addition, used } = pipeline.read(upToLineEnd(bytes.subarray(from, from + length)), false)
+    if (used) session = addToSession(database, session, addition, {})
+    from += used
+    length = used ? SLICE_BYTES : 2 * length
+  }
+  const { addition, used } = pipeline.read(bytes.subarray(from), ended)
+  return { session, last: addition, used: from + used }
+}
+
 /** Adds raw bytes of a log in any format. They may end anywhere. */
 export function append(database: Database, request: AppendRequest, caller: Caller): Appended {
   const { name, project, ended } = request
@@ -93,14 +118,20 @@ export function append(database: Database, request: AppendRequest, caller: Calle
 
     const reader = name ? { ...bookmark.reader, nameRank: GIVEN_NAME_RANK } : bookmark.reader
     const pipeline = createPipeline({ ...bookmark, reader }, tailOf(database, session), redact)
-    const { addition, used } = pipeline.read(unread, ended)
+    const taken = takeIn(database, session, pipeline, unread, request)
+    const { used } = taken
     const next = { ...advanced(database, bookmark, bytes), reader: pipeline.state(), held: hold(unread.subarray(used)) }
 
     // A late retry must not wake a session that has ended.
     const wakes = bytes.length > 0 || !saved
     const live = ended ? false : wakes || undefined
     const place = bytes.length ? { mark: markOf(next), stamp: '', received_at: database.now() } : {}
-    const updated = addToSession(database, session, { ...addition, name: name ?? addition.name, project, live }, place)
+    const updated = addToSession(
+      database,
+      taken.session,
+      { ...taken.last, name: name ?? taken.last.name, project, live },
+      place,
+    )
     saveBookmark(database, session, JSON.stringify(next))
     return {
       session_id: session.id,

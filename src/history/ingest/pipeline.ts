@@ -17,6 +17,12 @@ export interface Pipeline {
   state(): ReaderState
 }
 
+const NEWLINE = 0x0a
+
+/** A slice of a log without its unfinished last line, if it has others. That keeps the two halves of a secret together. */
+export const upToLineEnd = (bytes: Uint8Array): Uint8Array =>
+  bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1 || bytes.length)
+
 /** Redacts new text. Terminal output is redacted with the text before it, since a secret can lie across the two. */
 export function redactAfter(tail: string, given: TurnText, redact: Redact): { added: TurnText; retract: string } {
   const [first, second] = given.turns

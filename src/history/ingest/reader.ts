@@ -1,5 +1,5 @@
 import { type Format, isFields, parseJson } from '../../agents/format.ts'
-import { type Redact, redact } from '../../redaction/redact.ts'
+import type { Redact } from '../../redaction/redact.ts'
 import { decode, wholeLength } from '../../text/utf8.ts'
 import type { TurnText } from '../turn-text.ts'
 import type { Facts, Source } from '../types.ts'
@@ -119,16 +119,4 @@ export function createLogReader(saved: ReaderState, redact: Redact): LogReader {
     },
     state: () => ({ ...transcript.state(), source, probed }),
   }
-}
-
-// For the uploader, until it uses the pipeline.
-export type Reading = Omit<LogReading, 'text'> & { text: string }
-export type Reader = ReturnType<typeof createReader>
-export function createReader(saved: ReaderState) {
-  const reader = createLogReader(saved, redact)
-  const read = (bytes: Uint8Array, ended?: boolean): Reading => {
-    const reading = reader.read(bytes, ended)
-    return { ...reading, text: reading.text.text }
-  }
-  return { read, state: reader.state }
 }

@@ -22,11 +22,13 @@ import {
   startSession,
   updateSession,
 } from '../sessions.ts'
-import { plainText, saidIn, type TurnText } from '../turn-text.ts'
+import { plainText, type Role, saidIn, type TurnText } from '../turn-text.ts'
 import type { Addition, Piece, PieceOutcome, PlanChange, SessionStatus } from '../types.ts'
 import { redactAfter } from './pipeline.ts'
 
 const ANSWER_CHARS = 300
+/** An agent's program writes the other turns by itself, also in a session that was only opened. */
+const ACTIVE_ROLES = new Set<Role | null>(['user', 'assistant', 'tool_call'])
 
 /** The end of a session's text, which the redaction of what follows must see. */
 export function tailOf(database: Database, session: Session): string {
@@ -108,7 +110,7 @@ export function addToSession(
     wrapped_up: addition.wrapped_up === undefined ? undefined : Number(addition.wrapped_up),
     todos: addition.plan && changedPlan(session.todos, addition.plan),
     last_answer: lastAnswerIn(added),
-    last_turn_at: added.turns.findLast(({ time }) => time)?.time,
+    last_turn_at: added.turns.findLast(({ time, role }) => time && ACTIVE_ROLES.has(role))?.time,
     received_at: grows ? now : undefined,
     bytes: grows ? extendLog(database, session.number, added, retract) : undefined,
     rewrites: session.rewrites + Number(Boolean(retract)),
