@@ -6,6 +6,11 @@ import { homeFolder } from '../src/client/config.ts'
 import { DEFAULT_PORT, openFunction, refuseToStart } from '../src/host/function.ts'
 import { chunked } from '../src/storage/chunked.ts'
 
+// Before 2.7, Deno's Zstandard is missing or refuses a level, and no session could be stored.
+if (Deno.version.deno.localeCompare('2.7', 'en', { numeric: true }) < 0) {
+  refuseToStart(`ondeck needs Deno 2.7 or newer, and this is ${Deno.version.deno}. Run \`deno upgrade\`.`)
+}
+
 const { HOST = '127.0.0.1', PORT = DEFAULT_PORT, ONDECK_TOKEN } = Deno.env.toObject()
 const home = homeFolder()
 

@@ -1,10 +1,9 @@
-import { parentPort } from 'node:worker_threads'
-import type { EngineName } from '../api/operation.ts'
+import { parentPort, workerData } from 'node:worker_threads'
 import { localEngine } from './local-engine.ts'
-import type { FromThread, ToThread } from './thread-engine.ts'
+import type { FromThread, ThreadData, ToThread } from './thread-engine.ts'
 
-const [name, home = '', serving] = process.argv.slice(2)
-const opening = localEngine(name as EngineName, { home, serving: serving === 'true' })
+const { name, home, serving } = workerData as ThreadData
+const opening = localEngine(name, { home, serving })
 
 parentPort?.on('message', async ({ id, request }: ToThread) => {
   const engine = await opening

@@ -10,6 +10,7 @@ const PROGRAM = ['engine-program.ts', 'engine.cjs']
   .map((name) => join(import.meta.dirname as string, name))
   .find(existsSync) as string
 
+export type ThreadData = { name: EngineName; home: string; serving: boolean }
 export type ToThread = { id: number; request: EngineRequest }
 export type FromThread = { id: number; reply: EngineReply }
 
@@ -20,7 +21,7 @@ export function threadEngine(name: EngineName, { home, serving }: EngineOptions)
   let lastId = 0
 
   function start(): Worker {
-    const started = new Worker(PROGRAM, { argv: [name, home, String(serving)], execArgv: [] })
+    const started = new Worker(PROGRAM, { workerData: { name, home, serving } satisfies ThreadData, execArgv: [] })
     function lost(cause: unknown): void {
       if (thread !== started) return
       thread = undefined
