@@ -21,8 +21,8 @@ export type CallKind = 'read' | 'write' | 'bulk'
 
 /**
  * What history may have used of the free plan's day before a call of each kind is refused. The plan has 100,000
- * requests, 5 million rows read and 100,000 rows written, for all Durable Objects together; a call that writes is
- * two requests. The lists keep a fifth of each, and there is room for the call that crosses a line.
+ * requests, 5 million rows read and 100,000 rows written, for all Durable Objects together; a call can be two
+ * requests, since the store checks its token. The lists keep a fifth of each, and there is room for the call that crosses a line.
  */
 const HISTORY_SHARE: Record<CallKind, Omit<Usage, 'day'>> = {
   bulk: { calls: 25_000, rowsRead: 2_000_000, rowsWritten: 55_000 },

@@ -161,3 +161,13 @@ test('reads a value in parts whole, or not at all', async () => {
   driver.setItemRaw('key:2', stale, {})
   expect(await kv.getItem('key')).toBeNull()
 })
+
+test('a revoked token loses every page and route but the brief at once, however far KV lags', async () => {
+  const app = await warmApp()
+  const { id, token } = await app.json('/api/tokens', { scope: 'read' })
+  app.kv.frozen = new Map(app.kv.values)
+  await app.json(`/api/tokens/${id}`, undefined, { method: 'DELETE' })
+  for (const path of ['/', '/api/history/sessions', '/api/overview']) {
+    expect((await app.isolate().request(path, { token })).status, path).toBe(401)
+  }
+})

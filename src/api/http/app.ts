@@ -46,7 +46,7 @@ export function createApp(host: Host): App {
 
   // Only the routes above are open. Every one below, and any that is added later, needs a token or a paired browser.
   app.use(auth.guard)
-  addRestRoutes(app, auth, edge)
+  addRestRoutes(app, edge)
   addMcpRoute(app)
   addGuardedPages(app, pages)
 

@@ -1,13 +1,14 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono'
 import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
 import { type Caller, OWNER } from '../../access/scopes.ts'
-import { callerOf, type HashedToken, type TokenKey } from '../../access/tokens.ts'
+import { callerOf, type HashedToken, type Token, type TokenKey } from '../../access/tokens.ts'
 import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
 import { connect, type Engines } from '../engine.ts'
 import type { Call } from '../operation.ts'
 import { findToken } from '../operations/access.ts'
+import { BRIEF_ROUTE } from '../route.ts'
 import type { Edge } from './edge.ts'
 
 const COOKIE = 'ondeck'
@@ -28,10 +29,8 @@ export interface Guarded {
 export type App = Hono<Guarded>
 
 export interface Auth {
-  /** Lets only a known token or a paired browser through. A read may be checked against KV's copy of the tokens. */
+  /** Lets only a known token or a paired browser through. */
   guard: MiddlewareHandler<Guarded>
-  /** The same, always checked against the store: for a GET that a token must lose the moment it is revoked. */
-  confirm: MiddlewareHandler<Guarded>
   /** The token id in a cookie that this server signed. Needs neither KV nor the store. */
   signedIn(c: Context): Promise<string | undefined>
   /** The browser's pairing, unless it has none or the store has revoked it. */
@@ -67,30 +66,47 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
     return adminToken
   }
 
-  /** With `trustKv`, the store is asked only about a token that KV does not know. */
-  async function find(key: TokenKey, trustKv: boolean): Promise<Caller | undefined> {
+  async function inKv(key: TokenKey): Promise<Token | undefined> {
     const matches = ({ id, hash }: HashedToken): boolean => ('id' in key ? id === key.id : sameHash(hash, key.hash))
-    const known = trustKv ? (await edge.manifest())?.tokens.find(matches) : undefined
-    const token = known ?? (await asOwner(findToken, { key })).token
+    return (await edge.manifest())?.tokens.find(matches)
+  }
+
+  async function inStore({ req }: Context, key: TokenKey): Promise<Token | undefined> {
+    try {
+      return (await asOwner(findToken, { key })).token
+    } catch (error) {
+      const known = isRead(req) && (await inKv(key))
+      if (known) return known
+      throw error
+    }
+  }
+
+  /**
+   * The store is asked, so that a revoked token ends at once. KV's copy of the tokens serves only the brief's route,
+   * which must not wait for the store, and other reads while the store is down.
+   */
+  async function find(c: Context, key: TokenKey): Promise<Caller | undefined> {
+    const isBrief = isRead(c.req) && c.req.path === BRIEF_ROUTE.path
+    const token = (isBrief && (await inKv(key))) || (await inStore(c, key))
     return token && callerOf(token)
   }
 
   const signedIn = async (c: Context): Promise<string | undefined> =>
     (await getSignedCookie(c, ready(), COOKIE)) || undefined
 
-  async function pairing(c: Context, trustKv = false): Promise<Caller | undefined> {
+  async function pairing(c: Context): Promise<Caller | undefined> {
     const id = await signedIn(c)
-    return id ? find({ id }, trustKv) : undefined
+    return id ? find(c, { id }) : undefined
   }
 
-  async function identify(c: Context, trustKv: boolean): Promise<Caller | undefined> {
+  async function identify(c: Context): Promise<Caller | undefined> {
     ready()
     const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
     if (bearer) {
       const hash = digest(bearer)
-      return sameHash(hash, adminHash) ? OWNER : find({ hash }, trustKv)
+      return sameHash(hash, adminHash) ? OWNER : find(c, { hash })
     }
-    if (isRead(c.req)) return pairing(c, trustKv)
+    if (isRead(c.req)) return pairing(c)
     // A browser names the origin of every write. Without one, a cookie proves nothing about who made the request.
     if (c.req.header('origin') === undefined) return undefined
     requireOwnOrigin(c)
@@ -105,22 +121,17 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
       return output
     }
 
-  const admit =
-    (trustsKv: (c: Context) => boolean): MiddlewareHandler<Guarded> =>
-    async (c, next) => {
-      const caller = await identify(c, trustsKv(c))
-      if (!caller) throw unknownCaller(c)
-      c.set('caller', caller)
-      c.set('call', callAs(caller))
-      await next()
-    }
-
   return {
     ready,
     signedIn,
     pairing,
-    guard: admit((c) => isRead(c.req)),
-    confirm: admit(() => false),
+    async guard(c, next) {
+      const caller = await identify(c)
+      if (!caller) throw unknownCaller(c)
+      c.set('caller', caller)
+      c.set('call', callAs(caller))
+      await next()
+    },
     async signIn(c, tokenId) {
       // Behind a proxy that ends TLS, only the form's own origin tells that the browser is on HTTPS.
       const secure = [c.req.url, c.req.header('origin')].some((address) => address?.startsWith('https:'))

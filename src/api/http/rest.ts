@@ -9,7 +9,7 @@ import { type Operation, validate } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 import { registry } from '../registry.ts'
 import type { Route } from '../route.ts'
-import type { App, Auth } from './auth.ts'
+import type { App } from './auth.ts'
 import { readBody, readBodyText } from './body.ts'
 import type { Edge } from './edge.ts'
 
@@ -40,12 +40,11 @@ export function briefResponse(brief: Brief): Response {
 }
 
 /** Gives each operation of the registry its route. */
-export function addRestRoutes(app: App, auth: Auth, edge: Edge): void {
+export function addRestRoutes(app: App, edge: Edge): void {
   for (const operation of registry) {
     const { route } = operation
     if (!route) continue
     const path = route.path.replace(/\{(\w+)\}/g, ':$1')
-    if (route.method === 'GET' && operation.scope !== 'read') app.get(path, auth.confirm)
     app.on(route.method, path, async (c) => {
       const { caller, call } = c.var
       // Before the body is read, so that a refusal costs nothing.
