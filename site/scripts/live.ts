@@ -1,4 +1,5 @@
 /** Keeps an open list or overview up to date, and takes over its edit forms so that they are instant and can wait. */
+import { MOST_SHOWN } from '../../src/brief/html/page.ts'
 import { count, MINUTE } from '../../src/text/phrases.ts'
 import { serverNow, setClock, tellTimes } from './clock.ts'
 import { ask, canKeep, dropCopy, isSignedOut, keepCopy, refused } from './device.ts'
@@ -16,7 +17,6 @@ const OVERVIEW_SLOWER = 3
 /** After this long without an answer, as when a phone wakes, the list is not called final until there is one. */
 const UNCONFIRMED_MS = MINUTE
 const TOAST_MS = 4000
-const MOST_SHOWN = 300
 
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
 const view = byId('view')
@@ -41,6 +41,8 @@ async function render(): Promise<void> {
   tellTimes(next)
   patch(view, next)
   void fillFolds(view)
+  const localDate = view.querySelector('.past time')?.textContent
+  if (localDate) document.title = document.title.replace(/[\d-]+ [\d:]+ UTC/, localDate)
 
   const waiting = outbox.filter(isWaiting).length
   unsent.textContent = waiting ? `${count(waiting, 'edit')} will be sent.` : ''

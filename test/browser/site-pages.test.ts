@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { violations } from '../support/browser.ts'
 import { hoursAgo } from '../support/cli.ts'
 import { EXAMPLE, exampleTime, playNight } from '../support/example.ts'
-import { button, describeSite, itemOf, PHONE, shows } from './site.ts'
+import { button, describeSite, itemOf, PATIENT, PHONE, shows } from './site.ts'
 
 const HOSTILE =
   '<img src=x onerror=alert(1)> [go](javascript:alert(2)) ![pic](http://127.0.0.1:9/a.png) </title><script>alert(3)</script>'
@@ -103,7 +103,7 @@ describeSite((site) => {
     await page.getByRole('link', { name: 'Earlier hand-offs' }).click()
     await page.getByRole('link', { name: '2 Mar 2026, 07:30' }).click()
     await shows(page).toMatch(/earlier.*The hand-off of 2 Mar 2026, 07:30.*Earlier work/s)
-    expect(await page.title()).toContain(`${project}, hand-off of 2026-03-01`)
+    await expect.poll(() => page.title(), PATIENT).toContain(`${project}, hand-off of 2 Mar 2026, 07:30`)
     expect(await page.locator('main form').count()).toBe(0)
     await page.getByRole('link', { name: 'Back to the current list' }).click()
     await shows(page, '#list').toContain('Later work')

@@ -5,7 +5,7 @@ import { inert } from '../../text/terminal.ts'
 import { type Fact, factsOf, factText } from '../freshness.ts'
 import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
 import type { Brief, Item, OtherList } from '../types.ts'
-import { headline, needsAttention, remarksOf, sinceText } from '../wording.ts'
+import { headline, leftOutText, needsAttention, remarksOf, sinceText } from '../wording.ts'
 import { itemAnchor, type Setting } from './item.ts'
 import { addressOf, formHtml, listAddress } from './page.ts'
 import { ageHtml, dateHtml, dottedHtml, type Html, sentenceHtml } from './text.ts'
@@ -54,12 +54,12 @@ function remarksHtml(setting: Setting): Html | false {
   return foldHtml('remarks', 'warn', line, paragraphsHtml(more))
 }
 
-function leftOutHtml({ project, left_out }: Brief): Html | false {
+function leftOutHtml(brief: Brief): Html | false {
+  const { project, left_out } = brief
   const rows = left_out.map(
     ({ handoff, text }) => html`<li><a href="${listAddress(project, handoff)}">${inert(text)}</a></li>`,
   )
-  const line = `This hand-off left out ${count(rows.length, 'open item')}`
-  return rows.length > 0 && foldHtml('left-out', 'warn', line, html`<ul>${rows}</ul>`)
+  return rows.length > 0 && foldHtml('left-out', 'warn', leftOutText(brief), html`<ul>${rows}</ul>`)
 }
 
 function sinceHtml({ brief, now }: Setting): Html | false {

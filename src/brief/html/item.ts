@@ -32,7 +32,7 @@ const MOST_CHIPS = 4
 /** About how many characters fit a row. */
 const PHONE_ROW = 36
 const DESKTOP_ROW = 85
-const SNOOZES = { tomorrow: 'Tomorrow', '3d': '3 days', monday: 'Monday' }
+const SNOOZES = { tomorrow: 'Tomorrow', '3d': 'In 3 days', monday: 'Monday' }
 
 /** Where an edit is posted. It names the hand-off that the reader saw, and the page to come back to. */
 export const editAddress = ({ brief, pinned }: Setting, op: string, item?: string): string =>
@@ -72,11 +72,11 @@ function cueHtml({ id, cue, cue_reason = '' }: Item, setting: Setting): Html | n
 
 const hasMenu = (item: Item, { mayEdit }: Setting): boolean => Boolean(mayEdit) && isActive(item)
 
-/** Failing references first. One that a cue names needs no chip of its own. */
-function chipsHtml({ refs, cue_reason = '' }: Item, project: string): Html[] {
-  const cued = new Set(cue_reason.split(/[\s,;]+/))
+/** Failing references first. A closed one that the cue or the reason names needs no chip of its own. */
+function chipsHtml({ refs, cue_reason, reason }: Item, project: string): Html[] {
+  const named = new Set((cue_reason ?? reason ?? '').split(/[\s,;]+/))
   return refs
-    .filter(({ ref, state }) => state === 'open' || !cued.has(shortName(ref, project)))
+    .filter(({ ref, state }) => state === 'open' || !named.has(shortName(ref, project)))
     .sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))
     .map((reference) => chipHtml(reference, project))
 }
@@ -116,7 +116,7 @@ function menuHtml(item: Item, setting: Setting, name: string): Html {
   )
   const rows = [
     formHtml(address('note'), 'Add note', note),
-    html`<form method="post" action="${address('snooze')}"><span class="aside">Snooze</span>${days}</form>`,
+    html`<p class="aside">Snooze until</p><form method="post" action="${address('snooze')}">${days}</form>`,
     formHtml(address('snooze'), 'Snooze', html`<input name="until" type="date" aria-label="Snooze until" required>`),
     formHtml(address('top'), 'Move to top'),
     setting.mayReadHistory && html`<a href="${sessionsAddress(item, setting.brief.project)}">Find its sessions</a>`,

@@ -7,6 +7,9 @@ import { type Html, sentenceHtml } from './text.ts'
 export const SLOT_START = '<!--ondeck-->'
 export const SLOT_END = '<!--/ondeck-->'
 
+/** The most items whose ids an open page sends with a poll, which keeps that header within what proxies allow. */
+export const MOST_SHOWN = 300
+
 /** When a page is made, and what its reader's token allows. */
 export interface View {
   now: number

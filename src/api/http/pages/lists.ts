@@ -1,25 +1,20 @@
 /** The overview, a project's list, and the pages one step from it. */
 import type { Context } from 'hono'
-import { mayReadHistory, maySee } from '../../../access/authorize.ts'
+import { maySee } from '../../../access/authorize.ts'
 import { WARM_MS } from '../../../brief/freshness.ts'
 import { handoffsHtml, restHtml } from '../../../brief/html/handoffs.ts'
 import { listHtml, listTitle } from '../../../brief/html/list.ts'
 import { overviewHtml } from '../../../brief/html/overview.ts'
-import { noticeHtml, unknownProjectHtml, welcomeHtml } from '../../../brief/html/page.ts'
-import { withRunning } from '../../../brief/overview.ts'
+import { MOST_SHOWN, noticeHtml, unknownProjectHtml, welcomeHtml } from '../../../brief/html/page.ts'
 import type { Brief } from '../../../brief/types.ts'
 import { type OndeckError, toOndeckError } from '../../../errors.ts'
 import { MINUTE } from '../../../text/phrases.ts'
-import { listSessions } from '../../operations/history-reads.ts'
 import { listHandoffs, listProjects, readOverview, readRest, readVersion } from '../../operations/list.ts'
 import type { App, Guarded } from '../auth.ts'
 import type { Edge } from '../edge.ts'
 import { type Pages, viewOf } from './site.ts'
 
 const HANDOFFS_A_PAGE = 50
-/** Running sessions are listed first, so this many are enough to count them. */
-const SESSIONS_COUNTED = 50
-const MOST_SHOWN = 300
 
 type Asked = Context<Guarded>
 
@@ -52,19 +47,11 @@ function unlessDown(error: unknown): undefined {
   if (toOndeckError(error).status < 500) throw error
 }
 
-async function runningSessions({ var: { caller, call } }: Asked): Promise<Record<string, number>> {
-  if (!mayReadHistory(caller)) return {}
-  const { sessions } = await call(listSessions, { limit: SESSIONS_COUNTED })
-  const running = new Map<string, number>()
-  for (const { project, live } of sessions) if (live && project) running.set(project, (running.get(project) ?? 0) + 1)
-  return Object.fromEntries(running)
-}
-
 /** Undefined while the store is down, when KV still has each project's own list. */
 async function overviewPage(c: Asked, pages: Pages): Promise<Response | undefined> {
-  const [found, running] = await Promise.all([c.var.call(readOverview, {}).catch(unlessDown), runningSessions(c)])
+  const found = await c.var.call(readOverview, {}).catch(unlessDown)
   if (!found) return undefined
-  const content = overviewHtml(withRunning(found.overview, running), viewOf(c, pages, found.projects))
+  const content = overviewHtml(found.overview, viewOf(c, pages, found.projects))
   return pages.site.page(c, 'shell', content, { title: 'Projects', live: true })
 }
 
