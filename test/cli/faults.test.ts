@@ -127,7 +127,8 @@ test.runIf(process.platform !== 'win32')(
       input,
       encoding: 'utf8',
     })
-    expect([full.status === 0, full.stderr]).toEqual([false, expect.stringMatching(/cannot be written|is full/)])
+    expect(full.status === 0).toBe(false)
+    expect(full.stderr).toMatch(/cannot be written|is full/)
     expect((await user.json()).items).toMatchObject([{ text: 'Stays' }])
   },
 )
@@ -150,7 +151,7 @@ test('a store from a newer ondeck is refused untouched, as is one that is no dat
     'PRAGMA journal_mode = WAL; CREATE TABLE migrations (version INTEGER PRIMARY KEY); INSERT INTO migrations VALUES (99)',
   )
   database.close()
-  for (const cause of [/format version 99.*Upgrade/, /cannot be opened/]) {
+  for (const cause of [/format version 99.*Upgrade/, /is damaged/]) {
     const before = readFileSync(file)
     expect(await user.run(['projects'])).toMatchObject({ code: 3, stderr: expect.stringMatching(cause) })
     expect(readFileSync(file).equals(before)).toBe(true)

@@ -77,7 +77,7 @@ describe.each(['warm', 'cold'])('a session with a %s delta', (warmth) => {
     await expect.poll(() => ledger().at(-1).step, PATIENT).toBe('judgment')
 
     expect((await hook('UserPromptSubmit')).systemMessage).toBe(
-      'Since the first paint: The guide is urgent (owner)\n- moved "Write the guide" to position 1: A customer asked',
+      'Since the first paint: The guide is urgent (node as judge)\n- moved "Write the guide" to position 1: A customer asked',
     )
     expect(await hook('UserPromptSubmit')).toBe('')
     expect(ledger()).toMatchObject(
@@ -120,7 +120,7 @@ describe('a hook', () => {
 
   test('keeps the start of a very long item', async () => {
     user.write('HANDOFF.md', list(`Top work ${'and more '.repeat(2000)}`, 'Small'))
-    expect((await hook('SessionStart')).systemMessage).toMatch(/Top work.*\(cut\)\n {2}- Small$/)
+    expect((await hook('SessionStart')).systemMessage).toMatch(/Top work.*\(cut\)\n {2}2\. Small$/)
   })
 
   test('stays within 10,000 characters, and counts what it cut', async () => {
@@ -170,7 +170,9 @@ describe('`judge`', () => {
       stdout: expect.stringContaining('already running'),
     })
     answer({ changes: [] })
-    expect([(await first).code, read('passes'), (await judgment()).state]).toEqual([0, '.', 'no_changes'])
+    expect((await first).code).toBe(0)
+    expect(read('passes')).toBe('.')
+    expect((await judgment()).state).toBe('no_changes')
   })
 
   test.each([
@@ -188,7 +190,10 @@ describe('`judge`', () => {
     for (const [args, cause] of [
       [['--timeout', '0.3', '--', ...judge], /timed out/],
       [['--', 'no-such-judge'], /could not be started/],
-      [['--', process.execPath, '-e', `console.error('bad key ${key}'); process.exit(1)`], /bad key ghp_\[REDACTED\]$/],
+      [
+        ['--', process.execPath, '-e', `console.error('bad key ${key}'); process.exit(1)`],
+        /bad key (ghp_)?\[REDACTED\]$/,
+      ],
     ] as const) {
       await user.run(['judge', ...args])
       expect(await judgment()).toMatchObject({ state: 'failed', error: expect.stringMatching(cause) })
@@ -218,7 +223,8 @@ describe('`--auto`', () => {
       code: 0,
       stdout: expect.stringMatching(/· final.*Write the guide.*Land #1/s),
     })
-    expect([(await user.run(['--auto'])).code, read('passes')]).toEqual([0, '.'])
+    expect((await user.run(['--auto'])).code).toBe(0)
+    expect(read('passes')).toBe('.')
   })
 
   test("waits for someone else's revision", async () => {

@@ -27,7 +27,8 @@ test('paints without waiting for GitHub', async () => {
   github.fail('slow')
   user.write('HANDOFF.md', list('Land #1'))
   const { code, stdout } = await user.run()
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/GitHub: not checked yet.*Land #1/s)])
+  expect(code).toBe(0)
+  expect(stdout).toMatch(/GitHub: not checked yet.*Land #1/s)
 })
 
 test('refreshes a cold delta in a detached process', async () => {
@@ -93,10 +94,8 @@ describe('the project', () => {
     user.git(['remote', verb, remote, url])
     user.write('HANDOFF.md', list('Land #2'), hoursAgo(5))
     const { items, notices } = await user.json(['refresh'])
-    expect([items[0].refs, notices.join()]).toEqual([
-      [{ ref: '#2', state: 'unknown', signals: [] }],
-      expect.stringMatching(why),
-    ])
+    expect(items[0].refs).toEqual([{ ref: '#2', state: 'unknown', signals: [] }])
+    expect(notices.join()).toMatch(why)
   })
 
   test("does not get another project's hand-off through --project", async () => {
@@ -175,7 +174,8 @@ describe('the hand-off', () => {
     user.write('HANDOFF.md', content)
     expect(await user.run(['wrapup'])).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(cause) })
     const { code, stdout } = await user.run()
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/refused.*Stays/s)])
+    expect(code).toBe(0)
+    expect(stdout).toMatch(/refused.*Stays/s)
   })
 
   test('is not displaced by a newer diary entry with no list', async () => {
@@ -242,7 +242,8 @@ test('has help for every command that the overview lists, and a version', async 
   expect(names.length).toBeGreaterThan(20)
   for (const name of names) {
     const help = await user.run([...name.split(' '), '--help'])
-    expect([help.code, help.stdout]).toEqual([0, expect.stringContaining(`Usage: ondeck ${name}`)])
+    expect(help.code).toBe(0)
+    expect(help.stdout).toContain(`Usage: ondeck ${name}`)
     expect(help.stdout).not.toContain('undefined')
   }
   expect((await user.run(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/)

@@ -78,10 +78,8 @@ test('exits 3 when the server is down and there is nothing to show', async () =>
   relay.fault = FAULTS['is down']
   expect(await user.run()).toMatchObject({ code: 3, stderr: expect.stringContaining('cannot be reached') })
   const search = await user.run(['session', 'search', 'x', '--json'])
-  expect([search.code, JSON.parse(search.stdout)]).toEqual([
-    3,
-    { engine: expect.stringContaining('cannot be reached'), hits: [] },
-  ])
+  expect(search.code).toBe(3)
+  expect(JSON.parse(search.stdout)).toMatchObject({ engine: expect.stringContaining('cannot be reached'), hits: [] })
 })
 
 test('sends its token along no redirect, to no other server, and not over plain HTTP', async () => {

@@ -61,20 +61,20 @@ function scoresOf(entries: Entry[], now: number): Score[] {
       'ms',
     ),
     score(
-      'Tier 2 posted under 2 min',
+      'Judgment posted under 2 min',
       of('judgment').map(({ ms }) => ms),
       OVERDUE_MS,
       'ms',
     ),
     score('Context under 10% of 200,000 tokens', contexts, CONTEXT_TOKENS, 'tokens'),
     score(
-      'No pass began and never reported',
+      'No judge began and never reported',
       settled.map(({ run }) => Number(!endings.has(run))),
       1,
       '',
     ),
     score(
-      'No pass failed',
+      'No judge failed',
       [...endings.values()].map((step) => Number(step === 'judgment_failed')),
       1,
       '',

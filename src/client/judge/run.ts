@@ -28,12 +28,12 @@ export interface JudgeRun {
 export type JudgeResult =
   { outcome: 'posted' | 'busy'; brief: Brief } | { outcome: 'failed'; brief: Brief; cause: string }
 
-/** What its revisions are shown under: "judge (claude)". */
+/** What its revisions are shown under: "claude as judge". */
 function nameOf(command: JudgeRun['command']): string {
   const [program = ''] = typeof command === 'string' ? command.trim().split(/\s+/) : command
   // A line for the shell may start by setting a key.
   const name = /(?:^|[\\/])([\w.-]{1,40})$/.exec(program.includes('=') ? '' : program)?.[1]
-  return name ? `judge (${name})` : 'judge'
+  return name ? `${name} as judge` : 'judge'
 }
 
 /** Has a judge weigh a list. Once it has begun it always ends in a revision or in a recorded failure. */
