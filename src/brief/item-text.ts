@@ -1,7 +1,7 @@
 import type { Line, Span } from '../handoff/types.ts'
 import { DAY, duration } from '../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../text/terminal.ts'
-import { localDay } from './days.ts'
+import { momentText } from './days.ts'
 import { isOpen } from './state.ts'
 import type { Item, Reference } from './types.ts'
 import { cueText, deadlineText, isReferenceLink, needsAttention, noteText, shortName, stateWords } from './wording.ts'
@@ -132,7 +132,7 @@ function detailsOf(item: Item, { project, now }: ItemView): Piece[][] {
     row(item.reason, ['magenta']),
     row(cueText(item, project), CUE_LOOKS[item.cue ?? 'waiting']),
     row(deadlineText(item.deadline), ['red']),
-    row(item.snoozed_until ? `snoozed until ${localDay(Date.parse(item.snoozed_until))}` : '', ['dim']),
+    row(item.snoozed_until ? `snoozed until ${momentText(Date.parse(item.snoozed_until))}` : '', ['dim']),
     row(item.moved_from && `written under "${item.moved_from}"`, ['dim']),
     facts,
     ...item.notes.map((note) => row(noteText(note), [note.text ? 'yellow' : 'dim'])),

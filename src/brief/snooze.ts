@@ -10,7 +10,7 @@ const UNITS: [names: string[], ms: number][] = [
 ]
 
 /** How far a zone's clocks are ahead of UTC at that time. */
-function offsetOf(timeZone: string, time: number): number {
+export function offsetOf(timeZone: string, time: number): number {
   let format: Intl.DateTimeFormat
   try {
     format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' })
@@ -22,7 +22,7 @@ function offsetOf(timeZone: string, time: number): number {
 }
 
 /** The day that it is at that time in a zone. */
-export const dayIn = (timeZone: string, time: number): string => iso(time + offsetOf(timeZone, time)).slice(0, 10)
+const dayIn = (timeZone: string, time: number): string => iso(time + offsetOf(timeZone, time)).slice(0, 10)
 
 function startOf(day: string, timeZone: string): number {
   // Twice, since the clocks may change between midnight in UTC and midnight there.

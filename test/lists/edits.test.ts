@@ -95,6 +95,14 @@ describe('a snoozed item', () => {
     expect(Date.parse(snoozed_until)).toBe(Date.parse(at) + 3 * DAY)
   })
 
+  test.each([
+    ['2099-03-01', 'Snoozed until 2099-03-01: 4. Book the offsite'],
+    ['2099-03-01T09:00:00Z', 'Snoozed until 2099-03-01 14:30: 4. Book the offsite'],
+  ])("is told its end, %s, in the caller's time", async (until, message) => {
+    const { edit } = await setUp()
+    expect((await edit('snooze', 4, { until, time_zone: 'Asia/Kolkata' })).edited.message).toBe(message)
+  })
+
   test('wakes with undo', async () => {
     const { edit } = await setUp()
     await edit('snooze', 4, { until: '1w' })

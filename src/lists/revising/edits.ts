@@ -1,5 +1,6 @@
 /** An edit: one change that needs no reason, to an item named the way a person would. Pure. */
-import { dayIn, snoozeEnd } from '../../brief/snooze.ts'
+import { momentText } from '../../brief/days.ts'
+import { offsetOf, snoozeEnd } from '../../brief/snooze.ts'
 import { isOpen, isSnoozed } from '../../brief/state.ts'
 import type { Item } from '../../brief/types.ts'
 import { headline } from '../../brief/wording.ts'
@@ -98,7 +99,7 @@ const WORDS: Record<EditOp, [changed: string, unchanged: string]> = {
 
 /** `item` is as it stands after the edit. */
 export function editedOf({ op, time_zone = 'UTC' }: Edit, item: Item, changed: boolean): Edited {
-  const until =
-    op === 'snooze' && item.snoozed_until ? ` until ${dayIn(time_zone, Date.parse(item.snoozed_until))}` : ''
+  const end = op === 'snooze' && item.snoozed_until ? Date.parse(item.snoozed_until) : undefined
+  const until = end ? ` until ${momentText(end, offsetOf(time_zone, end))}` : ''
   return { op, item: item.id, changed, message: `${WORDS[op][changed ? 0 : 1]}${until}: ${named(item)}` }
 }
