@@ -165,7 +165,13 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
       const { lists, settings } = loadProject(sql, EXAMPLE_PROJECT)
       if (lists.length > 0 && !settings.example) return brief(EXAMPLE_PROJECT)
       const at = iso(now() - EXAMPLE_AGE_MS)
-      return wrapUp({ project: EXAMPLE_PROJECT, source: 'HANDOFF.md', markdown, at, settings: { example: true } })
+      return wrapUp({
+        project: EXAMPLE_PROJECT,
+        source: 'the example hand-off',
+        markdown,
+        at,
+        settings: { example: true },
+      })
     },
 
     async dismiss(project, named, viewer) {

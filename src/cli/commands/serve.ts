@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { newSecret } from '../../access/secret.ts'
 import { offerPairing } from '../../api/operations/access.ts'
-import { publishHandoff } from '../../api/operations/list.ts'
+import { publishExample } from '../../api/operations/list.ts'
 import { briefText } from '../../brief/text.ts'
 import type { Brief } from '../../brief/types.ts'
 import { embeddedBackend } from '../../client/backend/embedded.ts'
@@ -27,7 +27,7 @@ function storedToken(file: string): string {
 async function openingList(client: Client, flags: Invocation['flags']): Promise<Brief> {
   if (flags.example && !flags.from) {
     const markdown = readText(packageFile('docs', 'example-handoff.md'))
-    return client.backend.call(publishHandoff, { project: 'example', source: 'the example hand-off', markdown })
+    return client.backend.call(publishExample, { markdown })
   }
   let from = flags.from as string | undefined
   if (from && flags.example) {
