@@ -208,7 +208,7 @@ describe('`judge`', () => {
     child.kill('SIGKILL')
     await expect
       .poll(() => user.run(['timings']), PATIENT)
-      .toMatchObject({ code: 1, stdout: expect.stringMatching(/MISS +No pass began and never/) })
+      .toMatchObject({ code: 1, stdout: expect.stringMatching(/MISS +No judge began and never/) })
     answer('')
   })
 })
