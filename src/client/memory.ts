@@ -11,6 +11,8 @@ export type Shown = { handoff: string } | { ids: Record<number, string> }
 export interface CheckoutMemory {
   root?: string
   shown?: Shown
+  /** The name that its `.ondeck.json` gives was once found free to use. */
+  nameChecked?: true
   /** `Checkout.headMovedAt` when its commits were last counted. */
   headMovedAt?: number
 }

@@ -14,6 +14,7 @@ import { callStore } from './calls.ts'
 import type { Client, Place } from './client.ts'
 import { outboxFiles, outboxFolder } from './memory.ts'
 import { redacted } from './outgoing.ts'
+import { hasUsedName, isUntrusted } from './trust.ts'
 
 export type PlacedEdit = Omit<Edit, keyof Place> & Place
 
@@ -28,11 +29,12 @@ export const editText = ({ op, about }: WaitingEdit): string => `${op} ${JSON.st
 
 /** What was sent is at fault, so sending it again cannot help. */
 export function isRefusal(error: unknown): boolean {
-  const { code, details } = toOndeckError(error)
-  return ['invalid', 'too_large', 'conflict', 'not_found', 'gone'].includes(code) && !details.untrusted
+  const { code } = toOndeckError(error)
+  return ['invalid', 'too_large', 'conflict', 'not_found', 'gone'].includes(code) && !isUntrusted(error)
 }
 
-export const waitingIn = (client: Client): Waiting[] => outboxFiles(client).flatMap((file) => readCache(file) ?? [])
+export const waitingIn = (client: Client): Waiting[] =>
+  hasUsedName(client) ? outboxFiles(client).flatMap((file) => readCache(file) ?? []) : []
 
 export function keepForLater(client: Client, waiting: Waiting): void {
   const text = JSON.stringify(redacted(client, waiting))

@@ -23,11 +23,17 @@ export function trustName({ home, checkout }: Client): void {
   writeWhole(trustFile(home), `${JSON.stringify({ ...trusted, [repository]: names }, null, 2)}\n`)
 }
 
+/** Whether this checkout has had the project's list before. It decides where the store cannot. */
+export function hasUsedName(client: Client): boolean {
+  const { borrowsName, root } = client.checkout()
+  return !borrowsName || Boolean(recallCheckout(client)?.nameChecked ?? recall(client).published?.[root])
+}
+
 async function isFreeToUse(client: Client): Promise<boolean> {
-  const { project, repository, root } = client.checkout()
+  const { project, repository } = client.checkout()
   if (readTrusted(client.home)[repository]?.includes(project)) return true
 
-  const usedBefore = Boolean(recallCheckout(client) ?? recall(client).published?.[root])
+  const usedBefore = hasUsedName(client)
   try {
     const { freshness, others } = await client.backend.brief({ project, latest: true }, client.deadline)
     const lists = [...others, ...(freshness.handoff ? [freshness.handoff] : [])]
@@ -51,7 +57,7 @@ export async function checkBorrowedName(client: Client): Promise<void> {
     throw new OndeckError('invalid', `${cause} ${fix}`, { untrusted: true })
   }
   checked.add(checkout)
-  rememberCheckout(client, {})
+  rememberCheckout(client, { nameChecked: true })
 }
 
 export const isUntrusted = (error: unknown): boolean => toOndeckError(error).details.untrusted === true

@@ -10,6 +10,7 @@ import { atMost, faster, isInstalled, median, ms } from './measure.ts'
 import type { Row } from './row.ts'
 
 const RUNS = 21
+const PROJECTS = 50
 /** Lets the detached process of one run end before the next is timed. */
 const SETTLE_MS = 400
 
@@ -66,6 +67,13 @@ export async function benchPaint(source: TextSource, node: string): Promise<Row[
   for (const env of [{}, server.env]) await user.run(['refresh'], { env })
   await server.cron()
 
+  const busy = createUser({ GITHUB_API_URL: github.url })
+  for (let project = 1; project < PROJECTS; project++) {
+    await busy.run(['wrapup', '-', '--project', `acme/p${project}`], { input: handoffOf(titles) })
+  }
+  busy.write('HANDOFF.md', handoffOf(titles), hoursAgo(5))
+  await busy.run(['refresh'])
+
   // A second checkout, whose store never hears from GitHub.
   const cold = createUser()
   const settling = (time: number) => sleep(SETTLE_MS, time)
@@ -76,20 +84,28 @@ export async function benchPaint(source: TextSource, node: string): Promise<Row[
     paint: () => whole(user, [node, BIN]),
     remote: () => whole(user, [node, BIN], '', server.env),
     hook: (run) => whole(user, [node, BIN, 'hook'], start(run)).then(settling),
+    done: (run) => whole(busy, [node, BIN, run % 2 ? 'undo' : 'done', '1']),
+    projects: () => whole(busy, [node, BIN, 'projects']),
+    full: () => whole(busy, [node, BIN, '--full']),
+    draft: () => whole(busy, [node, BIN, 'wrapup', '--draft']),
     changed(run) {
       cold.write('HANDOFF.md', handoffOf(titles.with(0, `run ${run}`)))
       return whole(cold, [node, BIN]).then(settling)
     },
   })
   const rows = [
-    atMost(1.5, 'First paint, embedded and warm, against `node -e 0`', time.paint, time.node),
-    atMost(1.5, 'The SessionStart hook, likewise', time.hook, time.node),
+    atMost(1.3, 'First paint, embedded and warm, against `node -e 0`', time.paint, time.node),
+    atMost(1.4, 'The SessionStart hook, likewise', time.hook, time.node),
     atMost(2, 'First paint from a server on loopback', time.remote, time.node),
-    atMost(4, 'First paint after the hand-off changed, delta cold', time.changed, time.node),
+    atMost(3, 'First paint after the hand-off changed, delta cold', time.changed, time.node),
+    atMost(3, '`ondeck done`', time.done, time.node),
+    atMost(3, `\`ondeck projects\` with ${PROJECTS}`, time.projects, time.node),
+    { what: '`ondeck --full`', measured: ms(time.full), ratio: time.full / time.node },
+    { what: '`ondeck wrapup --draft`', measured: ms(time.draft), ratio: time.draft / time.node },
     await backlogRow(user, titles, time.paint),
   ]
   await server.close()
   await github.close()
-  for (const done of [user, cold]) done.remove()
+  for (const done of [user, busy, cold]) done.remove()
   return rows
 }

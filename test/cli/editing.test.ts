@@ -140,6 +140,20 @@ describe('with a server', () => {
     expect((await backOnline()).notices.join()).toMatch(/waiting edit, note "Write the notes", was refused/)
   })
 
+  test('sends a hand-off that version 0.1.0 left waiting', async () => {
+    const project = `acme/edited${projects}`
+    const folder = join(
+      '..',
+      'home',
+      'clients',
+      relay.url.replace(/[^\w.-]+/g, '+'),
+      `project+${project.replace('/', '+')}`,
+    )
+    const waiting = { project, source: 'standard input', markdown: list('Left waiting'), merged: [], at: hoursAgo(1) }
+    user.write(join(folder, 'pending', '1700000000000-0a1b2c3d.json'), JSON.stringify(waiting))
+    expect(statesOf(await user.json())).toEqual({ 'Left waiting': 'open' })
+  })
+
   test('sends and keeps no secret of a hand-off or an edit', async () => {
     const [fromEnv, fromFile] = ['plum-orchard-4471', 'walnut-harbour-9023']
     const env = { DEPLOY_TOKEN: fromEnv }

@@ -8,6 +8,7 @@ import { currentBrief } from '../calls.ts'
 import { type Client, placeOf } from '../client.ts'
 import { editText, isEdit, isRefusal, waitingIn } from '../outbox.ts'
 import { redacted } from '../outgoing.ts'
+import { hasUsedName, isUntrusted } from '../trust.ts'
 import { type Local, withNotices } from './local.ts'
 
 const timeOf = (dated: { at?: string } | null | undefined): number => Date.parse(dated?.at ?? '') || 0
@@ -30,7 +31,7 @@ async function unpublished(client: Client, local: Local, copy: Brief | undefined
 async function bestAtHand(client: Client, local: Local, error: unknown): Promise<Brief> {
   const { backend } = client
   const { code, message } = toOndeckError(error)
-  const copy = backend.lastBrief(placeOf(client))
+  const copy = hasUsedName(client) ? backend.lastBrief(placeOf(client)) : undefined
 
   if (isRefusal(error)) {
     const previous = await currentBrief(client).catch(() => copy)
@@ -49,6 +50,7 @@ async function bestAtHand(client: Client, local: Local, error: unknown): Promise
 
 /** The best list that can be shown after `error`, with the cause in its header. Throws where there is none. */
 export async function fallback(client: Client, local: Local, error: unknown): Promise<Brief> {
+  if (isUntrusted(error)) throw error
   const brief = await bestAtHand(client, local, error)
   const edits = waitingIn(client).filter(isEdit).map(editText)
   return withNotices(brief, edits.length > 0 ? [`Not sent yet: ${edits.join(', ')}.`] : [])

@@ -1,5 +1,5 @@
 import type { Brief } from '../../brief/types.ts'
-import { currentBrief, requireTrust } from '../calls.ts'
+import { currentBrief } from '../calls.ts'
 import { type Client, within } from '../client.ts'
 import { noteShown, outboxFiles } from '../memory.ts'
 import { findLocal, type Local, type Wanted, withNotices } from './local.ts'
@@ -32,7 +32,6 @@ export async function firstPaint(client: Client, wanted?: Wanted): Promise<Paint
   const local = findLocal(client, wanted)
   const spentMs = process.uptime() * 1000
   const hurried = within(client, Math.max(SERVER_DEADLINE_MS - spentMs, SERVER_DEADLINE_MS / 2))
-  await requireTrust(hurried)
   const painted = await upToDate(hurried, local).catch(async (error) => {
     const { fallback } = await import('./fallback.ts')
     return { brief: await fallback(hurried, local, error), published: false }

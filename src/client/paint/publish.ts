@@ -44,6 +44,7 @@ async function publishFound(client: Client, wrapUp: WrapUp): Promise<Brief> {
 
 /** Publishes what waits in the outbox and what stands in the working folder, and gives the brief to show. */
 export async function publishLocal(client: Client, local: Local): Promise<{ brief: Brief; published: boolean }> {
+  await requireTrust(client)
   const [wrapUp] = await Promise.all([local.read(), client.backend.prepare('store')])
   if (local.from && wrapUp) return { brief: await publishNamed(client, wrapUp), published: true }
 
