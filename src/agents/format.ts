@@ -20,6 +20,8 @@ export interface ToolCall {
   /** Paths as the agent gave them. A relative one is taken from the session's folder. */
   reads?: string[]
   changes?: string[]
+  /** Where the tool runs a script, the calls that the script makes. */
+  inner?: ToolCall[]
 }
 
 export interface ToolResult {
@@ -91,6 +93,18 @@ export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {
 export const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '')
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value])
 export const lines = (parts: string[]): string => parts.filter(Boolean).join('\n')
+
+export const jsonLines = (records: unknown[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join('')
+
+/** The source of a regular expression. */
+export const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
+
+/** The text from the first `opening` to the last `closing`, trimmed. */
+export function between(text: string, opening: string, closing: string): string | undefined {
+  const from = text.indexOf(opening)
+  const to = text.lastIndexOf(closing)
+  return from >= 0 && to > from ? text.slice(from + opening.length, to).trim() : undefined
+}
 
 /** Undefined for anything that is not JSON. */
 export function parseJson(text: string): unknown {

@@ -40,7 +40,7 @@ test('installs a hook that runs as it is written', async () => {
   await user.run(['init', 'claude'])
   const { command } = JSON.parse(read('.claude/settings.json')).hooks.SessionStart[0].hooks[0]
   const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 's', cwd: user.repo })
-  expect(JSON.parse(execSync(command, { input, env: user.env }).toString()).systemMessage).toContain('- Work')
+  expect(JSON.parse(execSync(command, { input, env: user.env }).toString()).systemMessage).toContain('1. Work')
 })
 
 test("keeps the comments in Codex's settings, for all projects", async () => {

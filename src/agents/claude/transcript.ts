@@ -9,16 +9,32 @@ import {
   type Transcript,
   textOf,
 } from '../format.ts'
+import { isOwnHookMessage } from '../format-tools.ts'
 
 /** Bookkeeping that nobody saw, or that another record repeats. */
 const UNSEEN = new Set([
+  'agent-color',
   'agent-name',
+  'agent-setting',
+  'api-request',
+  'api-request-blob',
+  'api-request-route',
+  'api-request-shape',
+  'atis-latch',
+  'attribution-snapshot',
+  'bridge-session',
+  'call-started',
+  'content-replacement',
+  'cost-state',
+  'file-history-delta',
   'file-history-snapshot',
   'last-prompt',
   'mode',
   'permission-mode',
   'progress',
   'queue-operation',
+  'tag',
+  'tools-used',
   'worktree-state',
 ])
 const UNSEEN_BLOCKS = new Set(['image', 'document', 'redacted_thinking'])
@@ -80,17 +96,24 @@ function readMessage(record: Fields, transcript: Transcript): void {
   }
 }
 
+/**
+ * A prompt that was typed during a turn and taken into it has no message. It can be in the queue's record, in an
+ * attachment or in both, so these share one id.
+ */
+const readQueued = (prompt: unknown, transcript: Transcript): void => transcript.say('user', 'queued', textOf(prompt))
+
 /** Most attachments are context for the model alone. */
 function readAttachment({ uuid, attachment }: Fields, transcript: Transcript): void {
   const { type, prompt, stderr, blockingError, content } = fieldsOf(attachment)
-  if (type === 'queued_command') transcript.say('user', uuid, textOf(prompt))
-  else if (type === 'hook_system_message') transcript.toolResult(uuid, { text: textOf(content) })
-  else if (stringOf(type).endsWith('_error')) {
+  if (type === 'queued_command') readQueued(prompt, transcript)
+  else if (type === 'hook_system_message' && !isOwnHookMessage(textOf(content))) {
+    transcript.toolResult(uuid, { text: textOf(content) })
+  } else if (stringOf(type).endsWith('_error')) {
     transcript.toolResult(uuid, { text: textOf([stderr, blockingError]), failed: true })
   }
 }
 
-export const claude: Format = {
+export const claudeFormat: Format = {
   source: 'claude',
 
   opens(record) {
@@ -109,6 +132,7 @@ export const claude: Format = {
     transcript.describe({ cwd: record.cwd, branch: record.gitBranch, agentId: record.sessionId })
     if (type === 'user' || type === 'assistant') readMessage(record, transcript)
     else if (type === 'attachment') readAttachment(record, transcript)
+    else if (type === 'queue-operation' && record.operation === 'remove') readQueued(record.content, transcript)
     else if (type === 'system') {
       const text = lines([textOf(record.content), stringOf(fieldsOf(record.error).message)])
       transcript.toolResult(record.uuid, { text, failed: record.level === 'error' })

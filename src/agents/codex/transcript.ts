@@ -11,11 +11,20 @@ import {
   type Transcript,
   textOf,
 } from '../format.ts'
+import { callsInScript, patchedFiles } from '../format-tools.ts'
 
-const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted', 'world_state'])
+const ENVELOPES = new Set([
+  'session_meta',
+  'response_item',
+  'event_msg',
+  'turn_context',
+  'compacted',
+  'world_state',
+  'token_usage_record',
+])
 const UNSEEN_ITEMS = new Set(['ghost_snapshot', 'compaction', 'tool_search_output'])
 /** Codex sends these to the model in the user's name. */
-const INJECTED = /^(?:<(?:environment_context|user_instructions)>|# AGENTS\.md instructions)/
+const INJECTED = /^(?:<(?:environment_context|user_instructions|skill)>|# AGENTS\.md instructions)/
 
 /** Arguments and output are often JSON inside a string. */
 const unwrapped = (value: unknown): unknown =>
@@ -29,7 +38,6 @@ function outputOf(output: unknown): string {
   return textOf(Array.isArray(blocks) && blocks.every((block) => fieldsOf(block).type) ? blocks : output)
 }
 
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
 const EXIT_CODE = /(?:"exit_code": ?|^Exit code: |^Process exited with code )(\d+)/m
 
 /** A command is a line, or the words that hand a line to a shell. */
@@ -38,14 +46,21 @@ function commandOf({ cmd, command = cmd }: Fields): string {
   return /^-\w*c$/.test(words[1] ?? '') ? (words[2] ?? '') : words.join(' ')
 }
 
+/** Newer models call every tool from a script, in which a patch is a string with its line ends escaped. */
+function scriptCall(call: ToolCall & { input: string }): ToolCall {
+  const inner = callsInScript(call.input)
+  const command = lines(inner.map((made) => made.command ?? ''))
+  return { ...call, inner, command, changes: patchedFiles(call.input.replaceAll('\\n', '\n')) }
+}
+
 function callOf(item: Fields): ToolCall {
   const input = unwrapped(item.arguments ?? item.input ?? item.action ?? item.revised_prompt)
   const namespace = stringOf(item.namespace).replace(/__$/, '')
   const name = [namespace, stringOf(item.name) || stringOf(item.type)].filter(Boolean).join('__')
+  if (name === 'exec' && typeof input === 'string') return scriptCall({ id: item.call_id, name, input })
   const command = commandOf(fieldsOf(input))
   const patch = stringOf(input) || stringOf(fieldsOf(input).input) || command
-  const changes = Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => path.trim())
-  return { id: item.call_id, name, input, command, changes }
+  return { id: item.call_id, name, input, command, changes: patchedFiles(patch) }
 }
 
 function readCall(id: unknown, item: Fields, transcript: Transcript): void {
@@ -74,7 +89,7 @@ function readItem(item: Fields, transcript: Transcript): void {
   } else if (!UNSEEN_ITEMS.has(type)) transcript.skip()
 }
 
-export const codex: Format = {
+export const codexFormat: Format = {
   source: 'codex',
 
   opens: (record) =>
@@ -87,7 +102,8 @@ export const codex: Format = {
     const payload = fieldsOf(record.payload)
     transcript.at(payload.timestamp ?? record.timestamp)
     if (record.type === 'session_meta') {
-      transcript.describe({ cwd: payload.cwd, branch: fieldsOf(payload.git).branch, agentId: payload.id })
+      const parent = fieldsOf(fieldsOf(fieldsOf(payload.source).subagent).thread_spawn).parent_thread_id
+      transcript.describe({ cwd: payload.cwd, branch: fieldsOf(payload.git).branch, agentId: payload.id, parent })
     } else if (record.type === 'response_item') readItem(payload, transcript)
     else if (record.type === 'compacted') transcript.say('summary', undefined, stringOf(payload.message))
     else if (record.type === 'event_msg') {

@@ -9,10 +9,18 @@ import {
   textOf,
   valuesOf,
 } from '../format.ts'
+import { isOwnHookMessage, readCall } from '../format-tools.ts'
 
 const MESSAGE_TYPES = new Set(['user', 'gemini', 'info', 'error', 'warning'])
 
-const CHANGING_TOOLS = new Set(['write_file', 'replace'])
+/** Gemini CLI sends the folder's tree, and what hooks have said, in the user's name. */
+const INJECTED = ['session_context', 'hook_context']
+
+function withoutInjected(text: string): string {
+  const tag = INJECTED.find((name) => text.startsWith(`<${name}>`))
+  const end = tag ? text.indexOf(`</${tag}>`) : -1
+  return end < 0 ? text : text.slice(end + `</${tag}>`.length).trimStart()
+}
 
 function partText(part: unknown): string {
   const { functionResponse } = fieldsOf(part)
@@ -20,17 +28,7 @@ function partText(part: unknown): string {
 }
 
 function readToolCall(id: unknown, call: Fields, transcript: Transcript): void {
-  const name = stringOf(call.name)
-  const { command, file_path, absolute_path, todos } = fieldsOf(call.args)
-  const files = [stringOf(file_path ?? absolute_path)].filter(Boolean)
-  const touched = CHANGING_TOOLS.has(name) ? { changes: files } : { reads: files }
-  transcript.toolCall(id, { id: call.id, name, input: call.args, command: stringOf(command), ...touched })
-  if (name === 'write_todos' && Array.isArray(todos)) {
-    const isOver = (status: unknown): boolean => status === 'completed' || status === 'cancelled'
-    transcript.plan(
-      todos.map(fieldsOf).map((todo) => ({ text: stringOf(todo.description), done: isOver(todo.status) })),
-    )
-  }
+  readCall(id, { id: call.id, name: call.name, input: call.args }, transcript)
   const result = lines(listOf(call.result).map(partText))
   const shown = stringOf(call.resultDisplay).trim()
   const text = lines([result, result.includes(shown) ? '' : shown])
@@ -48,14 +46,16 @@ function readMessage(message: Fields, transcript: Transcript): void {
   for (const thought of listOf(message.thoughts).map(fieldsOf)) {
     transcript.say('thinking', id, lines([stringOf(thought.subject), stringOf(thought.description)]))
   }
-  const text = lines(listOf(message.content).map(partText))
+  // A tool's result comes a second time, as a part of the next message in the user's name.
+  const parts = listOf(message.content).filter((part) => !fieldsOf(part).functionResponse)
+  const text = lines(parts.map(textOf).map(withoutInjected))
   if (type === 'user') transcript.say('user', id, textOf(message.displayContent))
   if (type === 'user' || type === 'gemini') transcript.say(type === 'user' ? 'user' : 'assistant', id, text)
-  else transcript.toolResult(id, { text, failed: type === 'error' })
+  else if (!isOwnHookMessage(text)) transcript.toolResult(id, { text, failed: type === 'error' })
   for (const call of listOf(message.toolCalls ?? [])) readToolCall(id, fieldsOf(call), transcript)
 }
 
-export const gemini: Format = {
+export const geminiFormat: Format = {
   source: 'gemini',
 
   opens: (record) => 'sessionId' in record && ('projectHash' in record || Array.isArray(record.messages)),

@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs'
 import { allows } from '../../access/scopes.ts'
-import { editHooks } from '../../agents/setup/edits.ts'
-import { AGENTS, agentFiles } from '../../agents/setup/setup.ts'
 import { listSessions } from '../../api/operations/history.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
 import { WARM_MS } from '../../brief/freshness.ts'
@@ -9,10 +6,10 @@ import { deadlineIn } from '../../client/backend/backend.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { outboxFiles } from '../../client/memory.ts'
 import { refreshed } from '../../client/refresh.ts'
+import { agentFindings } from '../../client/setup/health.ts'
 import { toOndeckError } from '../../errors.ts'
 import { damageIn } from '../../host/integrity.ts'
 import type { Status } from '../../lists/upkeep.ts'
-import { readText } from '../../system/files.ts'
 import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import type { Command, Invocation } from '../command.ts'
@@ -60,21 +57,6 @@ function serverFindings({ backend, now }: Invocation, { cron_at, webhook_at, kv_
       ? [note('KV', `the last write failed: ${kv_error}`, "Lists are read from the store meanwhile. Check KV's quota.")]
       : []),
   ]
-}
-
-function hooksFinding({ checkout }: Invocation): Finding {
-  const hasOurs = (file: string): boolean =>
-    existsSync(file) && editHooks(readText(file), undefined, file) !== readText(file)
-  try {
-    const agents = AGENTS.filter((agent) =>
-      [checkout().root, undefined].some((root) => hasOurs(agentFiles(agent, root).hooks)),
-    )
-    return agents.length
-      ? ok('Hooks', `installed for ${agents.join(' and ')}`)
-      : note('Hooks', 'not installed', 'Run `ondeck init claude` or `ondeck init codex`.')
-  } catch (error) {
-    return fail('Hooks', toOndeckError(error).message, 'Mend that file, then run `ondeck init`.')
-  }
 }
 
 /** Checks the databases on this machine. A server checks its own when `ondeck doctor` is run there. */
@@ -126,7 +108,11 @@ export const command: Command = {
   async run(invocation) {
     const { style } = invocation
     const damage = damageFindings(invocation)
-    const checks = [...damage, ...(damage.length ? [] : await storeFindings(invocation)), hooksFinding(invocation)]
+    const checks = [
+      ...damage,
+      ...(damage.length ? [] : await storeFindings(invocation)),
+      ...agentFindings(invocation.checkout().root),
+    ]
     const marks = {
       ok: style.paint('green', 'ok  '),
       note: style.paint('yellow', 'note'),

@@ -1,3 +1,6 @@
+import { dialectOf } from '../../agents/dialects.ts'
+import { type HookEvent, type Message, type Payload, usualDialect } from '../../agents/hook.ts'
+import { hookText } from '../../brief/model-text.ts'
 import { briefText } from '../../brief/text.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { within } from '../../client/client.ts'
@@ -7,41 +10,30 @@ import { record } from '../../client/ledger.ts'
 import { noteShown } from '../../client/memory.ts'
 import { firstPaint } from '../../client/paint/first-paint.ts'
 import { lastTold, noteTold, relayText } from '../../client/relay.ts'
+import { isRepeat, readPayload } from '../../client/setup/hook-input.ts'
+import { folderOfSession, leaveSubmodule } from '../../client/setup/session-folder.ts'
+import { surroundings } from '../../client/setup/surroundings.ts'
 import { messageOf } from '../../errors.ts'
-import { readInput, say } from '../../system/streams.ts'
-import { parseJsonObject } from '../../text/json.ts'
+import { say } from '../../system/streams.ts'
 import { inertJson, oneLine, PLAIN } from '../../text/terminal.ts'
 import type { Command, Invocation } from '../command.ts'
 
 /** An agent replaces anything over 10,000 characters with a preview. This leaves room for the tags. */
 const BRIEF_CHARACTERS = 9900
-/** A prompt can hold a large paste. */
-const EVENT_BYTES = 32 * 1024 * 1024
 const RELAY_DEADLINE_MS = 1000
 
-interface AgentEvent {
-  hook_event_name?: string
-  session_id?: string
-  transcript_path?: string | null
-  cwd?: string
-}
+type Tell = (message: Message) => void
 
-/** Shows text to the user and gives it to the model, and returns what the model got. */
-function tell(hookEventName: string, text: string): string {
-  // The tags keep this text out of the history's index; nobody's words may close them.
-  const additionalContext = `<ondeck-brief>\n${text.replace(/<(\/?ondeck-brief)/g, '‹$1')}\n</ondeck-brief>`
-  say(inertJson({ systemMessage: text, hookSpecificOutput: { hookEventName, additionalContext } }))
-  return additionalContext
-}
+/** The tags keep this text out of the history's index; nobody's words may close them. */
+const tagged = (text: string): string => `<ondeck-brief>\n${text.replace(/<(\/?ondeck-)/g, '‹$1')}\n</ondeck-brief>`
 
-async function sessionStart(invocation: Invocation, session: string): Promise<void> {
+async function sessionStart(invocation: Invocation, session: string, tell: Tell): Promise<void> {
   const painted = await firstPaint(invocation)
   const { brief } = painted
-  const context = tell(
-    'SessionStart',
-    briefText(brief, { style: PLAIN, now: invocation.now(), limit: BRIEF_CHARACTERS }),
-  )
-  record(invocation, { step: 'first_paint', tier: brief.freshness.delta.state === 'cold' ? 0 : 1, session }, context)
+  const now = invocation.now()
+  const forModel = tagged(hookText(brief, now, BRIEF_CHARACTERS))
+  tell({ forUser: briefText(brief, { style: PLAIN, now, limit: BRIEF_CHARACTERS }), forModel })
+  record(invocation, { step: 'first_paint', tier: brief.freshness.delta.state === 'cold' ? 0 : 1, session }, forModel)
   try {
     noteTold(invocation.home, session, brief)
   } catch {
@@ -50,42 +42,48 @@ async function sessionStart(invocation: Invocation, session: string): Promise<vo
   followUp(invocation, painted, { judge: true, session })
 }
 
-async function promptSubmitted(invocation: Invocation, session: string): Promise<void> {
+async function promptSubmitted(invocation: Invocation, session: string, tell: Tell): Promise<void> {
   const told = lastTold(invocation.home, session)
   if (!told) return
   const brief = await currentBrief(within(invocation, RELAY_DEADLINE_MS), { latest: true })
-  const text = relayText(told, brief, invocation.now())
-  if (!text) return
+  const forUser = relayText(told, brief, invocation.now())
+  if (!forUser) return
   noteTold(invocation.home, session, brief)
   noteShown(invocation, brief)
-  record(invocation, { step: 'relay', tier: 2, session }, tell('UserPromptSubmit', text))
+  const forModel = tagged(forUser)
+  tell({ forUser, forModel })
+  record(invocation, { step: 'relay', tier: 2, session }, forModel)
 }
 
-async function answer(invocation: Invocation): Promise<void> {
-  const event: AgentEvent = parseJsonObject(readInput('-', EVENT_BYTES), "The agent's event")
-  if (process.env.ONDECK_JUDGING) return
-  if (event.cwd) process.chdir(event.cwd)
-  const session = String(event.session_id || 'unknown')
-  const name = event.hook_event_name
-  if (!name) throw new Error('the event has no hook_event_name.')
-  if (name === 'SessionStart') return sessionStart(invocation, session)
-  if (name === 'UserPromptSubmit') return promptSubmitted(invocation, session)
-  if (name === 'Stop' || name === 'SessionEnd') {
-    const transcript = event.transcript_path
-      ? [name === 'Stop' ? '--live' : '--ended', '--', event.transcript_path]
-      : []
-    detach(['session', 'upload', '--quiet', ...transcript])
+async function respond(invocation: Invocation, event: HookEvent, tell: Tell): Promise<void> {
+  const { moment, session, transcript } = event
+  if (!moment) return
+  const folder = folderOfSession(event)
+  if (folder) process.chdir(folder)
+  if (moment === 'turn_end' || moment === 'session_end') {
+    const log = transcript ? [moment === 'turn_end' ? '--live' : '--ended', '--', transcript] : []
+    return detach(['session', 'upload', '--quiet', ...log])
   }
+  await leaveSubmodule(invocation)
+  if (moment === 'prompt') return promptSubmitted(invocation, session, tell)
+  if (!isRepeat(invocation.home, event)) return sessionStart(invocation, session, tell)
 }
 
 export const command: Command = {
   description: "Answer a coding agent's hook. It reads the event's JSON on standard input, and always exits 0.",
   async run(invocation) {
-    await answer(invocation).catch((error) =>
-      say(
-        inertJson({ systemMessage: `ondeck failed, and the session goes on without it: ${oneLine(messageOf(error))}` }),
-      ),
-    )
+    let payload: Payload = {}
+    let dialect = usualDialect
+    const tell: Tell = (message) => say(inertJson(dialect.answer(payload, message)))
+    try {
+      payload = await readPayload()
+      if (process.env.ONDECK_JUDGING) return 0
+      if (!payload.hook_event_name) throw new Error('the event has no hook_event_name.')
+      dialect = dialectOf(payload, surroundings)
+      await respond(invocation, dialect.decode(payload, surroundings), tell)
+    } catch (error) {
+      tell({ forUser: `ondeck failed, and the session goes on without it: ${oneLine(messageOf(error))}` })
+    }
     return 0
   },
 }

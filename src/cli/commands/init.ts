@@ -1,61 +1,87 @@
-import { existsSync, realpathSync, rmSync, statSync } from 'node:fs'
-import { type Edit, editHooks, editMcpJson, editMcpToml, editWrapUpCommand } from '../../agents/setup/edits.ts'
-import { launcher } from '../../agents/setup/launcher.ts'
-import { AGENTS, type Agent, agentFiles } from '../../agents/setup/setup.ts'
-import { writeWhole } from '../../system/files.ts'
-import { complain, readInput } from '../../system/streams.ts'
+import { existsSync } from 'node:fs'
+import type { Agent, Setup, Target } from '../../agents/agent.ts'
+import { AGENTS, nameOf } from '../../agents/agents.ts'
+import { detach } from '../../client/detach.ts'
+import { keepOutOfCommits } from '../../client/setup/git-exclude.ts'
+import { applySetup, type Installation, personalFiles } from '../../client/setup/install.ts'
+import { findProgram, launcher } from '../../client/setup/launcher.ts'
+import { thisMachine } from '../../client/setup/machine.ts'
+import { OndeckError, toOndeckError } from '../../errors.ts'
+import { complain } from '../../system/streams.ts'
 import { oneLine } from '../../text/terminal.ts'
-import { type Command, UsageError } from '../command.ts'
+import { type Command, type Invocation, UsageError } from '../command.ts'
 
-/** Claude Code's own file grows with use. */
-const SETTINGS_BYTES = 256 * 1024 * 1024
+type Installable = Agent & { setup: Setup }
 
-const NEXT: Record<Agent, string> = {
-  claude: 'Claude Code now opens with your list. End a session with /ondeck-wrapup.',
-  codex: 'Codex opens with your list once you trust its hooks (/hooks). End a session with $ondeck-wrapup.',
+const INSTALLABLE = AGENTS.filter((agent): agent is Installable => agent.setup !== undefined).sort((a, b) =>
+  nameOf(a).localeCompare(nameOf(b)),
+)
+const NAMES = INSTALLABLE.map(nameOf).join(', ')
+
+function namedAgent(name: string): Installable {
+  const agent = INSTALLABLE.find((candidate) => nameOf(candidate) === name.toLowerCase())
+  if (agent) return agent
+  const readOnly = AGENTS.find((candidate) => nameOf(candidate) === name.toLowerCase())
+  if (readOnly) throw new UsageError(`${readOnly.title} needs no set-up: \`ondeck session upload\` reads its logs.`)
+  throw new UsageError(`"${name}" is not an agent that ondeck sets up. There are ${NAMES}.`)
+}
+
+function chosenAgents({ args, flags }: Invocation, { machine }: Target): Installable[] {
+  if (args.length) return [...new Set(args.map(namedAgent))]
+  if (flags.remove) return INSTALLABLE
+  const found = INSTALLABLE.filter(({ setup }) => findProgram(setup.program) || existsSync(setup.folder(machine)))
+  if (found.length) return found
+  throw new OndeckError('not_found', `No coding agent was found on this machine. Name one to set it up: ${NAMES}.`)
+}
+
+function reportOf({ title, setup }: Installable, { changed, kept }: Installation, install: boolean): string {
+  return [
+    install ? `${title} ${setup.next}` : `ondeck is out of ${title}'s settings.`,
+    ...changed.map((path) => `  Changed ${oneLine(path)}`),
+    ...kept.map((path) => `  Kept your own ${oneLine(path)}`),
+  ].join('\n')
 }
 
 export const command: Command = {
-  usage: 'claude|codex',
-  description: "Install ondeck's hooks, MCP server and wrap-up command in a coding agent. Your other settings stay.",
+  usage: '[AGENT…]',
+  description: `Install ondeck's hooks, MCP server and wrap-up command in coding agents: ${NAMES}. With no name, in every one on this machine. Your other settings stay.`,
   flags: {
     global: { description: 'For all projects, not only this one.' },
     remove: { description: 'Take them out again.' },
   },
   async run(invocation) {
     const { args, flags } = invocation
-    const agent = AGENTS.find((name) => name === args[0])
-    if (!agent || args.length > 1) throw new UsageError('Name one agent: claude or codex.')
-    const files = agentFiles(agent, flags.global ? undefined : invocation.checkout().root)
-    const launch = flags.remove ? undefined : launcher()
-    const edits: [string, Edit][] = [
-      [files.hooks, editHooks],
-      [files.mcp, agent === 'claude' ? editMcpJson : editMcpToml],
-      [files.wrapUp, editWrapUpCommand],
-    ]
+    const install = !flags.remove
+    const { root, git } = flags.global ? { root: undefined, git: undefined } : invocation.checkout()
+    const target: Target = { machine: thisMachine(), root, launch: launcher() }
+    const agents = chosenAgents(invocation, target)
 
-    // Every file is read before any is written, so that a faulty one leaves all of them as they were.
-    const changes = edits.flatMap(([path, edit]) => {
-      const before = existsSync(path) ? readInput(path, SETTINGS_BYTES) : ''
-      const after = edit(before, launch, path)
-      return after === before ? [] : { path, after }
-    })
-    for (const { path, after } of changes) {
-      if (!after.trim()) rmSync(path)
-      // A settings file may be a link into a dotfiles repository.
-      else if (existsSync(path)) writeWhole(realpathSync(path), after, statSync(path).mode)
-      else writeWhole(path, after, flags.global ? 0o600 : 0o644)
+    const changed: string[] = []
+    const reports: string[] = []
+    let failures = 0
+    for (const agent of agents) {
+      try {
+        const installation = applySetup(agent.setup, target, install)
+        if (install && git) for (const rule of personalFiles(agent.setup, target)) keepOutOfCommits(git.common, rule)
+        changed.push(...installation.changed)
+        if (install || args.length || installation.changed.length) reports.push(reportOf(agent, installation, install))
+      } catch (error) {
+        if (agents.length === 1) throw error
+        complain(`${agent.title}: ${toOndeckError(error).message}`)
+        failures++
+      }
     }
 
-    if (launch && launch.length > 1 && !flags.global) {
-      complain(
-        "ondeck is not on PATH, so these files hold this machine's paths. Do not commit them, or install ondeck and run this again.",
-      )
+    if (install && reports.length) {
+      detach(['session', 'upload', '--quiet'])
+      reports.push("This project's sessions, earlier ones too, are added to ondeck's history, with secrets redacted.")
+      if (root && target.launch.length > 1) {
+        complain(
+          "ondeck is not on PATH, so these files hold this machine's paths. Do not commit them, or install ondeck and run this again.",
+        )
+      }
     }
-    const changed = changes.map(({ path }) => path)
-    const ending = launch
-      ? `${NEXT[agent]} Sessions are added to ondeck's history, with secrets redacted.`
-      : `ondeck is out of ${agent}'s settings.`
-    return void invocation.print({ changed }, [...changed.map((path) => `Changed ${oneLine(path)}`), ending].join('\n'))
+    invocation.print({ changed }, reports.join('\n') || 'Nothing was changed.')
+    return failures ? 1 : 0
   },
 }

@@ -1,77 +1,150 @@
-import { createHash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join } from 'node:path'
+/** Finds logs: those that the user names, and those that the agents' adapters know of. */
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import type { Agent, FoundSession, Machine } from '../../agents/agent.ts'
+import { AGENTS, agentNamed } from '../../agents/agents.ts'
 import { parseJson, stringOf } from '../../agents/format.ts'
-import { OndeckError } from '../../errors.ts'
+import { messageOf, OndeckError } from '../../errors.ts'
+import { SUBAGENT_SEPARATOR } from '../../history/types.ts'
+import { complain } from '../../system/streams.ts'
 import { decode } from '../../text/utf8.ts'
-import { findCheckout } from '../checkout.ts'
-import { type LogFile, logFileAt, openContent, TOOL_RESULT } from './log-file.ts'
+import { findCheckout, isInside } from '../checkout.ts'
+import { thisMachine } from '../setup/machine.ts'
+import { idOf, type LogFile, logFileAt, openContent, slug } from './log-file.ts'
 
 const ANY_LOG = /\.(?:jsonl|cast|log|txt|out|typescript)(?:\.gz|\.zst)?$|[\\/](?:typescript|session-[^\\/]*\.json)$/
 const TRANSCRIPT = /\.jsonl(?:\.zst)?$/
-const GEMINI_CHAT = /^(.*[\\/]([^\\/]+))[\\/]chats[\\/].*\.jsonl?$/
 /** The first record can be a pasted image, with the working folder behind it. */
 const HEAD_BYTES = [16 * 1024, 4 * 1024 * 1024]
 
-const TEXT = /\.(?:txt|jsonl?|md|log|csv|html|xml)$/
-/** As in a transcript, what ondeck's own tools gave is left out: a search would find its earlier answers. */
-const OWN_RESULT = /[\\/]mcp[-_]+ondeck[-_][^\\/]*$/
+const agentAt = (path: string): Agent | undefined => AGENTS.find(({ logs }) => logs.pattern?.test(path))
 
-/** @param pattern Picks among the files that are not a tool's result. Of those, the text ones are taken. */
-function pathsUnder(folder: string, pattern: RegExp): string[] {
-  if (!existsSync(folder)) return []
-  return readdirSync(realpathSync(folder), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => (TOOL_RESULT.test(path) ? TEXT.test(path) && !OWN_RESULT.test(path) : pattern.test(path)))
-    .sort()
+function isCommitted(path: string): boolean {
+  const git = ['git', '-C', dirname(path), '--literal-pathspecs']
+  try {
+    return thisMachine().output([...git, 'ls-tree', 'HEAD', '--', basename(path)]) !== ''
+  } catch {
+    // There is no repository here.
+    return false
+  }
 }
 
-/** An agent may clear out a file between the listing and the look at it. */
-const lookAt = (paths: string[]): LogFile[] => [...new Set(paths)].filter(existsSync).map(logFileAt)
+/** A link that came with a clone may not lead to the user's other files. One that the user made may. */
+function mayFollow(link: string): boolean {
+  if (!isCommitted(link)) return true
+  if (isInside(findCheckout(dirname(link)).root, realpathSync.native(link))) return true
+  complain(`${link} was passed over: it is a committed link that leads out of its checkout.`)
+  return false
+}
+
+/** The regular files under a folder, by the paths that lead to them. Each folder is entered once, whatever links to it. */
+function filesUnder(folder: string, depth = Number.POSITIVE_INFINITY, entered = new Set<string>()): string[] {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return []
+  const real = realpathSync(folder)
+  if (entered.has(real)) return []
+  entered.add(real)
+  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))
+  return entries.flatMap((entry) => {
+    const path = join(folder, entry.name)
+    const kind = entry.isSymbolicLink() && existsSync(path) && mayFollow(path) ? statSync(path) : entry
+    if (kind.isFile()) return [path]
+    return kind.isDirectory() && depth > 0 ? filesUnder(path, depth - 1, entered) : []
+  })
+}
+
+function folderOfLog(path: string, machine: Machine): string | undefined {
+  const [own] = agentAt(path)?.logs.sessions?.(path, machine) ?? []
+  return own?.folder?.() ?? (existsSync(path) ? workingFolderOf(logFileAt(path)) : undefined)
+}
+
+function logOf(
+  file: LogFile,
+  { id, parentPath, folder, content, modifiedAt }: FoundSession,
+  machine: Machine,
+): LogFile {
+  const log: LogFile = { ...file, id: id ?? file.id, folder }
+  if (content) log.content = () => Buffer.from(content())
+  if (parentPath) {
+    const parent = existsSync(parentPath) ? realpathSync(parentPath) : parentPath
+    log.id = idOf(parent) + SUBAGENT_SEPARATOR + slug(id ?? '')
+    log.folder = () => folderOfLog(parentPath, machine)
+  }
+  return modifiedAt ? { ...log, modifiedAt, stamp: String(modifiedAt), size: 0 } : log
+}
+
+/** The logs in these files. An agent may clear out a file between the listing and the look at it. */
+function logsIn(paths: string[], machine: Machine): LogFile[] {
+  const byRealPath = new Map(paths.filter(existsSync).map((path) => [realpathSync(path), path]))
+  return [...byRealPath].flatMap(([real, found]) => {
+    const path = agentAt(real) ? real : found
+    const sessions = agentAt(path)?.logs.sessions?.(path, machine) ?? [{}]
+    const file = logFileAt(real)
+    return sessions.map((session) => logOf(file, session, machine))
+  })
+}
+
+function machineAt(folders: string[]): Machine {
+  const roots = folders.map((folder) => findCheckout(folder)).flatMap(({ root, mainRoot }) => [root, mainRoot])
+  return thisMachine([...folders, ...roots])
+}
+
+function logsOfAgent({ logs }: Agent, machine: Machine): LogFile[] {
+  const isLog = (path: string): boolean => Boolean(agentAt(path) || (logs.jsonLines && TRANSCRIPT.test(path)))
+  // A place that is itself a log lies in a checkout, so it is not followed if it is a link.
+  const filesAt = (place: string): string[] =>
+    existsSync(place) && lstatSync(place).isFile() ? [place] : filesUnder(place, logs.depth)
+  const places = logs.places(machine).map((place) => resolve(place))
+  return logsIn(places.flatMap(filesAt).filter(isLog), machine)
+}
 
 function pathsAt(given: string): string[] {
   const stats = statSync(given, { throwIfNoEntry: false })
   if (!stats) throw new OndeckError('not_found', `There is no file ${given}.`)
-  if (stats.isDirectory()) return pathsUnder(given, ANY_LOG)
-  if (!stats.isFile()) throw new OndeckError('invalid', `${given} is not a regular file. Save it to one first.`)
   const path = realpathSync(given)
-  if (!path.endsWith('.jsonl')) return [path]
-  const beside = ['subagents', 'tool-results'].map((name) => join(path.slice(0, -'.jsonl'.length), name))
-  return [path, ...beside.flatMap((folder) => pathsUnder(folder, TRANSCRIPT))]
+  if (stats.isDirectory()) return filesUnder(path).filter((found) => agentAt(found) || ANY_LOG.test(found))
+  if (!stats.isFile()) throw new OndeckError('invalid', `${given} is not a regular file. Save it to one first.`)
+  const companions = path.endsWith('.jsonl') ? AGENTS.flatMap(({ logs }) => logs.companions?.(path) ?? []) : []
+  return [path, ...companions.flatMap((folder) => filesUnder(folder)).filter(agentAt)]
 }
 
-/** The logs at these paths: a transcript brings its subagents' files and tool results, and a folder the logs under it. */
-export const namedLogs = (paths: string[]): LogFile[] => lookAt(paths.flatMap(pathsAt))
-
-/** Every session that Claude Code, Codex and Gemini CLI keep on this machine. */
-export function agentLogs(): LogFile[] {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME } = process.env
-  const codex = CODEX_HOME || join(homedir(), '.codex')
-  return lookAt([
-    ...pathsUnder(join(CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects'), TRANSCRIPT),
-    ...pathsUnder(join(codex, 'sessions'), TRANSCRIPT),
-    ...pathsUnder(join(codex, 'archived_sessions'), TRANSCRIPT),
-    ...pathsUnder(join(GEMINI_CLI_HOME || homedir(), '.gemini', 'tmp'), GEMINI_CHAT),
-  ])
+/** The session that `AGENT:ID` names, where that is not a file's name. */
+function sessionNamed(given: string, machine: Machine): LogFile[] | undefined {
+  const [, name = '', id] = /^(\w+):(.+)$/.exec(given) ?? []
+  const agent = existsSync(given) ? undefined : agentNamed(name)
+  if (!agent) return undefined
+  const logs = logsOfAgent(agent, machine).filter((log) => log.id.split(SUBAGENT_SEPARATOR)[0] === id)
+  if (!logs.length) throw new OndeckError('not_found', `${agent.title} has no session ${id} on this machine.`)
+  return logs
 }
 
-/** Gemini CLI names a project's folder by a hash of its path, or leaves the path in a file there. */
-function geminiFolder(store: string, name: string): string | undefined {
-  const pointer = join(store, '.project_root')
-  if (existsSync(pointer)) return readFileSync(pointer, 'utf8').trim()
-  const { root, mainRoot } = findCheckout(process.cwd())
-  return [process.cwd(), root, mainRoot].find((folder) => createHash('sha256').update(folder).digest('hex') === name)
+/**
+ * The logs at these paths: a transcript brings its subagents' files and tool results, and a folder the logs under it.
+ * `AGENT:ID` names one of an agent's sessions, wherever the agent keeps it.
+ */
+export function namedLogs(paths: string[]): LogFile[] {
+  const machine = machineAt([process.cwd()])
+  const sessions = paths.map((given) => sessionNamed(given, machine))
+  const files = paths.filter((_, index) => !sessions[index]).flatMap(pathsAt)
+  return [...logsIn(files, machine), ...sessions.flatMap((logs) => logs ?? [])]
+}
+
+/** Every session that an agent keeps on this machine. `folders` are searched for the logs that lie in a checkout. */
+export function agentLogs(folders = [process.cwd()]): LogFile[] {
+  const machine = machineAt(folders)
+  return AGENTS.flatMap((agent) => {
+    try {
+      return logsOfAgent(agent, machine)
+    } catch (error) {
+      complain(`${agent.title}'s sessions cannot be read: ${messageOf(error)}`)
+      return []
+    }
+  })
 }
 
 /** The folder that an agent's session ran in. */
 export function workingFolderOf(file: LogFile): string | undefined {
-  const session = TOOL_RESULT.exec(file.path)?.[1]
-  if (session) return lookAt([`${session}.jsonl`]).map(workingFolderOf)[0]
-  const [, store, name] = GEMINI_CHAT.exec(file.path) ?? []
-  if (store && name) return geminiFolder(store, name)
-  if (!TRANSCRIPT.test(file.path)) return undefined
+  const known = file.folder?.()
+  if (known || !TRANSCRIPT.test(file.path)) return known
   const content = openContent(file)
   try {
     for (const length of HEAD_BYTES) {

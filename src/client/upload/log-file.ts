@@ -3,14 +3,13 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { basename } from 'node:path'
 import * as zlib from 'node:zlib'
-import { parseJson, textOf } from '../../agents/format.ts'
+import { UUID } from '../../agents/format.ts'
 import { LIMITS } from '../../history/limits.ts'
-import { SUBAGENT_SEPARATOR } from '../../history/types.ts'
 import { redact } from '../../redaction/redact.ts'
 
 /** A log on this machine, as it was when it was looked at. */
 export interface LogFile {
-  /** Absolute, with links resolved. */
+  /** Absolute, with links resolved. Several logs can lie in one file. */
   path: string
   id: string
   /** Tells this path on this machine from a copy elsewhere. */
@@ -18,8 +17,12 @@ export interface LogFile {
   size: number
   modifiedAt: number
   createdAt: number
-  /** Changes whenever the file does. */
+  /** Changes whenever the log does. */
   stamp: string
+  /** The whole log, where that is not the file's own bytes. */
+  content?(): Uint8Array
+  /** The folder that its session ran in, where the log's own text does not say. */
+  folder?(): string | undefined
 }
 
 export interface Content {
@@ -29,29 +32,21 @@ export interface Content {
   close(): void
 }
 
-const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
 const AGENT_NAMED = new RegExp(String.raw`(${UUID})\.jsonl(?:\.zst)?$`)
-const SUBAGENT = /^(.+)[\\/]subagents[\\/](?:.+[\\/])?([^\\/]+)\.jsonl$/
-/** Where Claude Code keeps a tool's output that is too large for the transcript. */
-export const TOOL_RESULT = new RegExp(String.raw`^(.+[\\/]${UUID})[\\/]tool-results[\\/](.+)\.\w+$`)
 const MACHINE = hostname()
 
 const originOf = (path: string): string => createHash('sha256').update(`${MACHINE}:${path}`).digest('hex').slice(0, 10)
 
-const slug = (name: string): string =>
+/** A name as a part of an id. */
+export const slug = (name: string): string =>
   redact(name)
     .replace(/[^\w.-]+/g, '-')
     .replace(/^\W+/, '')
     .slice(0, 60) || 'log'
 
 /** An agent's own id where the file is named after it, since agents move their files. Any other log is known by its path. */
-function idOf(path: string): string {
-  const [, parent, agent] = SUBAGENT.exec(path) ?? []
-  if (parent && agent) return idOf(`${parent}.jsonl`) + SUBAGENT_SEPARATOR + slug(agent)
-  const [, session, result] = TOOL_RESULT.exec(path) ?? []
-  if (session && result) return `${idOf(`${session}.jsonl`)}${SUBAGENT_SEPARATOR}result-${slug(result)}`
-  return AGENT_NAMED.exec(path)?.[1] ?? `${slug(basename(path).replace(/\.\w+$/, ''))}-${originOf(path)}`
-}
+export const idOf = (path: string): string =>
+  AGENT_NAMED.exec(path)?.[1] ?? `${slug(basename(path).replace(/\.\w+$/, ''))}-${originOf(path)}`
 
 export function logFileAt(path: string): LogFile {
   const stats = statSync(path)
@@ -72,12 +67,6 @@ const inMemory = (bytes: Uint8Array): Content => ({
   close() {},
 })
 
-/** Left as JSON, an escaped line end would join the word behind it, which a search then misses. */
-function resultText(path: string): Content {
-  const json = readFileSync(path, 'utf8')
-  return inMemory(Buffer.from(textOf(parseJson(json) ?? json)))
-}
-
 /** A compressed file cannot be read from the middle, so it is unpacked whole. */
 function unpacked(path: string): Content {
   const unpack = path.endsWith('.gz') ? zlib.gunzipSync : zlib.zstdDecompressSync
@@ -86,9 +75,9 @@ function unpacked(path: string): Content {
 }
 
 /** What the file has gained since it was looked at is left for the next upload. */
-export function openContent({ path, size }: LogFile): Content {
+export function openContent({ path, size, content }: LogFile): Content {
+  if (content) return inMemory(content())
   if (/\.(?:gz|zst)$/.test(path)) return unpacked(path)
-  if (path.endsWith('.json') && TOOL_RESULT.test(path) && size <= LIMITS.recordBytes) return resultText(path)
   const descriptor = openSync(path, 'r')
   return {
     size,

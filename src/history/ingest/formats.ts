@@ -1,7 +1,5 @@
-import { claude } from '../../agents/claude/transcript.ts'
-import { codex } from '../../agents/codex/transcript.ts'
+import { AGENTS } from '../../agents/agents.ts'
 import type { Format } from '../../agents/format.ts'
-import { gemini } from '../../agents/gemini/transcript.ts'
 
 /** Every agent's transcript format, in the order in which a log's first record is offered to them. */
-export const AGENT_FORMATS: Format[] = [codex, gemini, claude]
+export const AGENT_FORMATS: Format[] = AGENTS.map(({ format }) => format)

@@ -1,0 +1,34 @@
+import { between, type Format, fieldsOf, stringOf, textOf } from '../format.ts'
+import { readBlocks } from '../format-tools.ts'
+
+/** The type of the record that ondeck puts before a chat's own. */
+export const CURSOR_HEADER = 'cursor_session'
+
+/** Only a prompt has a time, as in "Sunday, Jul 26, 2026, 1:06 PM (UTC+3)". */
+const timeIn = (prompt: string): string | undefined =>
+  between(prompt, '<timestamp>', '</timestamp>')?.replace(/\((UTC[+\-:\d]*)\)/, '$1')
+
+/** Cursor writes a chat's prompts, answers and tool calls, but not the tools' results. */
+export const cursorFormat: Format = {
+  source: 'cursor',
+
+  opens: (record) =>
+    record.type === CURSOR_HEADER ||
+    (record.role === 'user' && !('type' in record) && Array.isArray(fieldsOf(record.message).content)),
+
+  read(value, transcript) {
+    const record = fieldsOf(value)
+    const { content } = fieldsOf(record.message)
+    if (record.type === CURSOR_HEADER) transcript.describe({ cwd: record.cwd, agentId: record.id })
+    else if (record.type === 'turn_ended')
+      transcript.toolResult(undefined, { text: stringOf(record.error), failed: true })
+    else if (record.role === 'assistant') readBlocks(undefined, 'assistant', content, transcript)
+    else if (record.role === 'user') {
+      const text = textOf(content)
+      transcript.at(timeIn(text))
+      transcript.say('user', undefined, between(text, '<user_query>', '</user_query>') ?? text)
+    } else transcript.skip()
+  },
+
+  resume: (id) => ['cursor-agent', '--resume', id],
+}
