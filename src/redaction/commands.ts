@@ -14,7 +14,7 @@ const ARGUMENTS = raw`(?=[ \t])${IN_COMMAND}{0,400}?[ \t]`
 const FLAGS = raw`(?: -\S{1,40}){0,6}`
 const GAP = raw`\s{1,16}`
 const NETRC_LOGIN = raw`login${GAP}(?!(?:and|or)\s)\S{1,128}`
-const STARTS_COMMAND = raw`(?<![\w.-]|lib/|name )`
+const STARTS_COMMAND = raw`(?<![\w-]|lib/)`
 
 /**
  * @param leads The command's first word, or several, separated by spaces.
@@ -38,8 +38,7 @@ const PASSWORD_FLAGS = {
   '-k': 'openssl',
 }
 
-const STORES = raw`(?: (?:set|put|create|add|update)|:set|-secret|-secret-value|-parameter)\b`
-const STORE_COMMANDS = 'secret secrets create put update'
+const STORES = raw`(?: (?:set|put|create|add|update)|:set|(?<=-parameter))\b`
 const VALUE_FLAGS = either(words('--body -b --value --data --from-literal --plaintext'))
 
 /** A command that reads a secret from its input. */
@@ -84,7 +83,7 @@ const STORED_PAIRS: Rule = {
 /** Secrets that are known by their place in a command, a statement or a file's line. */
 export const COMMANDS: Rule[] = [
   ...Object.entries(PASSWORD_FLAGS).map(([flag, programs]) => command(programs, `${ARGUMENTS}${flag} `)),
-  command('mysql mariadb', `[a-z-]{0,8}${ARGUMENTS}-p`),
+  command('mysql mariadb', `(?<!name \\w+)[a-z-]{0,8}${ARGUMENTS}-p`),
   command('7z 7za unrar', `${ARGUMENTS}-p`),
   command('sshpass', '(?: -v)? -p ?'),
   command(
@@ -98,14 +97,15 @@ export const COMMANDS: Rule[] = [
   command('add_user change_password', raw` \S{1,64} `, BY_LOOK),
   command('AUTH', raw` (?:[a-z]{1,32} )?`, BY_LOOK),
   command('ConvertTo-SecureString', ' (?:-AsPlainText |-Force |-String ){0,3}', QUOTED, 'i'),
-  command(STORE_COMMANDS, `${STORES}${ARGUMENTS}${VALUE_FLAGS}[ =](?!${QUOTE}?[\\w.-]+=[^=])`),
-  command('secret secrets', raw`(?: set|(?<=--secret)) [\w.:/"-]{1,80} `, BY_LOOK),
+  command('secret secrets put-parameter', `${STORES}${ARGUMENTS}${VALUE_FLAGS}[ =](?!${QUOTE}?[\\w.-]+=[^=])`),
+  command('secret secrets user-secrets', raw` set [\w.:/"-]{1,80} `, BY_LOOK),
   command('login', raw`(?:\(${QUOTE}[\w.@+-]{1,64}${QUOTE}, ?|(?<=vault login) )`, BY_LOOK),
   command('IDENTIFIED', raw`(?: (?:WITH|VIA) '?\w{1,40}'?)? (?:BY|AS|USING)(?: PASSWORD)? `),
   command('identified', raw`(?: with \w{1,40})? by (?=')|(?<=user \S{1,80} identified) by `),
   command('password', raw` for \S{1,128} ?= ?(?:password\()?`, QUOTED, 'i'),
   command('machine', raw`${GAP}(?:\S{1,128}${GAP}${NETRC_LOGIN}|[\w-]{1,64}\.\S{1,128})${GAP}password${GAP}`),
   command('login', raw`(?<=(?:^|\n)default${GAP}login)${GAP}\S{1,128}${GAP}password${GAP}`),
+  command('--secret', raw`(?<=set --secret) \S{1,80} `),
   PIPE,
   HERE,
   STORED_PAIRS,

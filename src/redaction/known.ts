@@ -1,6 +1,5 @@
 import { MARKER } from '../text/marker.ts'
-import { either, type Span } from './rule.ts'
-import type { Finder } from './spans.ts'
+import { either, type Finder, type Span } from './rule.ts'
 
 /** Values are looked up by this many characters from their start, and none may be shorter. */
 export const KNOWN_CHARS = 6

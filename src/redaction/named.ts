@@ -25,6 +25,7 @@ interface Form {
 
 const { anything, word, longWord, mixed, generated, never } = LOOK
 const looks = (quoted: Look, bare: Look, isText = false): Needs => ({ quoted, bare, isText })
+const inProse = (look: Look, bare = look): Needs => ({ quoted: look, bare, isProse: true })
 const GENERATED = looks(generated, generated)
 const behind = (source: string): RegExp => sticky(`(?<=${source})`, 'i')
 
@@ -33,12 +34,12 @@ const SPACE = raw`[ \t]{0,120}`
 const CLOSE = raw`(?:${QUOTE}|\*\*|\[\w{0,8}\]|[\])]){0,3}`
 const CLOSERS = '"\'`\\&*[])'
 const TYPE = raw`(?:\??: ?[\w&.[][\w&.<>[\]?|' ]{0,40}?| (?:string|(?:AS )?(?:String|N?VARCHAR\(\d+\))))`
-const EQUALS = raw`(?:[:?]?=|=>|<-)`
+const EQUALS = raw`(?:=>|[:?]?=|<-)`
 const NEW_LINE = raw`\r?\n[ \t]{0,64}`
 /** The member that holds the value where another holds the name. */
 const VALUE_MEMBER = raw`(?:\b(?:Parameter|Option|Secret)?value|\bdefault)${CLOSE} {0,40}[:=] {0,4}|<(?:value|string)>`
 /** Other members, up to the end of the object or the next name. */
-const MEMBERS = raw`(?:(?!\b(?:name|key)\W{0,3}[:=>]|\n[ \t]*-|\n\n|/>|valueFrom)[^}]){0,240}?`
+const MEMBERS = raw`(?:(?!(?<!/)\b(?:name|key)\W{0,3}[:=>]|\n[ \t]*-|\n\n|/>|valueFrom)[^}]){0,240}?`
 
 const IS = words('is was are ist lautet es est é è era to: är er jest это 是 为 は 는')
 const ADVERBS = words('now still currently just actually always be been set changed reset updated to')
@@ -136,13 +137,13 @@ const FORMS: Form[] = [
   {
     opens: `${CLOSERS} :是为は는`,
     between: sticky(raw`${CLOSE}${ABOUT}(?:${LINK}|: | = )(?:\*\*)?`),
-    needs: { certain: looks(longWord, longWord), likely: looks(mixed, mixed), possible: GENERATED },
+    needs: { certain: inProse(longWord), likely: inProse(mixed), possible: GENERATED },
   },
   {
     opens: `${CLOSERS} `,
     before: behind(raw`\b(?:set|reset|changed?|updated?|rotated?) (?:[\w'-]{1,20} ){0,3}\x60?`),
     between: sticky(raw`${CLOSE}${ABOUT} to `),
-    needs: { certain: looks(longWord, mixed), likely: GENERATED, possible: GENERATED },
+    needs: { certain: inProse(longWord, mixed), likely: GENERATED, possible: GENERATED },
   },
   // credentials: user / VALUE
   {
@@ -163,18 +164,21 @@ const FORMS: Form[] = [
   {
     opens: `${CLOSERS} `,
     between: sticky(`${CLOSE} `),
-    needs: { certain: looks(mixed, mixed), likely: GENERATED, possible: GENERATED },
+    needs: { certain: inProse(mixed), likely: GENERATED, possible: GENERATED },
   },
 ]
 
+const NAMES = [...PASSWORD_WORDS, ...SHORT_PASSWORD_WORDS, ...TOKEN_WORDS, ...KEY_WORDS, ...VARIABLE_ENDINGS]
+const STEMS = words('pass secret token key auth cred')
+const STEM = new RegExp(either(STEMS))
 const NAME_CHARS = 64
 const OPENERS = new Set(FORMS.flatMap(({ opens }) => [...opens]))
 const NAME_START = sticky(raw`(?<=([\w.-]{0,${NAME_CHARS}}))`)
 /** A name of two words, such as `API key`. */
 const QUALIFIER = sticky(raw`(?=key|token)(?<=\b(${either(SECRET_QUALIFIERS)} ))`, 'i')
 const NAME_END = sticky(raw`(?:[\w-]|\.\w){0,${NAME_CHARS}}`)
-/** A test runner's verdict. */
-const VERDICT = sticky(raw`PASS(?:[: \t|]+[^=\s"'])`)
+/** A test runner's verdict, and a note about a part of the work. */
+const LABEL = sticky(raw`PASS[: \t|]{1,40}[^=\s"']|Auth\*{0,2}:\*{0,2} `)
 const ASSIGNED_TEXT = looks(anything, anything, true)
 /** The value stands first: {"value": "VALUE", "name": "NAME"}. */
 const VALUE_FIRST = sticky(
@@ -204,14 +208,16 @@ function valueSecrets(text: string, [start, end]: Span, secrecy: Secrecy, spans:
 
 /** Finds a value by the name near it, in any syntax. */
 export const NAMED: Rule = {
-  leads: [...PASSWORD_WORDS, ...SHORT_PASSWORD_WORDS, ...TOKEN_WORDS, ...KEY_WORDS, ...VARIABLE_ENDINGS],
+  // `pass` finds `password` too.
+  leads: NAMES.filter((name) => name.includes(' ') || !STEM.test(name)).concat(STEMS),
   find(text, at, spans, lead) {
     const end = endOf(NAME_END, text, at + lead.length)
     if (!OPENERS.has(text[end] ?? '')) return end
     const start = nameStart(text, at)
     const name = text.slice(start, end)
-    const secrecy = secrecyOf(name)
-    if (!secrecy || matchesAt(VERDICT, text, start)) return end
+    const usual = secrecyOf(name)
+    if (!usual) return end
+    const secrecy = usual === 'likely' && matchesAt(LABEL, text, start) ? 'possible' : usual
 
     if (
       secrecy === 'certain' &&

@@ -38,7 +38,8 @@ function secrecyOfLast(parts: string[], isVariable: boolean): Secrecy | undefine
   if (PUBLIC_QUALIFIERS.includes(qualifier)) return undefined
   if (SHORT_PASSWORD_WORDS.includes(word)) return qualifier ? 'certain' : 'likely'
   if (SECRET_QUALIFIERS.includes(qualifier) && (word === 'key' || word === 'token')) return 'certain'
-  if (word.endsWith('token') && isVariable && parts.join('') !== 'token') return 'certain'
+  // `GITHUB_TOKEN` and `MYSQLPASS`, but not `TOKEN` or `BYPASS`.
+  if (isVariable && /(?:.token|.{4}pass)$/.test(parts.join(''))) return 'certain'
   if (TOKEN_WORDS.includes(word) || word.endsWith('token')) return 'likely'
   if (KEY_WORDS.includes(word)) return isVariable ? 'likely' : 'possible'
   return isVariable && qualifier && VARIABLE_ENDINGS.includes(`_${word.toUpperCase()}`) ? 'likely' : undefined

@@ -1,26 +1,49 @@
 const encoder = new TextEncoder()
+const SPACE = 0x20
+/** The survey reads this far beyond a text's end. */
+const PADDING = 4
+
+/** The same bytes, to be read singly or four at a time. */
+export interface Outline {
+  outline: Uint8Array
+  view: DataView
+}
+
+function allocate(bytes: number): Outline {
+  const buffer = new ArrayBuffer(bytes)
+  return { outline: new Uint8Array(buffer), view: new DataView(buffer) }
+}
+
 /** Serves every text of an ordinary size, so that a call allocates nothing. */
-const SHARED = new Uint8Array(3 * 64 * 1024)
+const SHARED = allocate(256 * 1024)
 
 /**
  * One byte for each UTF-16 index of a text: an ASCII character as it is, and any other as 128 plus its lowest six
- * bits. The loops that see every character read these several times faster than they read a string. The result is
- * valid until the next call, and may be longer than the text.
+ * bits. Bytes are read several times faster than a string. They are valid until the next call.
  */
-export function outlineOf(text: string): Uint8Array {
-  const bytes = 3 * text.length <= SHARED.length ? SHARED : new Uint8Array(3 * text.length)
-  const { written } = encoder.encodeInto(text, bytes)
-  // Once as many bytes are left as characters, the rest is ASCII and is moved at once.
+export function outlineOf(text: string): Outline {
+  const room = 3 * text.length + PADDING
+  const result = room <= SHARED.outline.length ? SHARED : allocate(room)
+  const { outline, view } = result
+  const { written } = encoder.encodeInto(text, outline)
   let from = 0
   let to = 0
+  // Once as many bytes are left as characters, the rest is ASCII and is moved at once.
   while (written - from > text.length - to) {
-    const byte = bytes[from] as number
-    const length = byte < 128 ? 1 : Math.clz32(~(byte << 24))
+    const four = view.getInt32(from)
+    if ((four & 0x80808080) === 0) {
+      view.setInt32(to, four)
+      from += 4
+      to += 4
+      continue
+    }
+    const length = Math.max(1, Math.clz32(~four))
     from += length
-    const last = bytes[from - 1] as number
-    if (length === 4) bytes[to++] = last
-    bytes[to++] = last
+    const last = outline[from - 1] as number
+    if (length === 4) outline[to++] = last
+    outline[to++] = last
   }
-  if (from > to) bytes.copyWithin(to, from, written)
-  return bytes
+  if (from > to) outline.copyWithin(to, from, written)
+  view.setInt32(text.length, SPACE * 0x01010101)
+  return result
 }

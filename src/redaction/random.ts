@@ -2,13 +2,13 @@ import { either, endOf, lineBefore, matchesAt, raw, type Span, sticky } from './
 import { ID_PREFIXES } from './vocabulary.ts'
 
 /** A shorter string cannot be told from a name. */
-const RANDOM_CHARS = 20
+export const RANDOM_CHARS = 20
 /** A string's start is enough to judge it by. */
 const JUDGED_CHARS = 256
 
 const [LOWER, UPPER, DIGIT, SIGN] = [1, 2, 3, 4]
 /** The class of each character of base64 and base64url, and 0 for any other. */
-const CLASSES = new Uint8Array(256).fill(LOWER, 0x61, 0x7b).fill(UPPER, 0x41, 0x5b).fill(DIGIT, 0x30, 0x3a)
+export const CLASSES = new Uint8Array(256).fill(LOWER, 0x61, 0x7b).fill(UPPER, 0x41, 0x5b).fill(DIGIT, 0x30, 0x3a)
 for (const sign of '+/_-') CLASSES[sign.charCodeAt(0)] = SIGN
 
 /** Roughly how many of 1,000 letters in English words and names are a, b, c and so on. */
@@ -50,7 +50,7 @@ function randomness(text: string, start: number, end: number): number {
 
 function scoresAsRandom(text: string, start: number, end: number): boolean {
   const length = Math.min(end - start, JUDGED_CHARS)
-  return randomness(text, start, start + length) >= 3 + length / 5
+  return randomness(text, start, start + length) >= 3 + length / 8
 }
 
 export const looksRandom = (value: string): boolean => scoresAsRandom(value, 0, value.length)
@@ -62,7 +62,7 @@ const PUBLIC_PARTS =
 const PUBLIC_START = new RegExp(raw`^(?:${either(ID_PREFIXES)}[_-]|sha\d+-|_+[ZR][A-Z\d]|[A-Z]{1,6}_[kl][wA])`)
 /** What stands before an id, a checksum, a public key or embedded data. */
 const PUBLIC_LABEL = new RegExp(
-  raw`(?:(?:(?:\b|_)(?:id|ID)|Id|[Hh]ash|[Cc]hecksum|[Dd]igest|integrity|[Ee][Tt]ag|[Cc]ursor|(?:sha|SHA|md|MD)\d+|h1)` +
+  raw`(?:(?:(?:\b|_)(?:id|ID)|Id|[Hh]ash|[Cc]hecksum|[Dd]igest|integrity|[?&]list|[Ee][Tt]ag|[Cc]ursor|(?:sha|SHA|md|MD)\d+|h1)` +
     raw`[\\"'\x60 ]{0,3}[:= ][\\"'\x60 ]{0,4}|base64,|(?:ssh-|ecdsa-sha2-)\w+ |--resume[ =]|@)$`,
 )
 const PATH = /^(?:\/\/|\/?(?:[a-z][a-z_-]{2,}|Users|\d{2,5})\/)/
@@ -79,9 +79,9 @@ const NEXT_LINE = sticky(raw`(?:\r?\n|\\n)[ \t]{0,32}(?:[A-Za-z\d+/]{60,}=*|[A-Z
 
 /** Where the secret in a run of token characters starts, or -1 if it holds none. */
 function secretStart(text: string, start: number, end: number): number {
+  // Nearly every long run is a name or a path, and its end is enough to show that.
+  if (randomness(text, end - RANDOM_CHARS, end) < -3 && end - start < FULL_LINE_CHARS) return -1
   const run = text.slice(start, Math.min(end, start + JUDGED_CHARS))
-  // Nearly every long run is a name or a path in one case, and this spares it the rest.
-  if (!/\d|[a-z][A-Z]/.test(run)) return -1
   const isPath = PATH.test(run) || (text[start - 1] === '.' && /^[a-z]{2,}\//.test(run))
   const lead = (isPath ? KEYED_PATH : VENDOR_PREFIX).exec(run)
   if (isPath && !lead) return -1
@@ -106,30 +106,21 @@ function wrappedEnd(text: string, lineEnd: number): number {
  *
  * @param found What the rules found, in order. A token keeps the prefix that a rule has left to it.
  */
-export function randomSpans(text: string, outline: Uint8Array, found: Span[]): Span[] {
+export function randomSpans(text: string, runs: Span[], found: Span[]): Span[] {
   const spans: Span[] = []
   let next = 0
-  // Reading backwards from the end of the shortest possible run passes over most characters.
-  for (let start = 0; start + RANDOM_CHARS <= text.length; ) {
-    let end = start + RANDOM_CHARS
-    let at = end - 1
-    while (at >= start && CLASSES[outline[at] as number]) at--
-    if (at >= start) {
-      start = at + 1
-      continue
-    }
-    while (end < text.length && CLASSES[outline[end] as number]) end++
+  let readUpTo = 0
+  for (const [runStart, end] of runs) {
+    if (runStart < readUpTo) continue
     // The letter of an escaped line end belongs to no word.
-    if (text[start - 1] === '\\') start++
+    const start = text[runStart - 1] === '\\' ? runStart + 1 : runStart
     while ((found[next]?.[1] ?? Infinity) <= start) next++
     const unclaimedEnd = Math.min(end, found[next]?.[0] ?? end)
     const secret = unclaimedEnd - start >= RANDOM_CHARS ? secretStart(text, start, unclaimedEnd) : -1
-    if (secret >= 0) {
-      const blockEnd = endOf(PUBLIC_BLOCK, text, start)
-      if (end - start >= FULL_LINE_CHARS) end = Math.max(blockEnd, wrappedEnd(text, end))
-      if (blockEnd < 0) spans.push([secret, end])
-    }
-    start = end + 1
+    if (secret < 0) continue
+    const blockEnd = endOf(PUBLIC_BLOCK, text, start)
+    readUpTo = Math.max(blockEnd, end - start >= FULL_LINE_CHARS ? wrappedEnd(text, end) : end)
+    if (blockEnd < 0) spans.push([secret, readUpTo])
   }
   return spans
 }

@@ -4,8 +4,8 @@ import { oneLine } from '../text/terminal.ts'
 import { characterStart } from '../text/utf8.ts'
 import { knownFinder } from './known.ts'
 import { isSecretName } from './names.ts'
-import type { Span } from './rule.ts'
-import { aroundMarkers, type Finder, secretSpans } from './spans.ts'
+import type { Finder, Span } from './rule.ts'
+import { aroundMarkers, secretSpans, surveyOf } from './spans.ts'
 
 /** Replaces each secret by a marker. Everything else stays, escape codes included. */
 export type Redact = (text: string) => string
@@ -48,8 +48,7 @@ function flattenIfSecret(line: string, find: Finder): string {
   return find(seen).length ? seen : line
 }
 
-function redactWith(text: string, find: Finder): string {
-  if (!steers(text)) return replace(text, find(text))
+function redactTerminalOutput(text: string, find: Finder): string {
   const flattened = text
     .replace(STRING_ESCAPES, (sequence) => sequence.slice(0, 2) + replace(sequence.slice(2), find(sequence.slice(2))))
     .split('\n')
@@ -58,20 +57,32 @@ function redactWith(text: string, find: Finder): string {
   return replace(flattened, spansThroughEscapes(flattened, find))
 }
 
+function redactAroundMarkers(text: string): string {
+  const hits = aroundMarkers(text, CONTEXT_CHARS).flatMap(([from, to]) =>
+    surveyOf(text.slice(from, to)).hits.map((hit) => ({ ...hit, at: from + hit.at })),
+  )
+  return replace(text, secretSpans(text, { hits, runs: [], hasControls: false }, []))
+}
+
+/** A marker can show a rule more than its secret did, and redacting a result once more must change nothing. */
+function settled(text: string, redacted: string, again: Redact): string {
+  let [before, after] = [text, redacted]
+  for (let pass = 1; after !== before && pass < PASSES; pass++) [before, after] = [after, again(after)]
+  return after
+}
+
 /** @param secrets Exact values to replace, besides what the rules find. */
 export function createRedactor(secrets: string[]): Redact {
   const known = knownFinder(secrets)
-  const everywhere: Finder = (text) => secretSpans(text, known)
-  const again: Finder = (text) => secretSpans(text, known, aroundMarkers(text, CONTEXT_CHARS))
+  const find: Finder = (text) => secretSpans(text, surveyOf(text), known(text))
+
   return (text) => {
-    let before = text
-    let after = redactWith(text, everywhere)
-    // A marker can show a rule more than the secret did, and redacting the result once more must change nothing.
-    for (let pass = 1; after !== before && pass < PASSES; pass++) {
-      before = after
-      after = redactWith(before, again)
+    const survey = surveyOf(text)
+    if (survey.hasControls && steers(text)) {
+      const redactOnce: Redact = (output) => redactTerminalOutput(output, find)
+      return settled(text, redactOnce(text), redactOnce)
     }
-    return after
+    return settled(text, replace(text, secretSpans(text, survey, known(text))), redactAroundMarkers)
   }
 }
 

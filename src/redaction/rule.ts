@@ -9,6 +9,9 @@
 /** Start and end, as UTF-16 indexes. */
 export type Span = [number, number]
 
+/** Finds secrets in a text without escape codes. */
+export type Finder = (text: string) => Span[]
+
 export interface Rule {
   /** The rule is tried wherever one of these texts stands, in upper or lower case. */
   leads: string[]

@@ -27,6 +27,7 @@ const PREFIXES = [
   'xoxa- xoxb- xoxc- xoxd- xoxe- xoxp- xoxr- xoxs- xapp- AIza GOCSPX- dop_v1_ doo_v1_ dor_v1_ tskey- ATATT3 PMAK-',
   'shpat_ shpca_ shppa_ shpss_ lin_api_ sb_secret_ pscale_tkn_ pscale_pw_ sntrys_ sntryu_ AGE-SECRET-KEY-',
   'xkeysib- xsmtpsib- lsv2_pt_ lsv2_sk_ shippo_live_ shippo_test_ NRAK- NRII- sgp_ squ_ sqp_ sqa_ bkua_ CCIPAT_',
+  'gloas- glft- glagent- CLOJARS_ HRKU- SWMTKN- sbp_v0_ NRBR- NRJS-',
 ].join(' ')
 /** These also begin ordinary names (`npm_config_cache`), which have no long unbroken run. */
 const SHORT_PREFIXES =
@@ -82,6 +83,9 @@ export const TOKENS: Rule[] = [
   token('ondeck_', secret(raw`[\w-]`, 32)),
   token('/pair?code=', secret(raw`[\w%-]`, 4)),
   token('://', raw`[^\s:/@"']{0,128}:${URL_PASSWORD}(?=@)`),
+  token('://', raw`[\w.+-]{1,64}@[\w.-]{1,64}:([^\s"'@/]{4,256})(?=@)`),
+  // A line of PostgreSQL's password file.
+  token(':5432: :6543:', raw`(?:[\w.*-]{1,64}:){2}${secret(raw`[^\s"'\\]`, 4)}`),
   // A token in place of the user's name.
   token('://', raw`((?=[a-zA-Z_-]{0,64}\d)[\w%-]{16,256})(?=@|:(?:x-oauth-basic|x|${MARKED})?@)`),
   // Slack's and Discord's webhooks, and Telegram's bots.

@@ -43,7 +43,7 @@ const EXTENTS: Record<string, RegExp[]> = {
   '`': within('`'),
   typographic: within('”’»」'),
   // The next parameter of a query or connection string ends a value, and so does a closing tag.
-  bare: extent(raw`(?:(?![;&,][\w ]{1,24}=|</)[^\s"'\x60\\\x00-\x1f│，。])`),
+  bare: extent(raw`(?:(?![;&,][\w ]{1,24}=|</|&[a-z]{2,4};)[^\s"'\x60\\\x00-\x1f│，。])`),
 }
 const TRAILING_PUNCTUATION = /(?:[.,;:)}]|\*\*|(?<!REDACTED)\]){1,4}$/
 
@@ -68,7 +68,10 @@ const TERM = new RegExp(
 const PHRASE = /^(?:[a-z]+\d?[a-z]*|\d|[A-Z]+\d?)(?:[-_./@:](?:[a-z]+\d?[a-z]*|\d|[A-Z]+\d?))+$/
 /** `name=value`, `*emphasis*`, `get_sha256_digest` */
 const NOTATION = /^(?:[a-z_-]+|[A-Z][A-Z_]+)=|^\*[A-Za-z]+\*?$|^[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+_[A-Za-z]+$/
-const INFLECTED = /^[A-Za-z][a-z-]+(?:[^e]ed|ing|ions?|ly|ble|ful|ment)$/
+/** `acme/web#41`, `PR#41`, `ENG-1234` */
+const ISSUE = /^(?:[\w.-]+\/[\w.-]+#|(?:PR|pr|GH|gh|[Ii]ssue)#|[A-Z]{2,6}-)\d{1,6}$/
+const SHORT_COMMIT_ID = /^[\da-f]{7,8}$/
+const INFLECTED = /^[A-Za-z][a-z-]+(?:[^e]ed|ing|ions?|ly|ble|ful|ment|where)$/
 
 const isCommon = (word: string): boolean => COMMON_WORDS.includes(word.toLowerCase())
 
@@ -93,7 +96,7 @@ export function lookOf(value: string): Look {
   if (isUpperCase(value) && value.includes('_') && secrecyOf(value)) return LOOK.none
   if (isCommon(value) || INFLECTED.test(value)) return LOOK.anything
   if (/^\d{6,}$/.test(value)) return LOOK.word
-  if (TERM.test(value)) return LOOK.anything
+  if (TERM.test(value) || ISSUE.test(value)) return LOOK.anything
   if (value.length >= 16 && /^[\w+/=.~:|-]+$/.test(value) && looksRandom(value)) return LOOK.generated
   if (value.length < 6 || PHRASE.test(value) || NOTATION.test(value)) return LOOK.word
   if (/\d|\w[!#$%^&*+=~@?]/.test(value) || (value.length >= 8 && looksRandom(value))) return LOOK.mixed
@@ -106,6 +109,8 @@ export interface Needs {
   bare: Look
   /** A value without quotes is text even if it reads like code, as in a command or an environment variable. */
   isText?: boolean
+  /** The value stands in a sentence, where a commit is named more often than a password of that form. */
+  isProse?: boolean
 }
 
 /** Behind a value that stands alone, a line, cell or string ends, or a comment begins. */
@@ -131,7 +136,9 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
     // The next append may make `Bear` into `Bearer`.
     if (end === text.length && NON_VALUES.some((word) => word.startsWith(value.toLowerCase()))) return undefined
     const look = lookOf(value)
-    if (look < needed) return undefined
+    // Markdown puts any word of a sentence into backticks.
+    if (isQuoted && quote === '`' && (look === LOOK.anything || (look === LOOK.word && /[ _./-]/.test(value)))) return undefined
+    if (look < needed || (needs.isProse && SHORT_COMMIT_ID.test(value))) return undefined
     if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text.slice(end, end + 1)))
       return undefined
     // A word with more words behind it begins a sentence.

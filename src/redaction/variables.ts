@@ -11,12 +11,15 @@ const WORD_CHARS = 8
 /** A line of a longer value, such as a key, is found alone from this length on. */
 const LINE_CHARS = 16
 const URL_PASSWORD = /^[\w+.:-]{1,40}:\/\/[^\s:/@]*:(\S+)@/
+const GENERATED_PASSWORD = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\S{10,}$/
+const PATH = /^(?:[~.]{0,2}\/|[A-Z]:\\)[\w./\\-]*$/
 
 /** Whether replacing this value everywhere would leave ordinary text alone. */
 function isDistinct(value: string, name: string): boolean {
   if (value.length < KNOWN_CHARS || DEFAULT_PASSWORDS.includes(value.toLowerCase())) return false
   const look = lookOf(value)
-  if (look >= LOOK.mixed) return true
+  // A generated password may begin as a placeholder or a reference does.
+  if (look >= LOOK.mixed || (look === LOOK.none && GENERATED_PASSWORD.test(value) && !PATH.test(value))) return true
   if (secrecyOf(name) !== 'certain') return look === LOOK.longWord || (look === LOOK.word && value.length >= LINE_CHARS)
   const isPassphrase = value.length >= LINE_CHARS && /^[\p{L}\d ]+$/u.test(value)
   return isPassphrase || (look >= LOOK.word && value.length >= WORD_CHARS)

@@ -3,18 +3,19 @@ import { words } from './rule.ts'
 /** These name a secret also at the end of a longer word, as in `PGPASSWORD`. */
 export const PASSWORD_WORDS = words(
   'password passwd passphrase passcode secret requirepass masterauth storepass keypass sshpass bindpw rootpw',
+  'pasword passwrd paswd pswd psswd pswrd',
   'passwort kennwort wachtwoord contraseña contrasena senha motdepasse hasło haslo heslo lösenord losenord passord',
   'adgangskode salasana jelszó şifre sifre parola пароль κωδικός 密码 密碼 口令 密钥 パスワード 비밀번호 암호 סיסמה',
 ).concat('mot de passe', 'mot_de_passe', 'mật khẩu', 'kata sandi', 'كلمة المرور')
 
 /** These mean a password beside another word (`DB_PASS`), and often something else alone. */
-export const SHORT_PASSWORD_WORDS = words('pass pwd pw psk pswd mdp')
+export const SHORT_PASSWORD_WORDS = words('pass pwd pw psk mdp')
 
 /** These name a secret often, and for certain behind a qualifier. */
 export const TOKEN_WORDS = words('token auth credential credentials creds mnemonic clave')
 
 /** These name a secret only if the value looks generated, or behind a qualifier. */
-export const KEY_WORDS = words('key keys secrets tokens passwords salt pepper hmac cookie sessionid')
+export const KEY_WORDS = words('key keys secrets tokens passwords salt pepper hmac cookie sessionid login')
 
 /** These name a secret only as the last word of an environment variable. */
 export const VARIABLE_ENDINGS = words('_PAT _DSN _PIN')
@@ -57,6 +58,7 @@ export const COMMON_WORDS = words(
   'blank known present absent available unavailable ready live stale fine weak strong short long here there above below',
   'reset change prompt manager vault keychain keyring environment bitwarden lastpass doppler bcrypt scrypt plaintext',
   'success failure error test stdin variable private public manual automatic mandatory unnecessary sent kept lost',
+  'through support needs into only also then but still now should will too via work works was were has have does',
 )
 
 /** With a number, these are names of standards and types: `sha256`, `OAuth2`, `uint32`. */

@@ -1,0 +1,133 @@
+/**
+ * The only code that looks at every character of a text. It sets the pace of an upload, so its loops read bytes, call
+ * nothing, and are given their tables as arguments. Everything else reads only around the places that it finds.
+ */
+import { outlineOf } from './outline.ts'
+import { CLASSES, RANDOM_CHARS } from './random.ts'
+import type { Rule, Span } from './rule.ts'
+
+interface Lead {
+  lead: string
+  rule: Rule
+}
+
+/** One place where a rule is to be tried. */
+export interface Hit extends Lead {
+  at: number
+}
+
+export interface Survey {
+  hits: Hit[]
+  /** Runs of token characters that are long enough to be random. */
+  runs: Span[]
+  /** Whether there are control characters other than tabs and line feeds. */
+  hasControls: boolean
+}
+
+const IS_CONTROL = new Uint8Array(256).fill(1, 0, 0x09).fill(1, 0x0b, 0x20).fill(1, 0x7f, 0x80)
+
+/** Five bits of each character, which leaves out a letter's case. */
+const trigramOf = (first: number, second: number, third: number): number =>
+  ((first & 31) << 10) | ((second & 31) << 5) | (third & 31)
+
+/** Characters by their codes. `undefined` stands for any character. */
+type Pattern = (number | undefined)[]
+
+const choices = (unit: number | undefined): number[] => (unit === undefined ? [...Array(32).keys()] : [unit])
+
+const trigramsOf = ([first, second = 0, third]: Pattern): number[] =>
+  choices(first).flatMap((one) => choices(third).map((three) => trigramOf(one, second, three)))
+
+function enter(fourths: Int32Array, pattern: Pattern): void {
+  const bits = pattern[3] === undefined ? -1 : 1 << pattern[3]
+  for (const trigram of trigramsOf(pattern)) fourths[trigram] = (fourths[trigram] as number) | bits
+}
+
+/** Notes every second index whose four characters are in the table. Gives whether it saw a control character. */
+function scan(bytes: DataView, to: number, fourths: Int32Array, controls: Uint8Array, noted: number[]): number {
+  let seen = 0
+  for (let at = 0; at < to; at += 2) {
+    const four = bytes.getInt32(at, true)
+    seen |= (controls[four & 255] as number) | (controls[(four >> 8) & 255] as number)
+    const trigram = ((four & 31) << 10) | ((four >> 3) & 0x3e0) | ((four >> 16) & 31)
+    if (((fourths[trigram] as number) >>> (four >>> 24)) & 1) noted.push(at)
+  }
+  return seen
+}
+
+/** Not 0 if one of four bytes comes before `+`, as spaces, quotes and parentheses do, which end a run. */
+const lowBytes = (four: number): number => (four - 0x2b2b2b2b) & ~four & 0x80808080
+
+/** A run that is long enough holds twelve characters that start at a multiple of eight. */
+function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: Uint8Array): Span[] {
+  const runs: Span[] = []
+  for (let at = 0; at + 12 <= length; at += 8) {
+    const signs = lowBytes(bytes.getInt32(at, true)) | lowBytes(bytes.getInt32(at + 4, true)) | lowBytes(bytes.getInt32(at + 8, true))
+    if (signs !== 0) continue
+    let end = at
+    while (end < length && classes[outline[end] as number]) end++
+    if (end < at + 12) continue
+    let start = at
+    while (start > 0 && classes[outline[start - 1] as number]) start--
+    if (end - start >= RANDOM_CHARS) runs.push([start, end])
+    at = end & ~7
+  }
+  return runs
+}
+
+function standsAt(lead: string, outline: Uint8Array, at: number): boolean {
+  for (let place = lead.length - 1; place >= 0; place--) {
+    const unit = lead.charCodeAt(place)
+    // The sixth bit is a letter's case.
+    if (((outline[at + place] as number) | 32) !== ((unit < 128 ? unit : 128 | (unit & 63)) | 32)) return false
+  }
+  return true
+}
+
+/** The leads that stand at most one character away from a noted index. */
+function hitsNear(noted: number[], outline: Uint8Array, length: number, groupOf: Uint16Array, groups: Lead[][]): Hit[] {
+  const hits: Hit[] = []
+  let at = 0
+  for (const near of noted) {
+    for (at = Math.max(at, near - 1); at <= near + 1; at++) {
+      const group = groupOf[trigramOf(outline[at] as number, outline[at + 1] as number, outline[at + 2] as number)]
+      if (!group) continue
+      for (const { lead, rule } of groups[group] as Lead[]) {
+        if (at + lead.length <= length && standsAt(lead, outline, at)) hits.push({ at, lead, rule })
+      }
+    }
+  }
+  return hits
+}
+
+/** Gives the function that surveys a text for these rules, however many there are. */
+export function createSurveyor(rules: Rule[]): (text: string) => Survey {
+  /** For each trigram, a bit for each character that follows it in a lead. */
+  const fourths = new Int32Array(0x8000)
+  /** For each trigram, the place in `groups` of the leads that start with it, or 0. */
+  const groupOf = new Uint16Array(0x8000)
+  const groups: Lead[][] = [[]]
+  for (const rule of rules) {
+    for (const lead of rule.leads) {
+      const units = lead.split('', 5).map((character) => character.charCodeAt(0))
+      // The scan meets a lead at its start, or one character off.
+      enter(fourths, units)
+      enter(fourths, units.length === 5 ? units.slice(1) : [undefined, ...units])
+      for (const trigram of trigramsOf(units)) {
+        groupOf[trigram] ||= groups.push([]) - 1
+        groups[groupOf[trigram] as number]?.push({ lead, rule })
+      }
+    }
+  }
+
+  return (text) => {
+    const { outline, view } = outlineOf(text)
+    const noted: number[] = []
+    const controls = scan(view, text.length, fourths, IS_CONTROL, noted)
+    return {
+      hits: hitsNear(noted, outline, text.length, groupOf, groups),
+      runs: runsIn(outline, view, text.length, CLASSES),
+      hasControls: controls !== 0,
+    }
+  }
+}
