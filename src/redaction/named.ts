@@ -51,7 +51,7 @@ const FORMS: Form[] = [
   {
     opens: '=%',
     between: sticky('=|%3D'),
-    needs: { certain: looks(anything, anything), likely: looks(word, word), possible: GENERATED },
+    needs: { certain: looks(anything, anything), likely: looks(word, anything), possible: GENERATED },
   },
   // name: value, "name": "value", name: Type = "value", with the value also on the next line
   {

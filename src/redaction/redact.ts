@@ -28,6 +28,7 @@ function replace(text: string, spans: Span[]): string {
 /** Finds secrets as if colour codes were not there, and gives their places in the text as it is. */
 function spansThroughEscapes(text: string, find: Finder): Span[] {
   const spans = find(text.replace(INVISIBLE_ESCAPES, ''))
+  if (!spans.length) return spans
   const escapes = text.matchAll(INVISIBLE_ESCAPES)
   let next = escapes.next().value
   let hidden = 0

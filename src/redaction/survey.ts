@@ -62,7 +62,10 @@ const lowBytes = (four: number): number => (four - 0x2b2b2b2b) & ~four & 0x80808
 function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: Uint8Array): Span[] {
   const runs: Span[] = []
   for (let at = 0; at + 12 <= length; at += 8) {
-    const signs = lowBytes(bytes.getInt32(at, true)) | lowBytes(bytes.getInt32(at + 4, true)) | lowBytes(bytes.getInt32(at + 8, true))
+    const signs =
+      lowBytes(bytes.getInt32(at, true)) |
+      lowBytes(bytes.getInt32(at + 4, true)) |
+      lowBytes(bytes.getInt32(at + 8, true))
     if (signs !== 0) continue
     let end = at
     while (end < length && classes[outline[end] as number]) end++

@@ -55,7 +55,10 @@ const LOCATION =
 const CALL = /^[!&*(@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:\(|\[(?!\w*\d\w*[a-z])|<[A-Za-z])|^[[{(]/
 const MEMBER = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_$]*)+!?$/
 const NAME = /^[&*@:]?[A-Za-z_][A-Za-z_]*$/
-const ENDS_EXPRESSION = /^[,;)}]/
+/** Not the `;` or `,` between the settings of a connection string. */
+const ENDS_EXPRESSION = sticky(raw`[)}]|,(?!\w+=)|(?<!=[\w.]{1,64});`)
+/** A bracket that its line leaves open, with text behind it, is a character of a password. */
+const OPEN_BRACKET = /[([{][^)\]}]*[^([{)\]}]$/
 /** In minified code, more follows without a space. */
 const MINIFIED = /^[A-Za-z_$.]+(?:=>|[,;)}].*[.:=(){}])/
 
@@ -75,15 +78,18 @@ const INFLECTED = /^[A-Za-z][a-z-]+(?:[^e]ed|ing|ions?|ly|ble|ful|ment|where)$/
 
 const isCommon = (word: string): boolean => COMMON_WORDS.includes(word.toLowerCase())
 
-/** Whether a value without quotes is an expression. @param after What follows it. */
-function isCode(value: string, after: string): boolean {
+/** Whether a value without quotes, which ends at `end` in the text, is an expression. */
+function isCode(value: string, text: string, end: number): boolean {
+  if (text[end] === '\n' && /\d/.test(value) && OPEN_BRACKET.test(value)) return false
   if (CALL.test(value) || MINIFIED.test(value)) return true
   const isMember = MEMBER.test(value)
   if (!isMember && !NAME.test(value)) return false
   if (looksRandom(value) && value.length >= 16) return false
   const namesSecret = wordsOf(value).length > 1 && secrecyOf(value) !== undefined
   return (
-    namesSecret || ENDS_EXPRESSION.test(after) || (isMember && /^(?:self|this|process|os|var|env|_\w+)\./.test(value))
+    namesSecret ||
+    matchesAt(ENDS_EXPRESSION, text, end) ||
+    (isMember && /^(?:self|this|process|os|var|env|_\w+)\./.test(value))
   )
 }
 
@@ -137,10 +143,10 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
     if (end === text.length && NON_VALUES.some((word) => word.startsWith(value.toLowerCase()))) return undefined
     const look = lookOf(value)
     // Markdown puts any word of a sentence into backticks.
-    if (isQuoted && quote === '`' && (look === LOOK.anything || (look === LOOK.word && /[ _./-]/.test(value)))) return undefined
-    if (look < needed || (needs.isProse && SHORT_COMMIT_ID.test(value))) return undefined
-    if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text.slice(end, end + 1)))
+    if (isQuoted && quote === '`' && (look === LOOK.anything || (look === LOOK.word && /[ _./-]/.test(value))))
       return undefined
+    if (look < needed || (needs.isProse && SHORT_COMMIT_ID.test(value))) return undefined
+    if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text, end)) return undefined
     // A word with more words behind it begins a sentence.
     const mayBeProse = !isQuoted && !needs.isText && needed > LOOK.anything && look < LOOK.mixed
     if (mayBeProse && !matchesAt(ALONE, text, end)) return undefined

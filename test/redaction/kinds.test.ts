@@ -68,7 +68,11 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
     ],
   ],
   ['under a short name', WORDS, ['PASS=§', 'Server=db;Pwd=§;Database=shop', '"auth": "§"']],
-  ['named in another language', PASSWORD, ['Passwort: §', 'contraseña = "§"', 'mot de passe : §', '密码：§', 'Пароль: §']],
+  [
+    'named in another language',
+    PASSWORD,
+    ['Passwort: §', 'contraseña = "§"', 'mot de passe : §', '密码：§', 'Пароль: §'],
+  ],
   [
     'in prose',
     PASSWORD,
@@ -77,7 +81,12 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
   [
     'in an address',
     HEX,
-    ['https://§@example.com/acme/web.git', 'app:§@tcp(db:3306)/shop', 'db:5432:shop:app:§', 'https://a.test/?key=§&q=1'],
+    [
+      'https://§@example.com/acme/web.git',
+      'app:§@tcp(db:3306)/shop',
+      'db:5432:shop:app:§',
+      'https://a.test/?key=§&q=1',
+    ],
   ],
   ['in JSON inside JSON', WORDS, [String.raw`"{\"password\": \"§\"}"`, String.raw`{\\\"secret\\\":\\\"§\\\"}`]],
   ['that is random and has no name', random(32), ['use § for it', 'new Client("§")', 'acme_live_§']],
