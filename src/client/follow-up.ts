@@ -63,8 +63,3 @@ export function followUp(client: Client, painted: Painted, { refreshed, judge, s
   const named = isPlainFolder && brief.project === project ? [] : [`--project=${brief.project}`]
   if (tasks.length > 0) detach(['background', ...named, ...tasks])
 }
-
-/** Applies the history's retention and upgrades, where no cron does. */
-export async function standInForCron({ backend }: Pick<Client, 'backend'>): Promise<void> {
-  if (!backend.hasCron) await (await import('../api/cron.ts')).dailyWork(backend.call)
-}

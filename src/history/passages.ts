@@ -1,6 +1,6 @@
 import { OndeckError } from '../errors.ts'
 import { size } from '../text/phrases.ts'
-import { characterStart, decode, encode } from '../text/utf8.ts'
+import { characterStart, decode } from '../text/utf8.ts'
 import { beginChore, type Database } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { removeFromOldIndex } from './old-index.ts'
@@ -15,6 +15,8 @@ export const PASSAGE_CHARS = 12_288
 const OVERLAP_CHARS = 400
 /** A passage is closed only when this much follows it. Until then an append may still reveal a secret in it. */
 const OPEN_CHARS = OVERLAP_CHARS + 1200
+/** Their text stays in memory until they are indexed. */
+const MOST_UNINDEXED = 400
 /** Parameter 100 is the level. */
 const FASTEST_ZSTD = { 100: 1 }
 
@@ -117,22 +119,58 @@ function cutOf(stretch: string): number {
   return characterStart(stretch, longest)
 }
 
+const encoder = new TextEncoder()
+/** Serves every passage of the usual size: allocating its bytes costs more than encoding them. */
+const SHARED_FRAME = new Uint8Array(8 * PASSAGE_CHARS)
+
+/** Texts as UTF-8, one behind the other, and where each ends. The bytes last until the next call. */
+function frameOf(texts: string[]): { frame: Uint8Array; ends: number[] } {
+  const mostBytes = texts.reduce((sum, text) => sum + 3 * text.length, 0)
+  const buffer = mostBytes > SHARED_FRAME.length ? new Uint8Array(mostBytes) : SHARED_FRAME
+  const ends: number[] = []
+  let end = 0
+  for (const text of texts) {
+    end += encoder.encodeInto(text, buffer.subarray(end)).written
+    ends.push(end)
+  }
+  return { frame: buffer.subarray(0, end), ends }
+}
+
+function indexWaiting({ sql, unindexed = new Map() }: Database): void {
+  for (const [id, passage] of [...unindexed].sort(([a], [b]) => a - b)) addToIndex(sql, id, stretchesIn(passage))
+  unindexed.clear()
+}
+
+/**
+ * A transaction that adds text. Its passages are indexed together, at the end and in order: FTS5 writes out a segment
+ * whenever ids go backwards or certain other statements run, and many small segments cost merging.
+ */
+export function writing<Result>(database: Database, work: (database: Database) => Result): Result {
+  const collecting = { ...database, unindexed: new Map<number, TurnText>() }
+  return database.sql.transaction(() => {
+    const result = work(collecting)
+    indexWaiting(collecting)
+    return result
+  })
+}
+
 /** @returns The passage's length in bytes, without its overlap. */
-function insert({ sql, zlib }: Database, id: number, start: number, passage: TurnText, ownChars: number): number {
-  const turns = JSON.stringify(passage.turns)
-  const frame = encode(passage.text + turns)
-  const turnBytes = encode(turns).length
-  const bytes = frame.length - turnBytes - encode(passage.text.slice(ownChars)).length
+function insert(database: Database, id: number, start: number, passage: TurnText, ownChars: number): number {
+  const { sql, zlib, unindexed } = database
+  const { text, turns } = passage
+  const { frame, ends } = frameOf([text.slice(0, ownChars), text.slice(ownChars), JSON.stringify(turns)])
+  const [bytes = 0, withOverlap = 0] = ends
   const body = zlib.zstdCompressSync(frame, { params: FASTEST_ZSTD, pledgedSrcSize: frame.length })
-  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?)', id, start, bytes, body, turnBytes)
-  addToIndex(sql, id, stretchesIn(passage))
+  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?)', id, start, bytes, body, frame.length - withOverlap)
+  if (!unindexed) addToIndex(sql, id, stretchesIn(passage))
+  else if (unindexed.set(id, passage).size > MOST_UNINDEXED) indexWaiting(database)
   return bytes
 }
 
-function remove({ sql }: Database, ids: number[]): void {
+function remove({ sql, unindexed }: Database, ids: number[]): void {
   for (const id of ids) {
     sql.run('DELETE FROM passages WHERE id = ?', id)
-    removeFromIndex(sql, id)
+    if (!unindexed?.delete(id)) removeFromIndex(sql, id)
   }
   removeFromOldIndex(sql, ids)
 }

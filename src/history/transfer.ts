@@ -2,7 +2,7 @@ import { OndeckError } from '../errors.ts'
 import type { Database } from './database.ts'
 import { addToSession } from './ingest/store.ts'
 import { LIMITS } from './limits.ts'
-import { ownTextOf, passageIdAt, passagesFrom } from './passages.ts'
+import { ownTextOf, passageIdAt, passagesFrom, writing } from './passages.ts'
 import { BLANK } from './removal.ts'
 import {
   bookmarkOf,
@@ -114,6 +114,6 @@ function importRecord(database: Database, record: ExportRecord): boolean {
 }
 
 export function importRecords(database: Database, records: ExportRecord[]): { imported: number; skipped: number } {
-  const imported = database.sql.transaction(() => records.filter((record) => importRecord(database, record)).length)
+  const imported = writing(database, (open) => records.filter((record) => importRecord(open, record)).length)
   return { imported, skipped: records.length - imported }
 }

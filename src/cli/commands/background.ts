@@ -1,10 +1,11 @@
 import { currentBrief } from '../../client/calls.ts'
 import { readConfig } from '../../client/config.ts'
-import { standInForCron, wantsJudgment } from '../../client/follow-up.ts'
+import { wantsJudgment } from '../../client/follow-up.ts'
 import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
 import { refreshed } from '../../client/refresh.ts'
 import { forgetOldRelays } from '../../client/relay.ts'
 import { reportSince } from '../../client/since.ts'
+import { standInForCron } from '../../client/upload/upkeep.ts'
 import type { Command } from '../command.ts'
 
 export const command: Command = {
@@ -32,7 +33,7 @@ export const command: Command = {
         forgetOldRelays(home)
         await (await import('./session-upload.ts')).uploadInBackground(invocation)
       }
-      await reportSince(invocation).finally(() => standInForCron(invocation))
+      await reportSince(invocation).finally(() => standInForCron(invocation.backend, 'paint'))
     }
 
     const outcomes = await Promise.allSettled([list(), history()])

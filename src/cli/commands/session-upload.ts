@@ -3,7 +3,7 @@ import { agentLogs, namedLogs } from '../../client/upload/discovery.ts'
 import { follow } from '../../client/upload/follow.ts'
 import { notePaused, resumePaused } from '../../client/upload/paused.ts'
 import { createFiler, type Selection } from '../../client/upload/projects.ts'
-import { sweepHistory, upgradeHistory } from '../../client/upload/upkeep.ts'
+import { standInForCron } from '../../client/upload/upkeep.ts'
 import { type Report, type Upload, type UploadOptions, uploadFiles } from '../../client/upload/upload.ts'
 import { withProgress } from '../../system/progress.ts'
 import { count, size } from '../../text/phrases.ts'
@@ -84,6 +84,7 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
 
   // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
   setFlagsFromString('--semi-space-growth-factor=1')
+  setFlagsFromString('--heap-growing-percent=75')
   const files = named ? namedLogs(paths) : agentLogs()
   await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
   const { reports, paused } = flags.follow
@@ -105,12 +106,8 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
     await (await import('../../client/since.ts')).reportSince(invocation).catch(() => {})
   }
   await resumePaused(invocation)
-  if (!backend.hasCron) {
-    // A running agent's hook uploads after every answer, so the long work is left to other uploads.
-    const thorough = !flags.live
-    if (thorough) await showingProgress(flags, 'Upgrading stored history', (show) => upgradeHistory(backend.call, show))
-    await sweepHistory(backend.call, thorough)
-  }
+  const occasion = flags.live ? 'live upload' : 'upload'
+  await showingProgress(flags, 'Upgrading stored history', (show) => standInForCron(backend, occasion, show))
   return failed.length ? 1 : 0
 }
 
