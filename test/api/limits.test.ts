@@ -149,6 +149,20 @@ describe('a token for one project', () => {
     }
   })
 
+  test("changes nothing of another's through any form", async () => {
+    const { app, other, token } = await scene({ project: OWN })
+    const before = await othersData(app, other)
+    const forms = app.app.routes.filter(({ method, path }) => method === 'POST' && !path.startsWith('/api/'))
+    expect(forms.map(({ path }) => path)).toContain('/edit')
+    for (const { path } of forms) {
+      for (const project of [OTHER, OWN]) {
+        const body = String(new URLSearchParams({ ...other, project, op: 'done', section: 'Notes', on: 'true' }))
+        expect(await (await app.request(path, { body, token })).text(), path).not.toMatch(SECRET)
+      }
+    }
+    expect(await othersData(app, other)).toEqual(before)
+  })
+
   test('keeps its limits in an export', async () => {
     const { app, token } = await scene({ project: OWN, history: false })
     const second = createTestApp()

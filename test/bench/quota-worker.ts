@@ -2,6 +2,8 @@
 import worker, { HistoryObject as RealHistory, StoreObject as RealStore } from '../../functions/cloudflare.ts'
 
 const RUNS = 100
+/** A Durable Object's time is billed as if it used all of its 128 MB. */
+const OBJECT_GB = 0.128
 
 const fresh = () => ({
   requests: 0,
@@ -10,7 +12,7 @@ const fresh = () => ({
   rowsWritten: 0,
   kvReads: 0,
   kvWrites: 0,
-  objectMs: 0,
+  objectGbSeconds: 0,
 })
 let counts = fresh()
 let cursors = []
@@ -59,7 +61,7 @@ const counted = (Real) =>
       try {
         return await super[method](argument)
       } finally {
-        counts.objectMs += performance.now() - start
+        counts.objectGbSeconds += ((performance.now() - start) / 1000) * OBJECT_GB
         settle()
       }
     }

@@ -14,8 +14,14 @@ const PROJECTS = 50
 /** Two hours are run, and scaled to the day. */
 const TICKS = 24
 const POLLS = 30
-/** The page polls every 3 s while it is in use, here for two hours, and otherwise every 10 s. */
-const A_DAY = { ticks: 288, polls: (2 * 3600) / 3 + (22 * 3600) / 10, wrapUps: 10, edits: 30 }
+/** A list polls every 3 s while it is in use, here for two hours, and otherwise every 10 s. */
+const POLLS_A_DAY = (2 * 3600) / 3 + (22 * 3600) / 10
+const WORK = { ticks: 288, wrapUps: 10, edits: 30 }
+/** How often each thing happens in a day, by the page that is open. After each tick a list's page is sent whole. */
+const DAYS = {
+  'a list': { ...WORK, polls: POLLS_A_DAY - WORK.ticks, pages: WORK.ticks },
+  'all projects': { ...WORK, overviews: POLLS_A_DAY / 3 },
+}
 
 /** The free plan's daily quotas. */
 const QUOTAS = {
@@ -25,6 +31,7 @@ const QUOTAS = {
   rowsWritten: ['rows written', 100_000],
   kvReads: ['KV reads', 100_000],
   kvWrites: ['KV writes', 1000],
+  objectGbSeconds: ['Durable Object time in GB-s', 13_000],
 } as const
 
 const number = (value: number) => Math.round(value).toLocaleString('en')
@@ -41,7 +48,7 @@ async function pollOf(server: Server, path: string) {
   const headers = { ...browser.headers, 'ondeck-fresh': '1' }
   const page = await server.request(path, { token: null, headers })
   await page.arrayBuffer()
-  return { token: null, headers: { ...headers, 'if-none-match': page.headers.get('etag') as string } }
+  return { token: null, headers: { ...headers, 'if-none-match': page.headers.get('etag') ?? '' } }
 }
 
 async function benchWorker(server: Server, source: TextSource, poll: object): Promise<Row[]> {
@@ -87,6 +94,13 @@ export async function benchQuota(source: TextSource): Promise<Row[]> {
     ahead += CRON_MS
     await server.json(`/bench?tick&ahead=${CRON_MS}`)
   }
+  async function ask(path: string, request: object, statuses: number[]) {
+    // Past the time for which a KV value is remembered.
+    await server.json('/bench?ahead=300')
+    const response = await server.request(path, request)
+    await response.arrayBuffer()
+    if (!statuses.includes(response.status)) throw new Error(`${path} answered ${response.status}.`)
+  }
   /** The average cost of one run. */
   async function costOf(runs: number, work: (run: number) => Promise<unknown>) {
     await server.json('/bench?reset')
@@ -107,23 +121,26 @@ export async function benchQuota(source: TextSource): Promise<Row[]> {
 
     const ticks = await costOf(TICKS, tick)
     const poll = await pollOf(server, '/?project=team0/web')
-    const polls = await costOf(POLLS, async () => {
-      await server.json('/bench?ahead=300')
-      const { status } = await server.request('/?project=team0/web', poll)
-      if (status !== 304) throw new Error(`A poll with no change answered ${status}.`)
-    })
+    const polls = await costOf(POLLS, () => ask('/?project=team0/web', poll, [304]))
+    const pages = await costOf(3, () =>
+      ask('/?project=team0/web', { ...poll, headers: { ...poll.headers, 'if-none-match': '""' } }, [200]),
+    )
+    const overviewPoll = await pollOf(server, '/')
+    const overviews = await costOf(3, () => ask('/', overviewPoll, [200, 304]))
     const wrapUps = await costOf(3, (run) => wrapUp(`team${10 + run}/web`, `${handoffOf(titles)}- One more\n`))
     const edits = await costOf(3, (run) =>
       server.json('/api/edits', { project: `team${20 + run}/web`, op: 'done', item: '1' }),
     )
 
-    const parts = { ticks, polls, wrapUps, edits }
-    const daily = (name: string) =>
-      Object.entries(parts).reduce((sum, [part, cost]) => sum + cost[name] * A_DAY[part], 0)
+    const costs = { ticks, polls, pages, overviews, wrapUps, edits }
     return [
       atMost('Rows read by a poll with no change', polls.rowsRead, 5),
-      ...Object.entries(QUOTAS).map(([name, [what, quota]]) => atMost(`A day's ${what}`, daily(name), quota / 5)),
-      atMost("A day's Durable Object time, in GB-s", (daily('objectMs') / 1000) * 0.128, 13_000 / 5),
+      ...Object.entries(DAYS).flatMap(([page, counts]) =>
+        Object.entries(QUOTAS).map(([name, [what, quota]]) => {
+          const used = Object.entries(counts).reduce((sum, [part, count]) => sum + costs[part][name] * count, 0)
+          return atMost(`A day's ${what}, with ${page} open`, used, quota / 5)
+        }),
+      ),
       ...(await benchWorker(server, source, poll)),
     ]
   } finally {

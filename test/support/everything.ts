@@ -97,11 +97,12 @@ export async function contents(ondeck: Ondeck) {
 
 /** The same with the fields that format 2 added. Nothing in it changes as time passes. */
 export async function format2Contents(ondeck: Ondeck) {
+  const common = await contents(ondeck)
   const { items, others, revisions } = await ondeck([])
   const { sessions } = await ondeck(['session', 'history'])
   const talk = sessions.find(({ source }) => source === 'claude')
   return {
-    ...(await contents(ondeck)),
+    ...common,
     positions: items.map(({ position }) => position),
     changes: revisions.map(({ judgment, changes }) => ({ judgment, ops: changes.map(({ op }) => op) })),
     others: pick(others, 'handoff', 'branch', 'at'),
