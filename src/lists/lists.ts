@@ -17,7 +17,15 @@ import { type BriefQuery, listFor, type Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
 import { recordDraft } from './tables/drafts.ts'
 import { currentHandoffs, findHandoff, listHandoffs, requireHandoff } from './tables/handoffs.ts'
-import { allProjects, findProject, loadProject, onlyProject, type Project, updateProject } from './tables/projects.ts'
+import {
+  allProjects,
+  findProject,
+  loadProject,
+  onlyProject,
+  type Project,
+  UP_TO_DATE,
+  updateProject,
+} from './tables/projects.ts'
 import { loadSinceReports, saveSinceReports, withReport } from './tables/since.ts'
 import type { Upkeep } from './upkeep.ts'
 import { loadReader, type WrapUp } from './wrap-up.ts'
@@ -107,13 +115,15 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
     },
 
     async overview(visible) {
-      for (const { project } of visibleProjects(visible)) await upgrade(project)
-      return visibleProjects(visible).map(snapshots.summaryOf).sort(byAttention)
+      const projects = visibleProjects(visible)
+      const outdated = projects.filter(({ upgraded }) => upgraded !== UP_TO_DATE)
+      for (const { project } of outdated) await upgrade(project)
+      return (outdated.length ? visibleProjects(visible) : projects).map(snapshots.summaryOf).sort(byAttention)
     },
 
     version(name) {
       const project = loadProject(sql, name)
-      return { version: project.version, checked: snapshots.checkedAt(project) }
+      return { version: project.version, checked: snapshots.sweptAt(project) }
     },
 
     async rest(name, query) {

@@ -69,7 +69,8 @@ export interface Snapshots {
   /** These three read a few rows, however long the lists are, while the project has not changed. */
   watchOf(project: Project): Watch
   summaryOf(project: Project): ProjectSummary
-  checkedAt(project: Project): string | null
+  /** When the project, or the cron for all of them, last tried to read GitHub. An open page polls this: two rows. */
+  sweptAt(project: Project): string | null
 }
 
 export const builtKey = (project: string): string => `built:${project}`
@@ -195,7 +196,10 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
   return {
     publish,
     publishManifest,
-    checkedAt,
+    sweptAt(project) {
+      const times = [builtFor(project)?.checked, readState<string>(sql, 'cron_at')]
+      return times.filter(Boolean).sort().at(-1) ?? null
+    },
     watchOf,
 
     change: (project, work) =>

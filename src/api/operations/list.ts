@@ -59,8 +59,7 @@ export const readBrief = storeOperation({
 
 export const readVersion = storeOperation({
   name: 'version',
-  description:
-    "A project's version and when GitHub was last read for it: a cheap way to tell whether its brief changed.",
+  description: "A project's version and when GitHub was last asked: a cheap way to tell whether its brief changed.",
   scope: 'read',
   route: { method: 'GET', path: '/api/version' },
   input: z.object({ project: projectName }),
