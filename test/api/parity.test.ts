@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { registry } from '../../src/api/registry.ts'
 import { requestFor } from '../../src/api/route.ts'
 import { list, statesOf } from '../support/app.ts'
-import { BIN, createUser, hoursAgo, type User } from '../support/cli.ts'
+import { BIN, createUser, hoursAgo, ROOT, type User } from '../support/cli.ts'
 import { ADMIN, type Server, startRuntime } from '../support/runtimes.ts'
 
 // A project that is not on GitHub, so that no sweep changes it between two calls.
@@ -185,3 +187,9 @@ test.each(['legacy', { pin: '2026-07-28' }])(
     expect(statesOf(structuredContent)).toEqual({ 'Embedded work': 'open' })
   },
 )
+
+test('docs/api.md names every route and tool', () => {
+  const page = readFileSync(join(ROOT, 'docs', 'api.md'), 'utf8')
+  const names = registry.flatMap(({ route, tool }) => [route?.path ?? [], tool?.name ?? []].flat())
+  expect(names.filter((name) => !page.includes(`${name}\``))).toEqual([])
+})
