@@ -21,10 +21,14 @@ const STARTS_COMMAND = raw`(?<![\w-]|lib/)`
  * @param between From there to the secret.
  */
 function command(leads: string, between: string, needs = BY_PLACE, flags = ''): Rule {
-  const pattern = sticky(`(?:${STARTS_COMMAND}|(?<=\\\\n))${either(words(leads))}(?:${between})(?![-<])`, flags)
+  let pattern: RegExp | undefined
   return {
     leads: words(leads),
-    find: (text, at, spans) => takeSecret(text, endOf(pattern, text, at), needs, spans),
+    find(text, at, spans, lead) {
+      if (!flags && !text.startsWith(lead, at)) return at
+      pattern ??= sticky(`(?:${STARTS_COMMAND}|(?<=\\\\n))${either(words(leads))}(?:${between})(?![-<])`, flags)
+      return takeSecret(text, endOf(pattern, text, at), needs, spans)
+    },
   }
 }
 
@@ -90,7 +94,10 @@ export const COMMANDS: Rule[] = [
     'login',
     raw`(?<=\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login)${ARGUMENTS}-p[ =]?`,
   ),
-  command('curl', raw`${ARGUMENTS}(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])${QUOTE}?[\w.@+/{}$-]{0,64}:(?!//)`),
+  command(
+    'curl',
+    raw`${ARGUMENTS}(?:-[a-zA-Z]{0,6}u {0,8}|--(?:proxy-)?user[ =]{1,8})${QUOTE}?[\w.@+/{}$-]{0,64}:(?!//)`,
+  ),
   command('smbclient rpcclient', raw`${ARGUMENTS}-U ?${QUOTE}?[\w.\\/-]{1,64}%`),
   command('sqlplus expdp impdp jdbc:oracle:thin', raw`(?:${FLAGS} |:)\w{1,64}/`, BY_LOOK),
   command('htpasswd', raw`(?= -\w{0,6}b)(?:(?= -\w{0,6}n)${FLAGS}|${FLAGS} \S{1,200}) \S{1,64} `),

@@ -34,7 +34,7 @@ const SPACE = raw`[ \t]{0,120}`
 const CLOSE = raw`(?:${QUOTE}|\*\*|\[\w{0,8}\]|[\])]){0,3}`
 const CLOSERS = '"\'`\\&*[])'
 const TYPE = raw`(?:\??: ?[\w&.[][\w&.<>[\]?|' ]{0,40}?| (?:string|(?:AS )?(?:String|N?VARCHAR\(\d+\))))`
-const EQUALS = raw`(?:=>|[:?]?=|<-)`
+const EQUALS = raw`(?:=>|(?::{0,3}|\?)=|<-)`
 const NEW_LINE = raw`\r?\n[ \t]{0,64}`
 /** The member that holds the value where another holds the name. */
 const VALUE_MEMBER = raw`(?:\b(?:Parameter|Option|Secret)?value|\bdefault)${CLOSE} {0,40}[:=] {0,4}|<(?:value|string)>`
@@ -51,14 +51,14 @@ const FORMS: Form[] = [
   {
     opens: '=%',
     between: sticky('=|%3D'),
-    needs: { certain: looks(anything, anything), likely: looks(word, anything), possible: GENERATED },
+    needs: { certain: looks(anything, anything), likely: looks(word, word), possible: GENERATED },
   },
   // name: value, "name": "value", name: Type = "value", with the value also on the next line
   {
     opens: `${CLOSERS} \t?:=<：`,
     between: sticky(
       raw`${CLOSE}(?:${TYPE}? {0,120}${EQUALS}|${SPACE}(?::(?= |\t|\*|\r?\n|${QUOTE})|：))(?:\*\*)?${SPACE}` +
-        raw`(?:[>|][+-]?${NEW_LINE}|\(?${NEW_LINE}(?=${QUOTE})|\[(?=${QUOTE}))?`,
+        raw`(?:[>|][+-]?${NEW_LINE}|\(?${NEW_LINE}(?=${QUOTE})(?!""")|\[(?=${QUOTE}))?`,
     ),
     needs: { certain: looks(anything, word), likely: looks(longWord, longWord), possible: GENERATED },
   },

@@ -14,8 +14,9 @@ function allocate(bytes: number): Outline {
   return { outline: new Uint8Array(buffer), view: new DataView(buffer) }
 }
 
-/** Serves every text of an ordinary size, so that a call allocates nothing. */
-const SHARED = allocate(256 * 1024)
+/** A buffer up to this size is kept for the next call, which then allocates nothing. */
+const KEPT_BYTES = 4 * 1024 * 1024
+let kept = allocate(64 * 1024)
 
 /**
  * One byte for each UTF-16 index of a text: an ASCII character as it is, and any other as 128 plus its lowest six
@@ -23,7 +24,8 @@ const SHARED = allocate(256 * 1024)
  */
 export function outlineOf(text: string): Outline {
   const room = 3 * text.length + PADDING
-  const result = room <= SHARED.outline.length ? SHARED : allocate(room)
+  const result = room <= kept.outline.length ? kept : allocate(room)
+  if (room <= KEPT_BYTES) kept = result
   const { outline, view } = result
   const { written } = encoder.encodeInto(text, outline)
   let from = 0

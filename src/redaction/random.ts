@@ -57,7 +57,7 @@ export const looksRandom = (value: string): boolean => scoresAsRandom(value, 0, 
 
 /** Commit ids, checksums, UUIDs and ULIDs, alone or as parts of a name. */
 const PUBLIC_PARTS =
-  /[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}|(?<![a-z\d])(?:0x|g)?[\da-f]{4,}(?![a-z\d])|(?<![a-z\d])0[\dA-HJKMNP-TV-Z]{25}(?![a-z\d])/gi
+  /[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}|(?<![a-z\d])(?:0x|g)?[\da-f]{4,}[ul]{0,3}(?![a-z\d])|(?<![a-z\d])0[\dA-HJKMNP-TV-Z]{25}(?![a-z\d])/gi
 /** An id by its prefix, an integrity hash, a mangled C++ or Rust symbol, or a GitHub node id. */
 const PUBLIC_START = new RegExp(raw`^(?:${either(ID_PREFIXES)}[_-]|sha\d+-|_+[ZR][A-Z\d]|[A-Z]{1,6}_[kl][wA])`)
 /** What stands before an id, a checksum, a public key or embedded data. */

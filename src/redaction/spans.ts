@@ -44,7 +44,7 @@ function merged(text: string, spans: Span[]): Span[] {
 /** The stretches of a text that lie within `reach` characters of a marker. */
 export function aroundMarkers(text: string, reach: number): Span[] {
   const stretches: Span[] = []
-  for (let at = text.indexOf(MARKER); at >= 0; at = text.indexOf(MARKER, at + 1)) {
+  for (let at = text.indexOf(MARKER); at >= 0; at = text.indexOf(MARKER, at + MARKER.length)) {
     const last = stretches.at(-1)
     const end = Math.min(text.length, at + reach)
     if (last && at - reach <= last[1]) last[1] = end

@@ -30,17 +30,21 @@ const IS_CONTROL = new Uint8Array(256).fill(1, 0, 0x09).fill(1, 0x0b, 0x20).fill
 const trigramOf = (first: number, second: number, third: number): number =>
   ((first & 31) << 10) | ((second & 31) << 5) | (third & 31)
 
-/** Characters by their codes. `undefined` stands for any character. */
-type Pattern = (number | undefined)[]
-
-const choices = (unit: number | undefined): number[] => (unit === undefined ? [...Array(32).keys()] : [unit])
-
-const trigramsOf = ([first, second = 0, third]: Pattern): number[] =>
-  choices(first).flatMap((one) => choices(third).map((three) => trigramOf(one, second, three)))
-
-function enter(fourths: Int32Array, pattern: Pattern): void {
-  const bits = pattern[3] === undefined ? -1 : 1 << pattern[3]
-  for (const trigram of trigramsOf(pattern)) fourths[trigram] = (fourths[trigram] as number) | bits
+/**
+ * Enters the four characters from `at` of a lead into the table. Any character may stand before its start and behind
+ * its end, where `charCodeAt` gives NaN.
+ */
+function enter(fourths: Int32Array, lead: string, at: number): void {
+  const bits = at + 3 < lead.length ? 1 << lead.charCodeAt(at + 3) : -1
+  const known = trigramOf(lead.charCodeAt(at), lead.charCodeAt(at + 1), lead.charCodeAt(at + 2))
+  const firsts = at < 0 ? 32 : 1
+  const thirds = at + 2 < lead.length ? 1 : 32
+  for (let first = 0; first < firsts; first++) {
+    for (let third = 0; third < thirds; third++) {
+      const trigram = known | (first << 10) | third
+      fourths[trigram] = (fourths[trigram] as number) | bits
+    }
+  }
 }
 
 /** Notes every second index whose four characters are in the table. Gives whether it saw a control character. */
@@ -112,11 +116,11 @@ export function createSurveyor(rules: Rule[]): (text: string) => Survey {
   const groups: Lead[][] = [[]]
   for (const rule of rules) {
     for (const lead of rule.leads) {
-      const units = lead.split('', 5).map((character) => character.charCodeAt(0))
       // The scan meets a lead at its start, or one character off.
-      enter(fourths, units)
-      enter(fourths, units.length === 5 ? units.slice(1) : [undefined, ...units])
-      for (const trigram of trigramsOf(units)) {
+      enter(fourths, lead, 0)
+      enter(fourths, lead, lead.length > 4 ? 1 : -1)
+      const start = trigramOf(lead.charCodeAt(0), lead.charCodeAt(1), lead.charCodeAt(2))
+      for (let trigram = start; trigram < start + (lead.length > 2 ? 1 : 32); trigram++) {
         groupOf[trigram] ||= groups.push([]) - 1
         groups[groupOf[trigram] as number]?.push({ lead, rule })
       }

@@ -4,7 +4,7 @@ import { LOOK, type Look, type Needs, takeSecret } from './values.ts'
 const HEADER_CHARS = 240
 const ROW_CHARS = 2000
 /** Headings hold no digit, and a row with a secret does, so no row is read for more than a few headings. */
-const HEADINGS = /^(?:[\p{L}_ \t|│,"*.()/#-]|^\s*\d+[→\t])*\r?$/u
+const HEADINGS = /^(?:\s*\d+[→\t])?[A-Za-z\xc0-\uffff_ \t|,"*.()/#-]*\r?$/
 const REST_OF_HEADER = sticky(raw`(?:["*]{0,2}(?: *[|│,\t]|  )[^\n]{0,${HEADER_CHARS}}|["*]{0,2} ?\r?)(?=\n)`)
 const ROW = sticky(raw`\n[^\n]{1,${ROW_CHARS}}`)
 const SEPARATORS = [/[|│]/g, /\t/g, /,/g, /(?<=\S) {2,}(?=\S)/g]

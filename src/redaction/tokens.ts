@@ -2,10 +2,12 @@ import { either, endOf, groupAt, MARKED, matchesAt, type Rule, raw, sticky, word
 
 /** @param rest Its only group is the secret, and ends the match. */
 function token(leads: string, rest: string, { before = '', flags = '' } = {}): Rule {
-  const pattern = sticky(before + either(words(leads)) + rest, flags)
+  // Most texts need few of the patterns, and making them all would delay a first paint.
+  let pattern: RegExp | undefined
   return {
     leads: words(leads),
     find(text, at, spans) {
+      pattern ??= sticky(before + either(words(leads)) + rest, flags)
       const secret = groupAt(pattern, text, at)
       if (!secret) return at
       spans.push([pattern.lastIndex - secret.length, pattern.lastIndex])
@@ -80,6 +82,8 @@ export const TOKENS: Rule[] = [
   token('ya29. SG. hvs. hvb. dp.pt. dp.st.', secret(raw`[\w-]`, 20, raw`[\w.-]`), STARTS_WORD),
   token('AKIA ASIA', secret('[A-Z0-9]', 12), STARTS_WORD),
   token('eyJ', secret(raw`[\w-]`, 16, raw`[\w.-]`), { before: `${STARTS_WORD.before}(?<!base64,)` }),
+  // Microsoft Entra's client secrets, whose `~` and `.` break up what would be a random string.
+  token('7Q~ 8Q~', secret(raw`[\w.~-]`, 16)),
   token('ondeck_', secret(raw`[\w-]`, 32)),
   token('/pair?code=', secret(raw`[\w%-]`, 4)),
   token('://', raw`[^\s:/@"']{0,128}:${URL_PASSWORD}(?=@)`),
@@ -89,7 +93,7 @@ export const TOKENS: Rule[] = [
   // A token in place of the user's name.
   token('://', raw`((?=[a-zA-Z_-]{0,64}\d)[\w%-]{16,256})(?=@|:(?:x-oauth-basic|x|${MARKED})?@)`),
   // Slack's and Discord's webhooks, and Telegram's bots.
-  token('/services/T /api/webhooks/ /bot', `[A-Z0-9]{6,20}[/:]${secret(raw`[\w/-]`, 12)}`),
+  token('/services/T /workflows/T /triggers/T /api/webhooks/ /bot', `[A-Z0-9]{6,20}[/:]${secret(raw`[\w/-]`, 12)}`),
   token('Bearer bearer', ` ${secret(CREDENTIAL, 16)}`),
   token(
     'authorization',

@@ -43,13 +43,13 @@ const EXTENTS: Record<string, RegExp[]> = {
   '`': within('`'),
   typographic: within('”’»」'),
   // The next parameter of a query or connection string ends a value, and so does a closing tag.
-  bare: extent(raw`(?:(?![;&,][\w ]{1,24}=|</|&[a-z]{2,4};)[^\s"'\x60\\\x00-\x1f│，。])`),
+  bare: extent(raw`(?:(?![;&,][\w ]{1,24}=|</|\)?\]\(|&[a-z]{2,4};)[^\s"'\x60\\\x00-\x1f│，。])`),
 }
 const TRAILING_PUNCTUATION = /(?:[.,;:)}]|\*\*|(?<!REDACTED)\]){1,4}$/
 
 const REFERENCE = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*\b|\$[a-z_][a-zA-Z_:]*$|\{[{\w]*\}|\{\{|#\{|%[\w(]+[%)]|%[sd]\b|[=>]|--)/
 const PLACEHOLDER =
-  /^(?:<[^>]*(?:>|$)|\[[\w ]*\]?$|\([a-z]*(?:[ )]|$)|your[ _-]|(?:\w+[_-])?(?:x{3,}|\*{3,}|\.{3}|…)$|[^\p{L}\d]*$)/iu
+  /^(?:<[^>]*(?:>|$)|\[[\w ]*\]?$|\([a-z]*(?:[ )]|$)|your[ _-]|(?:\w+[_-])?(?:x{3,}|\*{3,}|\.{3}|…)$|[^a-z\d\xc0-\u1fff\u3040-\ud7ff]*$)/i
 const LOCATION =
   /^(?:(?:~|\.{1,2})\/|\/[a-z.][a-z\d._-]*(?:\/|$)|\/Users\/|[A-Z]:\\|[a-z+]+:\/\/|arn:|[\w./-]+\.(?:pem|key|json|ya?ml|txt|md|[jt]sx?|py|go|rs|sh|env)\b)/
 const CALL = /^[!&*(@]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[\w$]+)*!?(?:\(|\[(?!\w*\d\w*[a-z])|<[A-Za-z])|^[[{(]/
@@ -148,7 +148,7 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
     if (look < needed || (needs.isProse && SHORT_COMMIT_ID.test(value))) return undefined
     if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text, end)) return undefined
     // A word with more words behind it begins a sentence.
-    const mayBeProse = !isQuoted && !needs.isText && needed > LOOK.anything && look < LOOK.mixed
+    const mayBeProse = !isQuoted && !needs.isText && text[at - 1] !== '=' && needed > LOOK.anything && look < LOOK.mixed
     if (mayBeProse && !matchesAt(ALONE, text, end)) return undefined
   }
   return [start, start + trimmed(endOf(whole, text, start)).length]

@@ -21,7 +21,7 @@ function isDistinct(value: string, name: string): boolean {
   // A generated password may begin as a placeholder or a reference does.
   if (look >= LOOK.mixed || (look === LOOK.none && GENERATED_PASSWORD.test(value) && !PATH.test(value))) return true
   if (secrecyOf(name) !== 'certain') return look === LOOK.longWord || (look === LOOK.word && value.length >= LINE_CHARS)
-  const isPassphrase = value.length >= LINE_CHARS && /^[\p{L}\d ]+$/u.test(value)
+  const isPassphrase = value.length >= LINE_CHARS && /^[A-Za-z\xc0-\uffff\d ]+$/.test(value)
   return isPassphrase || (look >= LOOK.word && value.length >= WORD_CHARS)
 }
 

@@ -12,7 +12,7 @@ export const PASSWORD_WORDS = words(
 export const SHORT_PASSWORD_WORDS = words('pass pwd pw psk mdp')
 
 /** These name a secret often, and for certain behind a qualifier. */
-export const TOKEN_WORDS = words('token auth credential credentials creds mnemonic clave')
+export const TOKEN_WORDS = words('token auth authorization credential credentials creds mnemonic clave')
 
 /** These name a secret only if the value looks generated, or behind a qualifier. */
 export const KEY_WORDS = words('key keys secrets tokens passwords salt pepper hmac cookie sessionid login')
