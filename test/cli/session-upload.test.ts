@@ -37,7 +37,8 @@ beforeEach(() => {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'ondeck-upload-')))
   history = localHistory()
   vi.spyOn(process, 'cwd').mockReturnValue(checkoutOf('web'))
-  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, join(folder, name))
+  for (const name of ['HOME', 'XDG_DATA_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME'])
+    vi.stubEnv(name, join(folder, name))
 })
 afterEach(() => {
   vi.restoreAllMocks()
@@ -251,6 +252,15 @@ it('reports a file that cannot be read, and uploads the others', async () => {
   const reports = await upload([write('broken.log.gz', 'not gzip'), write('fine.log', 'needle')])
   expect(reports).toMatchObject([{ outcome: 'failed' }, { outcome: 'uploaded' }])
   expect(stderr).toHaveBeenCalledWith(expect.stringContaining('broken.log.gz was not uploaded'))
+})
+
+it("keeps a judge's session out, and reads it no second time", async () => {
+  const prompt = "You are reviewing a developer's list of what to do next. It is already on their screen."
+  const record = claudeRecord('user', prompt, { cwd: process.cwd() })
+  write(`CLAUDE_CONFIG_DIR/projects/web/${PARENT}.jsonl`, jsonLines(record))
+  expect(await upload([])).toMatchObject([{ outcome: 'excluded' }])
+  expect(await upload([])).toMatchObject([{ outcome: 'unchanged' }])
+  expect((await history.call(listSessions, {})).sessions).toEqual([])
 })
 
 it('refuses a UTF-16 log with the cause, and uploads the others', async () => {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { toOndeckError } from '../../errors.ts'
 import { MINUTE } from '../../text/phrases.ts'
@@ -10,8 +9,15 @@ const POLL_MS = 250
 /** How long to wait after each failure that passes. */
 const RETRY_MS: Record<string, number> = { unavailable: 1000, quota: 5 * MINUTE }
 
-/** Several sessions can lie in one file. */
-const keyOf = (path: string, id: string): string => `${id} ${path}`
+/** A log that is being rotated is missing for a moment. */
+function logsAt(path: string): LogFile[] {
+  try {
+    return namedLogs([path])
+  } catch (error) {
+    if (toOndeckError(error).code === 'not_found') return []
+    throw error
+  }
+}
 
 /**
  * Uploads these logs as they grow, until `stop` is aborted; then uploads the rest and archives them.
@@ -27,20 +33,18 @@ export async function follow(
   const totals = new Map<string, Report>()
   let { force } = options
   let retryMs: number | undefined
-  // A log that is being rotated is missing for a moment.
-  const present = (): LogFile[] => namedLogs(paths.filter(existsSync))
-  const changed = (): LogFile[] => present().filter(({ path, id, stamp }) => stamps.get(keyOf(path, id)) !== stamp)
+  const present = (): LogFile[] => [...new Map(paths.flatMap(logsAt).map((log) => [log.id, log])).values()]
+  const changed = (): LogFile[] => present().filter(({ id, stamp }) => stamps.get(id) !== stamp)
 
   async function upload(files: LogFile[], live: boolean): Promise<void> {
     const { reports, paused } = await uploadFiles(files, { ...options, live, force })
     for (const report of reports) {
-      const key = keyOf(report.path, report.session_id)
-      const bytes = report.bytes + (totals.get(key)?.bytes ?? 0)
+      const bytes = report.bytes + (totals.get(report.session_id)?.bytes ?? 0)
       const outcome = report.outcome === 'unchanged' && bytes ? 'uploaded' : report.outcome
-      totals.set(key, { ...report, bytes, outcome })
+      totals.set(report.session_id, { ...report, bytes, outcome })
     }
     if (paused) throw paused.cause
-    for (const { path, id, stamp } of files) stamps.set(keyOf(path, id), stamp)
+    for (const { id, stamp } of files) stamps.set(id, stamp)
     // A session that is forgotten while it is followed stays forgotten.
     force = false
   }

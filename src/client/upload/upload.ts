@@ -111,7 +111,7 @@ function* readPieces(
   try {
     // Looked at again: another upload may have stored more than the file held a moment ago.
     const { id, path } = transfer.file
-    const file = 'content' in transfer.file ? transfer.file : { ...transfer.file, ...logFileAt(path), id }
+    const file = transfer.file.content ? transfer.file : { ...transfer.file, ...logFileAt(path), id }
     const content = openContent(file)
     try {
       const start = bookmarkFor(file, content, stored)

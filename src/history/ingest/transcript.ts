@@ -13,7 +13,7 @@ import { type Redact, redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
 import { logTextOf, NO_TEXT, type Role, type TurnHead, type TurnStart, type TurnText } from '../turn-text.ts'
 import type { Facts } from '../types.ts'
-import { isOwnCall, withoutOwnOutput, wrapsUp } from './own-output.ts'
+import { isJudgePrompt, isOwnCall, withoutInput, withoutOwnOutput, wrapsUp } from './own-output.ts'
 
 /** What must be remembered of the records so far. It holds none of their text. */
 export interface TranscriptState {
@@ -127,6 +127,7 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
   }
 
   function say(speaker: Speaker, record: unknown, said: string): void {
+    if (speaker === 'user' && nameRank < TITLE_RANKS.prompt && isJudgePrompt(said)) excluded = true
     const text = addTurn(record, { role: speaker }, said)
     if (nameRank >= TITLE_RANKS.prompt) return
     if (speaker === 'assistant') name(STAND_IN_RANKS.answer, text)
@@ -135,13 +136,15 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
     else name(TITLE_RANKS.prompt, text)
   }
 
-  function toolCall(record: unknown, call: ToolCall): void {
-    if (call.id && isOwnCall(call)) remember(ownCallKey(call.id))
+  function toolCall(record: unknown, given: ToolCall): void {
+    const isOwn = isOwnCall(given)
+    const call = isOwn ? withoutInput(given) : given
+    if (call.id && isOwn) remember(ownCallKey(call.id))
     const changes = pathsOf(call.changes, cwd)
     const head = { call: callKey(call.id), tool: call.name.slice(0, TOOL_CHARS), command: call.command || undefined }
     const files = { reads: pathsOf(call.reads, cwd), changes }
     if (!addTurn(record, { role: 'tool_call', ...head, ...files }, lines([call.name, valuesOf(call.input)]))) return
-    if (wrapsUp(call)) facts.wrapped_up = true
+    if (wrapsUp(given)) facts.wrapped_up = true
     else if (changes) facts.wrapped_up = changes.some((path) => HANDOFF_FILE.test(path))
   }
 
