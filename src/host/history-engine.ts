@@ -3,13 +3,18 @@ import { createHistory, type History } from '../history/history.ts'
 import { openSqlite } from './sqlite.ts'
 import { loadZstd } from './zstd.ts'
 
+/** Passages leave a twentieth of such a page unused, and a fifth of SQLite's usual one. */
+const PAGE_BYTES = 32 * 1024
+/** An upload writes the same pages of the index over and over, and a rarer checkpoint copies them once. */
+const CHECKPOINT_BYTES = 16 * 2 ** 20
+
 /** Opens the history under `home`, on Node or Deno. */
 export async function openHistory(home: string, retentionDays: number): Promise<History & { close(): void }> {
   const zlib = await loadZstd()
-  const sql = openSqlite(join(home, 'history.db'))
+  const sql = openSqlite(join(home, 'history.db'), PAGE_BYTES)
   try {
-    // An upload writes the same pages of the index over and over, and a rarer checkpoint copies them once.
-    sql.script('PRAGMA wal_autocheckpoint = 4000')
+    const pageBytes = sql.get<{ page_size: number }>('PRAGMA page_size')?.page_size ?? PAGE_BYTES
+    sql.script(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_BYTES / pageBytes}`)
     const history = sql.withTables(() => createHistory({ sql, now: () => Date.now(), retentionDays, zlib }))
     return { ...history, close: sql.close }
   } catch (error) {

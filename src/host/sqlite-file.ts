@@ -90,7 +90,7 @@ function connectWith(location: string, setUp: (connection: Connection) => void):
   }
 }
 
-function openToWrite(path: string): Connection {
+function openToWrite(path: string, pageBytes: number): Connection {
   // Made here, because SQLite gives its other files the mode of this one.
   if (existsSync(path)) accessSync(path, constants.W_OK)
   else {
@@ -98,6 +98,7 @@ function openToWrite(path: string): Connection {
     closeSync(openSync(path, 'a', 0o600))
   }
   return connectWith(path, (connection) => {
+    connection.exec(`PRAGMA page_size = ${pageBytes}`)
     enterWal(connection)
     connection.exec(SETTINGS)
   })
@@ -120,9 +121,9 @@ function isAbsent(path: string): boolean {
 }
 
 /** Opens a database that many processes can share. On a full or read-only disk it is opened for reading. */
-export function openFile(path: string): OpenFile {
+export function openFile(path: string, pageBytes: number): OpenFile {
   try {
-    return { connection: openToWrite(path) }
+    return { connection: openToWrite(path, pageBytes) }
   } catch (error) {
     const cause = explained(error, path)
     if (!(cause instanceof OndeckError) || cause.details.damaged) throw cause

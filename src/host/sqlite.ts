@@ -15,10 +15,14 @@ export interface SqliteFile extends Required<Sql> {
   close(): void
 }
 
-/** Opens a database that only the user can read and that many processes can share; `:memory:` for none. */
-export function openSqlite(path: string): SqliteFile {
+/**
+ * Opens a database that only the user can read and that many processes can share; `:memory:` for none.
+ *
+ * @param pageBytes The size of a new file's pages. One that exists keeps its own.
+ */
+export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   const statements = new Map<string, ReturnType<Connection['prepare']>>()
-  let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path)
+  let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path, pageBytes)
   let openedAt = Date.now()
   let inTransaction = false
   let makeTables = (): unknown => undefined
@@ -26,7 +30,7 @@ export function openSqlite(path: string): SqliteFile {
   function reopen(): void {
     const previous = file
     openedAt = Date.now()
-    file = openFile(path)
+    file = openFile(path, pageBytes)
     statements.clear()
     previous.connection.close()
     makeTables()

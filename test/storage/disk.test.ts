@@ -24,7 +24,7 @@ const DISKS = {
 
 let user: User
 beforeEach(async () => {
-  user = createUser()
+  user = createUser({ ONDECK_NODE_20_LIBRARIES: process.env.ONDECK_NODE_20_LIBRARIES })
   await user.run(['wrapup', '-', '--project', 'notes'], { input: list('Feed the zeppelin') })
 })
 afterEach(() => user.remove())

@@ -56,6 +56,12 @@ test('a read leaves no lock behind, and a snapshot sees one state', () => {
   expect(count()).toBe(4)
 })
 
+test('a new file gets the size of page that is asked for, and keeps it', () => {
+  const pageBytesOf = (asked: number) => openSqlite(join(folder, 'paged.db'), asked).get('PRAGMA page_size').page_size
+  expect(pageBytesOf(32_768)).toBe(32_768)
+  expect(pageBytesOf(4096)).toBe(32_768)
+})
+
 test('a file in the way is named, and no other error is taken for the store', () => {
   table(join(folder, 'file'))
   expect(() => openSqlite(join(folder, 'file', 'store.db'))).toThrow(/store\.db cannot be written.*is a file/)
