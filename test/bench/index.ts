@@ -1,4 +1,4 @@
-// npm run bench -- [paint] [http] [cron] [growth] [quota] [history] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
+// npm run bench -- [paint] [http] [cron] [growth] [quota] [history] [search] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { removeFolder, scratchFolder } from '../support/cli.ts'
@@ -11,6 +11,7 @@ import { benchPaint } from './paint.ts'
 import { benchQuota } from './quota.ts'
 import { benchRanking } from './ranking.ts'
 import type { Row } from './row.ts'
+import { benchSearch } from './search.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   growth: () => benchGrowth(createTextSource(seed)),
   quota: () => benchQuota(createTextSource(seed)),
   history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder, node: values.node }),
+  search: () => benchSearch({ seed, megabytes: Number(values.megabytes), folder, node: values.node }),
   ranking: () => benchRanking(values.ranking, folder),
 }
 

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { openHistory } from '../../src/host/history-engine.ts'
+import { runDeja } from './deja.ts'
 import { isInstalled, ondeck } from './measure.ts'
 import { type RankingSet, readSets } from './ranking-sets.ts'
 import type { Row } from './row.ts'
@@ -40,11 +40,9 @@ async function ondeckPlaces({ sessions, queries }: RankingSet, home: string): Pr
 function dejaPlaces({ sessions, queries }: RankingSet, home: string): Places {
   const root = join(home, 'claude')
   cpSync(sessions, join(root, '-src-app'), { recursive: true })
-  const settings = { DEJA_OFFLINE: '1', DEJA_EMBED: 'off', DEJA_CLAUDE_ROOT: root, DEJA_INDEX_DIR: join(home, 'index') }
-  const options = { env: { PATH: process.env.PATH, HOME: home, ...settings }, cwd: home, maxBuffer: 2 ** 30 }
   return queries.map(({ query, right }) => {
-    const { stdout } = spawnSync('deja', ['search', '--json', '--limit', '5', '--', query], options)
-    const hits: { session: { id: string } }[] = JSON.parse(String(stdout) || '{}').hits ?? []
+    const printed = runDeja(home, root, ['search', '--json', '--limit', '5', '--', query])
+    const hits: { session: { id: string } }[] = JSON.parse(printed || '{}').hits ?? []
     return placeOf(
       hits.map((hit) => hit.session.id),
       right,

@@ -27,6 +27,9 @@ const COLOURED = [
 ].join('\r\n')
 const CLAUDE_ID = '3f2a0000-0000-4000-8000-000000000001'
 
+const lineOfHit = (page) =>
+  eventually(() => page.evaluate("document.querySelector('mark.hit')?.parentNode.textContent"))
+
 describe.skipIf(!CHROMIUM).each(['node', 'workerd'] as const)("a session's page on %s", (runtime) => {
   const site = useHistorySite(runtime)
   const hitFor = async (q: string) => {
@@ -119,7 +122,7 @@ describe.skipIf(!CHROMIUM).each(['node', 'workerd'] as const)("a session's page 
     ]) {
       await press(page, button)
       await shows(page, '#count').toBe(count)
-      await shows(page, '[data-at]:has(> mark.hit)').toContain(line)
+      await lineOfHit(page).toContain(line)
       expect(await isSeen(page, 'mark.hit')).toBe(true)
       expect(await isSeen(page, '#name')).toBe(true)
     }
@@ -134,7 +137,7 @@ describe.skipIf(!CHROMIUM).each(['node', 'workerd'] as const)("a session's page 
     await shows(page, '#log').toBe('one more airship\n')
     await shows(page, '#count').toBe('121 of 121')
     await press(page, 'Previous match')
-    await shows(page, '.line:has(.hit)').toContain('the last airship')
+    await lineOfHit(page).toContain('the last airship')
   })
 
   test.runIf(runtime === 'node').each(['light', 'dark'] as const)('is accessible in %s', async (colorScheme) => {

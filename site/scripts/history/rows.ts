@@ -34,7 +34,7 @@ export function rowElement(row: Row, sought: Query): HTMLElement {
   const name = link(`/log?${queryString({ id: row.session_id, ...place })}`, 'name', [row.session_name])
   const title = element('h2', 'title', [name, row.live ? element('span', 'live', ['Live']) : ''])
   const lines = isHit(row) ? linesOfHit(row) : [row.last_answer ? element('p', 'outcome', [row.last_answer]) : '']
-  const details = isHit(row) ? detailsOf(row) : [row.branch, size(row.total_bytes)]
+  const details = isHit(row) ? detailsOf(row) : [row.branch, size(row.total_bytes).replace(' ', '\u00a0')]
   const facts = factsText([dateText(row.created_at), row.project, agentName(row.source), ...details])
   const made = element('li', 'session', [title, ...lines, element('p', 'aside', [facts])])
   made.dataset.at = keyOf(row)

@@ -144,8 +144,9 @@ async function open(): Promise<void> {
   }
   const scrolledTo = scrollY
   await countMatches(address.n ? undefined : hit)
+  if (remembered || scrollY !== scrolledTo) return
   // Only now are there marks, and in a long paragraph the hit's may lie far from its start.
-  if (!remembered && hit !== undefined && scrollY === scrolledTo) await goToHit(hit)
+  await (hit === undefined ? step(0) : goToHit(hit))
 }
 
 async function poll(before: TurnsWindow): Promise<void> {

@@ -43,10 +43,13 @@ export function sourceOf(turn: Turn, { highlightOf }: Drawing): Source {
 
 const lineCount = (text: string): number => text.split('\n').length
 
+/** From the session's folder on. Of a path elsewhere, only the end, which is what a narrow screen would cut off. */
+function shortPath(path: string, cwd: string | null): string {
+  return cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path.replace(/^\/.+(?=(?:\/[^/]+){2}$)/, '…')
+}
+
 function previewOf({ command, changes, reads, text }: Turn, cwd: string | null): string {
-  const paths = (changes ?? reads)?.map((path) =>
-    cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path,
-  )
+  const paths = (changes ?? reads)?.map((path) => shortPath(path, cwd))
   const preview = command || paths?.join(', ') || text.trimStart().slice(0, PREVIEW_CHARS)
   return readable(preview).replace(/\s+/g, ' ')
 }

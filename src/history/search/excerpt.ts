@@ -41,7 +41,12 @@ export function bestMatch(reading: Reading, { clues, worth }: Valued, pasted: Te
     const inside = shown.filter(({ start }) => start >= from && start < Math.min(to, from + MATCH_CHARS))
     if (inside.length) return inside
   }
-  return bestWindow(shown, worth, MATCH_CHARS).found
+  const best = bestWindow(shown, worth, MATCH_CHARS).found
+  // The hit opens at the line of its rarest word, and not at a common one some lines above.
+  const rarest = Math.max(...best.map(({ clue }) => worth[clue] as number))
+  const { start = 0 } = best.find(({ clue }) => worth[clue] === rarest) ?? {}
+  const lineStart = reading.text.lastIndexOf('\n', start)
+  return best.filter((found) => found.start > lineStart)
 }
 
 /** The byte of the log at which a place in what a person saw lies. */

@@ -36,7 +36,7 @@ export const closeReading = (clues: number): { sessions: number; passages: numbe
   clues > 1 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
 
 const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
-/** In a query of so few words each is meant, so a session loses the share of those it lacks. */
+/** In a query of so few words each is meant, so a session counts by the square of the share that it holds. */
 const TERSE_WORDS = 3
 const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
@@ -104,7 +104,7 @@ export function rank(found: Candidates, preferences: Preferences, read: Read): R
   function adjusted(candidate: Candidate, score: number): number {
     const tie = candidate.family.project === currentProject ? TIE : 1
     if (byDate) return tie
-    const held = isTerse ? coverage(candidate, found) : 1
+    const held = isTerse ? coverage(candidate, found) ** 2 : 1
     return tie * (score * held + periodWorth * inPeriod(candidate))
   }
   const tierOf = ({ family }: Candidate): number =>
