@@ -86,15 +86,23 @@ async function takePage(response: Response): Promise<void> {
   if (assetsOf(page) !== assetsOf(document) && !isTyping) await keeping.then(() => location.reload())
 }
 
+/** Shows why the list is gone. That page has no address to poll, so the polling ends. */
+async function takeFailure(response: Response): Promise<void> {
+  const page = new DOMParser().parseFromString(await response.text(), 'text/html')
+  served = served.cloneNode(true) as HTMLElement
+  main().replaceWith(page.querySelector('main') as HTMLElement)
+  document.title = page.title
+}
+
 /** Asks for the page, and gives whether ondeck answered with it. Whatever a proxy says in its place does not count. */
-async function refresh(): Promise<boolean> {
-  const { address = '/' } = main().dataset
+async function refresh(address: string): Promise<boolean> {
   const response = await ask(address, { headers: pollHeaders() })
   const kind = response.headers.get('ondeck-page')
   if (kind && response.status === 401) await refused()
   if (kind && (response.status === 403 || response.status === 404)) {
     await dropCopy(address)
-    location.assign(address)
+    await takeFailure(response)
+    return true
   }
   if (kind !== 'live' && !(response.status === 304 && etag)) return false
   setClock(response)
@@ -103,12 +111,13 @@ async function refresh(): Promise<boolean> {
 }
 
 async function poll(): Promise<void> {
-  if (isSignedOut()) return
+  const { address } = main().dataset
+  if (isSignedOut() || !address) return
   const { dataset } = document.body
   if (Date.now() - answeredAt > UNCONFIRMED_MS && dataset.connection !== 'offline') dataset.connection = 'unconfirmed'
   const before = served
   const outbox = await readOutbox()
-  const answered = await refresh().catch(() => false)
+  const answered = await refresh(address).catch(() => false)
   dataset.connection = answered ? 'online' : 'offline'
   if (answered) {
     answeredAt = Date.now()

@@ -29,7 +29,7 @@ export const keptBy = (page: Page): Promise<string[]> =>
 
 /** Waits until the page could be opened with no connection. */
 export async function whenKept(page: Page, address: string) {
-  await page.waitForFunction('navigator.serviceWorker.controller')
+  await expect.poll(() => page.evaluate('Boolean(navigator.serviceWorker.controller)'), PATIENT).toBe(true)
   const scripts = await page.evaluate(() =>
     performance.getEntriesByType('resource').flatMap(({ name }) => name.match(/\/_astro\/.*/) ?? []),
   )
@@ -98,6 +98,8 @@ function useSite(runtime: Runtime) {
     for (const project of (await site.server.json('/api/projects')).projects) {
       await site.server.json('/api/forget', { project })
     }
+    // KV's list of projects follows a moment later.
+    await expect.poll(async () => (await site.server.request('/')).text(), PATIENT).toContain('Nothing on deck')
     expect(alarms.splice(0)).toEqual([])
   })
   afterAll(async () => {

@@ -17,7 +17,7 @@ function factHtml({ label, text, at, tone }: Fact, now: number): Html {
   return html`<div class="${tone}"><dt>${label}</dt><dd><span>${inert(text)}</span> ${at && ageHtml(at, now)}</dd></div>`
 }
 
-function titleHtml({ project, example, freshness, items, new: news }: Brief): Html {
+function titleHtml({ project, freshness, items, new: news }: Brief): Html {
   const status = freshness.handoff?.superseded ? 'earlier' : freshness.provisional ? 'provisional' : 'final'
   const link = (anchor: string, amount: number, word: string): Html | false =>
     amount > 0 && html`<a href="#${anchor}"><b>${amount}</b> ${word}</a>`
@@ -27,7 +27,7 @@ function titleHtml({ project, example, freshness, items, new: news }: Brief): Ht
     link('finished', items.filter(({ state }) => state !== 'open').length, 'finished'),
     link('new', news.length, 'new'),
   ])
-  const chips = html`${example && html`<span class="chip example">example</span>`}<span class="chip status ${status}">${status}</span><span class="chip unconfirmed">copy</span>`
+  const chips = html`<span class="chip status ${status}">${status}</span><span class="chip unconfirmed">copy</span>`
   return html`<div class="heading"><h1>${project}</h1>${chips}<p class="tally">${tally}</p></div>`
 }
 
@@ -126,7 +126,8 @@ export function headHtml(setting: Setting, listed: Item[]): Html {
     handoff?.superseded
       ? earlierHtml(setting, handoff.at)
       : [
-          brief.example && html`<p class="line">Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
+          brief.example &&
+            html`<p class="line"><span class="chip example">An example</span> Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
           remarksHtml(setting),
           leftOutHtml(brief),
           sinceHtml(setting),

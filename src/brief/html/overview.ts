@@ -45,7 +45,7 @@ function projectHtml(summary: ProjectSummary, now: number): Html {
   ]
   return html`<li class="project" id="project-${project}"><div class="heading"><h2><a href="${listAddress(project)}">${project}</a></h2>${chip(
     'example',
-    example && 'example',
+    example && 'made up',
   )}<span class="aside">${counts}</span></div>${lines}</li>`
 }
 
