@@ -25,6 +25,7 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path, pageBytes)
   let openedAt = Date.now()
   let inTransaction = false
+  let makingTables = false
   let makeTables = (): unknown => undefined
 
   function reopen(): void {
@@ -37,7 +38,8 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   }
 
   function using<Result>(work: (connection: Connection) => Result): Result {
-    if (file.readOnly && !inTransaction && Date.now() - openedAt > REOPEN_MS) reopen()
+    const isIdle = !inTransaction && !makingTables
+    if (file.readOnly && isIdle && Date.now() - openedAt > REOPEN_MS) reopen()
     try {
       return work(file.connection)
     } catch (error) {
@@ -85,9 +87,11 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
     makeTables = () => withTables(make)
     if (!file.absent) return make()
     file.connection.exec('PRAGMA query_only = OFF')
+    makingTables = true
     try {
       return make()
     } finally {
+      makingTables = false
       file.connection.exec('PRAGMA query_only = ON')
     }
   }
