@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { createTestApp, list } from '../support/app.ts'
 import { createUser, hoursAgo, ROOT, type User } from '../support/cli.ts'
 import { RUNTIMES, startRuntime } from '../support/runtimes.ts'
@@ -58,6 +58,37 @@ test('everything survives the trip from embedded through Node, Deno and Cloudfla
   await user.run(['import', '-'], { env, input: `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}` })
   expect(await contents(env)).toEqual(original)
 }, 180_000)
+
+test('the largest things that a store takes make the same trip', async () => {
+  const first = await startRuntime('node')
+  const items = Array.from({ length: 200 }, (_, index) => `Item ${index} ${'*a* `"` '.repeat(630)}`)
+  const { published: handoff } = await first.json('/api/handoffs', { project: 'huge', markdown: list(...items) })
+  const changes = Array.from({ length: 60 }, () => ({ op: 'note', item: '1', text: '"'.repeat(4000) }))
+  await first.json('/api/revisions', { project: 'huge', handoff, changes })
+  const record = JSON.stringify({
+    parentUuid: null,
+    type: 'user',
+    uuid: 'a',
+    message: { content: '"\n'.repeat(480_000) },
+  })
+  const cut = record.length - 10
+  await first.json('/api/history/half/append?source=claude', record.slice(0, cut))
+  const file = join(user.folder, 'huge.jsonl')
+  await user.run(['export', file], { env: first.env })
+  await first.close()
+
+  for (const runtime of ['deno', 'workerd'] as const) {
+    const server = await startRuntime(runtime)
+    onTestFinished(server.close)
+    expect((await user.run(['import', file], { env: server.env })).stderr, runtime).not.toContain('ondeck:')
+    const brief = await server.json('/api/brief?project=huge')
+    expect(brief.items).toHaveLength(200)
+    expect(brief.items[0].notes).toHaveLength(60)
+    const rest = await server.json(`/api/history/half/append?offset=${cut}`, `${record.slice(cut)}\n`)
+    expect(rest).toMatchObject({ held_bytes: 0, skipped_records: 0 })
+    expect(await user.run(['export', file], { env: server.env }), runtime).toMatchObject({ code: 0 })
+  }
+}, 300_000)
 
 test('an import names a file that is cut short, from a newer ondeck or no export at all', async () => {
   const { stdout } = await user.run(['export', '-'])
