@@ -114,7 +114,7 @@ const FORMS: Form[] = [
   {
     opens: `${CLOSERS} `,
     before: behind(
-      raw`(?:^|[\s"'])(?=-)|(?:^|\W)(?:ENV|setenv|setx|(?:config|configure|secrets?|env)[ :]set|set -\w+)(?: --\S{1,40}(?: \S{1,40})?)? "?\S{0,80}`,
+      raw`(?:^|[\s"'])(?=-)|(?:^|\W)(?:ENV|setenv|setx|(?:config|configure|secrets?|env)[ :]set|set -\w+)(?: --\S{1,40}(?: \S{1,40})?)? "?(?:[\w@/.-]{0,80}:)?`,
     ),
     between: sticky(raw`(?:${QUOTE},?)? {1,40}(?:\\${NEW_LINE})?(?![-<])(?![A-Z_]+(?:\s|\]|$))`),
     needs: { certain: looks(anything, word, true), likely: looks(longWord, mixed), possible: GENERATED },
@@ -172,7 +172,10 @@ const NAMES = [...PASSWORD_WORDS, ...SHORT_PASSWORD_WORDS, ...TOKEN_WORDS, ...KE
 const STEMS = words('pass secret token key auth cred')
 const STEM = new RegExp(either(STEMS))
 const NAME_CHARS = 64
-const OPENERS = new Set(FORMS.flatMap(({ opens }) => [...opens]))
+const FORMS_BY_OPENER = new Map<string, Form[]>()
+for (const form of FORMS) {
+  for (const opener of form.opens) FORMS_BY_OPENER.set(opener, [...(FORMS_BY_OPENER.get(opener) ?? []), form])
+}
 const NAME_START = sticky(raw`(?<=([\w.-]{0,${NAME_CHARS}}))`)
 /** A name of two words, such as `API key`. */
 const QUALIFIER = sticky(raw`(?=key|token)(?<=\b(${either(SECRET_QUALIFIERS)} ))`, 'i')
@@ -195,13 +198,11 @@ function nameStart(text: string, lead: number): number {
 
 function valueSecrets(text: string, [start, end]: Span, secrecy: Secrecy, spans: Span[]): number {
   let reached = end
-  const next = text[end] ?? ''
-  for (const { opens, between, before, needs } of FORMS) {
+  for (const { between, before, needs } of FORMS_BY_OPENER.get(text[end] ?? '') ?? []) {
     const needed = needs[secrecy]
-    if (!needed || !opens.includes(next)) continue
-    const at = endOf(between, text, end)
-    if (at < 0 || (before && !matchesAt(before, text, start))) continue
-    reached = Math.max(reached, takeSecret(text, at, needed, spans))
+    if (!needed) continue
+    if (before && !matchesAt(before, text, start)) continue
+    reached = Math.max(reached, takeSecret(text, endOf(between, text, end), needed, spans))
   }
   return reached
 }
@@ -212,7 +213,7 @@ export const NAMED: Rule = {
   leads: NAMES.filter((name) => name.includes(' ') || !STEM.test(name)).concat(STEMS),
   find(text, at, spans, lead) {
     const end = endOf(NAME_END, text, at + lead.length)
-    if (!OPENERS.has(text[end] ?? '')) return end
+    if (!FORMS_BY_OPENER.has(text[end] ?? '')) return end
     const start = nameStart(text, at)
     const name = text.slice(start, end)
     const usual = secrecyOf(name)

@@ -58,11 +58,11 @@ function redactTerminalOutput(text: string, find: Finder): string {
   return replace(flattened, spansThroughEscapes(flattened, find))
 }
 
-function redactAroundMarkers(text: string): string {
+function findAroundMarkers(text: string): Span[] {
   const hits = aroundMarkers(text, CONTEXT_CHARS).flatMap(([from, to]) =>
     surveyOf(text.slice(from, to)).hits.map((hit) => ({ ...hit, at: from + hit.at })),
   )
-  return replace(text, secretSpans(text, { hits, runs: [], hasControls: false }, []))
+  return secretSpans(text, { hits, runs: [], hasControls: false }, [])
 }
 
 /** A marker can show a rule more than its secret did, and redacting a result once more must change nothing. */
@@ -80,10 +80,11 @@ export function createRedactor(secrets: string[]): Redact {
   return (text) => {
     const survey = surveyOf(text)
     if (survey.hasControls && steers(text)) {
-      const redactOnce: Redact = (output) => redactTerminalOutput(output, find)
-      return settled(text, redactOnce(text), redactOnce)
+      const again: Redact = (output) => replace(output, spansThroughEscapes(output, findAroundMarkers))
+      return settled(text, redactTerminalOutput(text, find), again)
     }
-    return settled(text, replace(text, secretSpans(text, survey, known(text))), redactAroundMarkers)
+    const again: Redact = (output) => replace(output, findAroundMarkers(output))
+    return settled(text, replace(text, secretSpans(text, survey, known(text))), again)
   }
 }
 

@@ -9,11 +9,15 @@ import type { Rule, Span } from './rule.ts'
 interface Lead {
   lead: string
   rule: Rule
+  /** As they stand in an outline. Made when first needed. */
+  bytes: number[] | undefined
 }
 
 /** One place where a rule is to be tried. */
-export interface Hit extends Lead {
+export interface Hit {
   at: number
+  lead: string
+  rule: Rule
 }
 
 export interface Survey {
@@ -59,18 +63,16 @@ function scan(bytes: DataView, to: number, fourths: Int32Array, controls: Uint8A
   return seen
 }
 
-/** Not 0 if one of four bytes comes before `+`, as spaces, quotes and parentheses do, which end a run. */
-const lowBytes = (four: number): number => (four - 0x2b2b2b2b) & ~four & 0x80808080
+/** Sets a byte's top bit if one of four bytes comes before `+`, as spaces, quotes and parentheses do, or is not ASCII. */
+const breaks = (four: number): number => (four - 0x2b2b2b2b) | four
 
 /** A run that is long enough holds twelve characters that start at a multiple of eight. */
 function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: Uint8Array): Span[] {
   const runs: Span[] = []
   for (let at = 0; at + 12 <= length; at += 8) {
     const signs =
-      lowBytes(bytes.getInt32(at, true)) |
-      lowBytes(bytes.getInt32(at + 4, true)) |
-      lowBytes(bytes.getInt32(at + 8, true))
-    if (signs !== 0) continue
+      breaks(bytes.getInt32(at, true)) | breaks(bytes.getInt32(at + 4, true)) | breaks(bytes.getInt32(at + 8, true))
+    if ((signs & 0x80808080) !== 0) continue
     let end = at
     while (end < length && classes[outline[end] as number]) end++
     if (end < at + 12) continue
@@ -82,11 +84,19 @@ function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: U
   return runs
 }
 
-function standsAt(lead: string, outline: Uint8Array, at: number): boolean {
-  for (let place = lead.length - 1; place >= 0; place--) {
-    const unit = lead.charCodeAt(place)
-    // The sixth bit is a letter's case.
-    if (((outline[at + place] as number) | 32) !== ((unit < 128 ? unit : 128 | (unit & 63)) | 32)) return false
+/** The sixth bit is a letter's case. */
+const CASE_BIT = 32
+
+function bytesOf(lead: string): number[] {
+  return Array.from(lead, (character) => {
+    const unit = character.charCodeAt(0)
+    return (unit < 128 ? unit : 128 | (unit & 63)) | CASE_BIT
+  })
+}
+
+function standsAt(bytes: number[], outline: Uint8Array, at: number): boolean {
+  for (let place = bytes.length - 1; place >= 0; place--) {
+    if (((outline[at + place] as number) | CASE_BIT) !== bytes[place]) return false
   }
   return true
 }
@@ -99,8 +109,10 @@ function hitsNear(noted: number[], outline: Uint8Array, length: number, groupOf:
     for (at = Math.max(at, near - 1); at <= near + 1; at++) {
       const group = groupOf[trigramOf(outline[at] as number, outline[at + 1] as number, outline[at + 2] as number)]
       if (!group) continue
-      for (const { lead, rule } of groups[group] as Lead[]) {
-        if (at + lead.length <= length && standsAt(lead, outline, at)) hits.push({ at, lead, rule })
+      for (const entry of groups[group] as Lead[]) {
+        entry.bytes ??= bytesOf(entry.lead)
+        if (at + entry.bytes.length > length || !standsAt(entry.bytes, outline, at)) continue
+        hits.push({ at, lead: entry.lead, rule: entry.rule })
       }
     }
   }
@@ -122,7 +134,7 @@ export function createSurveyor(rules: Rule[]): (text: string) => Survey {
       const start = trigramOf(lead.charCodeAt(0), lead.charCodeAt(1), lead.charCodeAt(2))
       for (let trigram = start; trigram < start + (lead.length > 2 ? 1 : 32); trigram++) {
         groupOf[trigram] ||= groups.push([]) - 1
-        groups[groupOf[trigram] as number]?.push({ lead, rule })
+        groups[groupOf[trigram] as number]?.push({ lead, rule, bytes: undefined })
       }
     }
   }
