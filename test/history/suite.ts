@@ -10,6 +10,7 @@ import {
   sessionTurns,
   uploadSessions,
 } from '../../src/api/operations/history.ts'
+import { LIMITS } from '../../src/history/limits.ts'
 import { shorthand } from './local.ts'
 import { claudeRecord, conversation, filler, GITHUB_TOKEN, jsonLines, SECRET_PART, STARTED } from './logs.ts'
 
@@ -98,6 +99,14 @@ export function historySuite(call: Call): void {
     const [hit] = await search('narwhal')
     expect((await call(sessionLog, { id: 'line', offset: hit?.offset, tail_bytes: 100 })).text).toContain('narwhal')
     expect(await text('line')).toBe(line)
+  })
+
+  it('holds an unfinished record of nearly the largest size until its end arrives', async () => {
+    const record = jsonLines(claudeRecord('assistant', `${'"é" '.repeat(LIMITS.heldBytes / 8)}okapi`))
+    await append('held', jsonLines(claudeRecord('user', 'Go')) + record.slice(0, -20))
+    await append('held', record.slice(-20))
+    expect(await found('okapi')).toEqual(['held'])
+    await call(forgetSession, { id: 'held' })
   })
 
   it('finds a word, a phrase and a character across appends', async () => {
