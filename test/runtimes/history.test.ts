@@ -78,6 +78,6 @@ describe.each(RUNTIMES)('history on %s', (runtime) => {
 
     const list = await server.json('/api/history/sessions')
     expect(await user.json(['session', 'history'])).toEqual(list)
-    expect(await tool('session_history_list', {})).toEqual(list)
+    expect(await tool('session_history_list', { limit: 20 })).toEqual(list)
   })
 })
