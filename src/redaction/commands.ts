@@ -113,6 +113,8 @@ export const COMMANDS: Rule[] = [
   command('machine', raw`${GAP}(?:\S{1,128}${GAP}${NETRC_LOGIN}|[\w-]{1,64}\.\S{1,128})${GAP}password${GAP}`),
   command('login', raw`(?<=(?:^|\n)default${GAP}login)${GAP}\S{1,128}${GAP}password${GAP}`),
   command('--secret', raw`(?<=set --secret) \S{1,80} `),
+  command('login', raw`(?: with| as|:) [\w.@+-]{1,64} / `, BY_LOOK, 'i'),
+  command('jwt.sign jwt.verify jwt.encode jwt.decode', raw`\((?:\w{1,40}|\{[^{}]{0,200}\}), ?(?=["'])`),
   PIPE,
   HERE,
   STORED_PAIRS,

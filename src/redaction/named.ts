@@ -1,5 +1,17 @@
 import { isUpperCase, type Secrecy, secrecyOf } from './names.ts'
-import { either, endOf, groupAt, lineBefore, matchesAt, type Rule, raw, type Span, sticky, words } from './rule.ts'
+import {
+  either,
+  endOf,
+  groupAt,
+  lineBefore,
+  MARKED,
+  matchesAt,
+  type Rule,
+  raw,
+  type Span,
+  sticky,
+  words,
+} from './rule.ts'
 import { columnSecrets } from './tables.ts'
 import { LOOK, type Look, type Needs, QUOTE, takeSecret } from './values.ts'
 import {
@@ -97,6 +109,12 @@ const FORMS: Form[] = [
     ),
     needs: { certain: looks(longWord, never), likely: looks(mixed, never), possible: looks(generated, never) },
   },
+  // name = Buffer.from("value")
+  {
+    opens: ' :=',
+    between: sticky(raw`${TYPE}? {0,40}:?= ?(?:new )?[\w.:[\]]{1,40}(?:\(|(?<=${MARKED}))`),
+    needs: { certain: looks(mixed, never), likely: looks(mixed, never), possible: looks(generated, never) },
+  },
   // name: NAME, and then value: VALUE
   {
     opens: `${CLOSERS},<\r\n`,
@@ -157,7 +175,9 @@ const FORMS: Form[] = [
   // PASSWORD 'value', #define NAME "value"
   {
     opens: ' ',
-    between: sticky(raw`(?<=[A-Z]{2}) {1,40}(?=[NE]?["'])|(?<=(?:with|encrypted|login) password) (?=')`),
+    between: sticky(
+      raw`(?<=[A-Z]{2}) {1,40}(?=[NE]?["'])|(?<=(?:with|encrypted|login|(?:user|role) \w{1,64}) password) (?=')`,
+    ),
     needs: { certain: looks(word, never), likely: looks(mixed, never) },
   },
   // with password VALUE
@@ -189,6 +209,9 @@ const VALUE_FIRST = sticky(
   'i',
 )
 
+/** The same in a sentence: use VALUE as the password. */
+const VALUE_BEFORE = sticky(raw`(?<=(?:^|\s)(\S{6,128} (?:as|is) (?:the|your|my|its|a) (?:\w{1,20} )?))`)
+
 function nameStart(text: string, lead: number): number {
   const pattern = text[lead - 1] === ' ' ? QUALIFIER : NAME_START
   const start = lead - groupAt(pattern, text, lead).length
@@ -205,6 +228,14 @@ function valueSecrets(text: string, [start, end]: Span, secrecy: Secrecy, spans:
     reached = Math.max(reached, takeSecret(text, endOf(between, text, end), needed, spans))
   }
   return reached
+}
+
+/** A value that its object declares secret, as in SSM's parameters and Terraform's outputs. */
+const DECLARED = sticky(raw`(?:SecureString|sensitive${CLOSE} {0,16}[:=] ?true)${MEMBERS}(?:${VALUE_MEMBER})`, 'i')
+
+export const DECLARED_SECRET: Rule = {
+  leads: ['SecureString', 'sensitive'],
+  find: (text, at, spans) => takeSecret(text, endOf(DECLARED, text, at), looks(anything, mixed), spans),
 }
 
 /** Finds a value by the name near it, in any syntax. */
@@ -232,6 +263,8 @@ export const NAMED: Rule = {
     if (secrecy === 'possible') return reached
     const first = groupAt(VALUE_FIRST, text, start)
     if (first) takeSecret(text, start - first.length, looks(word, word), spans)
+    const said = secrecy === 'certain' && groupAt(VALUE_BEFORE, text, start)
+    if (said) takeSecret(text, start - said.length, inProse(mixed), spans)
     columnSecrets(text, [start, end], secrecy === 'certain' ? mixed : generated, spans)
     return reached
   },

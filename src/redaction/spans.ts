@@ -1,6 +1,6 @@
 import { MARKER } from '../text/marker.ts'
 import { COMMANDS } from './commands.ts'
-import { NAMED } from './named.ts'
+import { DECLARED_SECRET, NAMED } from './named.ts'
 import { randomSpans } from './random.ts'
 import { endOf, type Rule, raw, type Span, sticky } from './rule.ts'
 import { createSurveyor, type Hit, type Survey } from './survey.ts'
@@ -17,7 +17,14 @@ const CONTINUATION: Rule = {
 }
 const REST_OF_TOKEN = sticky(raw`(?:[\w+/]|-(?!----))*=*`)
 
-export const surveyOf = createSurveyor([...TOKENS, ...COMMANDS, NAMED, KUBERNETES_SECRET, CONTINUATION])
+export const surveyOf = createSurveyor([
+  ...TOKENS,
+  ...COMMANDS,
+  NAMED,
+  DECLARED_SECRET,
+  KUBERNETES_SECRET,
+  CONTINUATION,
+])
 
 function ruleSpans(text: string, hits: Hit[]): Span[] {
   const spans: Span[] = []

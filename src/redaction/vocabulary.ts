@@ -23,7 +23,7 @@ export const VARIABLE_ENDINGS = words('_PAT _DSN _PIN')
 /** Before `key` or `token`. */
 export const SECRET_QUALIFIERS = words(
   'api access secret private priv auth oauth account signing sign encryption encrypt master license licence client app',
-  'application refresh bearer bot session admin service deploy personal subscription consumer shared webhook security',
+  'application refresh bearer bot session admin service deploy personal subscription consumer shared webhook security jwt hmac',
 )
 export const PUBLIC_QUALIFIERS = words(
   'public pub publishable site cache primary foreign sort partition idempotency object row gpg page next continuation',

@@ -31,6 +31,9 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
       '{"db_password": {\n "sensitive": true,\n "value": "§"\n}}',
       '<name>db.password</name>\n<value>§</value>',
       'DB_PASSWORD\n§',
+      '{"name": "/shop/address", "type": "SecureString", "value": "§"}',
+      '{"address": {"sensitive": true, "value": "§"}}',
+      'secret = Buffer.from("§")',
     ],
   ],
   [
@@ -76,7 +79,13 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
   [
     'in prose',
     PASSWORD,
-    ['the password is §', 'The password for staging is `§`.', 'I changed the password to § today', '🙂 é password: §'],
+    [
+      'the password is §',
+      'use § as the password',
+      'The password for staging is `§`.',
+      'I changed the password to § today',
+      '🙂 é password: §',
+    ],
   ],
   [
     'in an address',
