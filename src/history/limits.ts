@@ -13,6 +13,8 @@ export const LIMITS = {
   recordBytes: 256 * MIB,
   /** Of a transcript record that one append begins and a later one finishes. */
   heldBytes: 4 * MIB,
+  /** The same as an export spells it. With a record's text, that fits a request of 8 MiB. */
+  heldExportBytes: 6.5 * MIB,
   /** How many records back a repeated record is recognised. */
   rememberedRecords: 4096,
   /** Of one upload call. JSON spends at most six bytes on a character, so this fits a request of 8 MiB. */
@@ -23,7 +25,7 @@ export const LIMITS = {
   sweepPassages: 2000,
   /** Steps of rewriting the index that one call to forget takes, where rows are metered. */
   meteredEraseSteps: 8,
-  /** Passages that one call of the upgrade reads. */
+  /** Passages that the upgrade redacts as one text, and as a rule all that one call of it reads. */
   upgradePassages: 200,
   /** The shortest prefix that stands for a session's id. */
   prefixChars: 4,

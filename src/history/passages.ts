@@ -218,7 +218,13 @@ export function extendLog(database: Database, session: number, added: TurnText, 
   return end
 }
 
-/** Puts a text in the place of a run of passages, and moves those behind it. Gives the bytes that the log gained. */
+/** Adds `bytes` to the start of each passage behind `after`, up to `last` or to the end of its session. */
+export function movePassages({ sql }: Database, bytes: number, after: number, last?: number): void {
+  const end = last ?? lastIdOf(Math.floor(after / PASSAGES_PER_SESSION))
+  if (bytes) sql.run('UPDATE passages SET start = start + ? WHERE id > ? AND id <= ?', bytes, after, end)
+}
+
+/** Puts a text in the place of a run of passages. Gives the bytes gained, by which those behind it must be moved. */
 export function replacePassages(database: Database, run: Passage[], text: TurnText): number {
   const [first, last] = [run[0], run.at(-1)]
   if (!first || !last) return 0
@@ -228,11 +234,7 @@ export function replacePassages(database: Database, run: Passage[], text: TurnTe
     run.map(({ id }) => id),
   )
   const end = writePassages(database, text, { id: first.id, start: first.start, lastId: last.id, overlap })
-  const gained = end - (last.start + last.own.length)
-  const sessionEnd = lastIdOf(Math.floor(last.id / PASSAGES_PER_SESSION))
-  if (gained)
-    database.sql.run('UPDATE passages SET start = start + ? WHERE id > ? AND id <= ?', gained, last.id, sessionEnd)
-  return gained
+  return end - (last.start + last.own.length)
 }
 
 /** Removes a session's passages from the log and the index, at most `limit` of them. Gives how many it removed. */

@@ -8,7 +8,9 @@ import { LIMITS } from './limits.ts'
 import { retireOldIndex } from './old-index.ts'
 import {
   firstIdOf,
+  movePassages,
   ownTextOf,
+  PASSAGE_CHARS,
   type Passage,
   passageById,
   passagesFrom,
@@ -18,6 +20,12 @@ import {
 import { addToIndex, removeFromIndex } from './search/word-index.ts'
 import { bookmarkOf, type Session, saveBookmark, updateSession } from './sessions.ts'
 import { joinTurns, redactTurns } from './turn-text.ts'
+
+/**
+ * Each call ends by moving all the passages behind the text that it changed. A long session is therefore done in about
+ * this many calls, or the work would grow with the square of its length.
+ */
+const CALLS_A_SESSION = 8
 
 /** How far the upgrade of one session has got: it goes on with this passage. */
 interface Place {
@@ -74,23 +82,47 @@ function finish(database: Database, session: Session): void {
   })
 }
 
+/**
+ * Upgrades about `budget` passages of a session, run by run.
+ *
+ * @returns `next` is the passage to go on with, unless the session is finished.
+ */
+function upgradeSome(database: Database, outdated: Session, budget: number): { read: number; next?: number } {
+  const wanted = Math.max(budget, outdated.bytes / PASSAGE_CHARS / CALLS_A_SESSION)
+  let session = outdated
+  let next: number | undefined = placeIn(database, session)
+  let movedUpTo = next
+  let read = 0
+  while (next !== undefined && read < wanted) {
+    // Two at least, since the next run starts with the last one again: a secret may lie across any cut.
+    const most = Math.max(2, Math.min(Math.ceil(wanted - read), LIMITS.upgradePassages))
+    const gained = session.bytes - outdated.bytes
+    const run = takeRun(database, next, most)
+    for (const passage of run) if (passage.id > movedUpTo) passage.start += gained
+    const lastId = Math.max(movedUpTo, run.at(-1)?.id ?? 0)
+    movePassages(database, gained, movedUpTo, lastId)
+    movedUpTo = lastId
+
+    session = upgradeRun(database, session, run)
+    read += run.length
+    // The run may have shrunk to fewer passages.
+    next = run.length < most ? undefined : passagesFrom(database, lastId, 'back').next().value?.id
+  }
+  movePassages(database, session.bytes - outdated.bytes, movedUpTo)
+  if (next === undefined) finish(database, session)
+  return { read, next }
+}
+
 function upgradeBatch(database: Database, sessions: Session[]): void {
   let budget: number = LIMITS.upgradePassages
   for (const session of sessions) {
-    // Two at least, since the next run starts with the last one again: a secret may lie across any cut.
-    const most = Math.max(2, budget)
-    const run = takeRun(database, placeIn(database, session), most)
-    const upgraded = upgradeRun(database, session, run)
-    const last = run[most - 1]
-    if (last) {
-      // The run may have shrunk to fewer passages.
-      const passage = passagesFrom(database, last.id, 'back').next().value?.id ?? last.id
-      const place: Place = { rules: RULES_VERSION, session: session.number, passage }
+    const { read, next } = upgradeSome(database, session, budget)
+    if (next !== undefined) {
+      const place: Place = { rules: RULES_VERSION, session: session.number, passage: next }
       beginChore(database, 'upgrade', JSON.stringify(place))
       return
     }
-    finish(database, upgraded)
-    budget -= Math.max(1, run.length)
+    budget -= Math.max(1, read)
     if (budget <= 0) break
   }
   endChore(database, 'upgrade')

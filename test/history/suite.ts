@@ -102,10 +102,12 @@ export function historySuite(call: Call): void {
   })
 
   it('holds an unfinished record of nearly the largest size until its end arrives', async () => {
-    const record = jsonLines(claudeRecord('assistant', `${'"é" '.repeat(LIMITS.heldBytes / 8)}okapi`))
+    const record = jsonLines(claudeRecord('assistant', `${'café '.repeat(LIMITS.heldBytes / 7)}okapi`))
     await append('held', jsonLines(claudeRecord('user', 'Go')) + record.slice(0, -20))
     await append('held', record.slice(-20))
     expect(await found('okapi')).toEqual(['held'])
+    const escapes = jsonLines(claudeRecord('assistant', '"\n'.repeat(1e6))).slice(0, -20)
+    await expect(append('held', escapes)).rejects.toMatchObject({ code: 'too_large' })
     await call(forgetSession, { id: 'held' })
   })
 

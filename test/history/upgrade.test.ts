@@ -4,6 +4,7 @@ import {
   expireSessions,
   forgetSession,
   listSessions,
+  sessionLog,
   sessionTurns,
   upgradeSessions,
   uploadSessions,
@@ -92,3 +93,24 @@ it('redacts turns again when the rules have risen, and keeps them apart', async 
   expect(after.turns).toMatchObject([{ text: 'echo ghp_[REDACTED]' }, { text: 'Printed ghp_[REDACTED]' }])
   expect(after.edition).not.toBe(before.edition)
 })
+
+it('upgrades a long session in a few calls, and keeps every offset true between them', async () => {
+  const passages = Array.from({ length: 3000 }, (_, place) => `${filler(12_000)}${place % 90 ? place : GITHUB_TOKEN}\n`)
+  const { call } = await opened({ id: 'long', passages })
+  async function wholeLog(): Promise<string> {
+    let log = ''
+    for (let more = true; more; ) {
+      const { text } = await call(sessionLog, { id: 'long', offset: log.length, tail_bytes: LIMITS.windowBytes })
+      log += text
+      more = text !== ''
+    }
+    return log
+  }
+  const redacted = (log: string) => log.replaceAll(GITHUB_TOKEN, 'ghp_[REDACTED]')
+  const expected = crc32(redacted(passages.join('')))
+
+  await call(upgradeSessions, {})
+  expect(crc32(redacted(await wholeLog()))).toBe(expected)
+  expect(await runAll(call, upgradeSessions)).toBeLessThan(10)
+  expect(crc32(await wholeLog())).toBe(expected)
+}, 120_000)

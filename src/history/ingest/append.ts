@@ -63,12 +63,15 @@ function advanced({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array): Bo
 
 function hold(rest: Uint8Array): Bookmark['held'] {
   if (!rest.length) return undefined
-  if (rest.length > LIMITS.heldBytes) {
-    const limit = size(LIMITS.heldBytes)
-    throw new OndeckError('too_large', `At most ${limit} of a record can wait for its end. Send the record whole.`)
-  }
+  const limit = size(LIMITS.heldBytes)
+  const advice = `At most ${limit} of a record can wait for its end, and less if it is mostly escapes. Send it whole.`
+  if (rest.length > LIMITS.heldBytes) throw new OndeckError('too_large', advice)
   const whole = wholeLength(rest)
-  return { record: redactUnfinished(decode(rest.subarray(0, whole))), character: [...rest.subarray(whole)] }
+  const record = redactUnfinished(decode(rest.subarray(0, whole)))
+  // An export holds it as JSON within JSON, and a server must be able to take that back.
+  const exported = encode(JSON.stringify(JSON.stringify(record)))
+  if (exported.length > LIMITS.heldExportBytes) throw new OndeckError('too_large', advice)
+  return { record, character: [...rest.subarray(whole)] }
 }
 
 function sessionFor(database: Database, { id, force, project }: AppendRequest, caller: Caller): Session {
