@@ -16,7 +16,7 @@ export const de: Lexicon = {
     notYet: 'nicht, wenn, sobald, teilweise',
     past: '^archiv$, ^historie$, ^historisch*, vorherige* session, frühere* session*',
     background: `
-      kontext, hintergrund, stand, zusammenfassung, überblick, dateien, befehle, hinweise, notizen, regeln,
+      kontext, hintergrund, warum, stand, zusammenfassung, überblick, dateien, befehle, hinweise, notizen, regeln,
       entscheidungen, architektur, umgebung`,
     notWork: 'nicht tun, fehlerbehebung, verworfen*',
     step: 'schritt, aufgabe',

@@ -23,6 +23,7 @@ export const es: Lexicon = {
       decidir, definir, escribir, desplegar, hacer, terminar, validar, ejecutar, mejorar, migrar, confirmar,
       continuar, integrar`,
     open: 'pendiente*, falta*, todavía, aún, debe*, hay que',
+    nextSentence: 'el siguiente paso es, el próximo paso es',
     openStatus: 'pendiente, en curso, en progreso',
     doneStatus: 'hecho, completado, listo',
     nothing: 'ninguno, ninguna, nada, sin bloqueos',

@@ -17,7 +17,8 @@ export const clausesOf = (folded: string): string[] =>
     .map((clause) => wordsOf(clause).replace(/^(?:\d+[a-z]? )+/, ''))
     .filter(Boolean)
 
-export const isOrder = (clause: string): boolean => says('order', clause, 'start') || says('orderLast', clause, 'end')
+export const isOrder = (clause: string): boolean =>
+  says('order', without('adverb', clause, 'start'), 'start') || says('orderLast', clause, 'end')
 
 /** "Fix closed issues" and "Once merged" hold a finished-work word, and do not say that anything is finished. */
 function saysFinished(clause: string): boolean {
@@ -52,7 +53,9 @@ export function kindOf(heading: string): Kind {
   const remarksDone = remarks.some((remark) => says('doneStatus', remark, 'start'))
   if (isTicked || remarksDone || clauses.some(saysFinished)) return 'finished'
   if (clauses.some((clause) => isOrder(clause) && countWords(clause) > 2)) return 'other'
-  return clauses.some((clause) => says('background', clause)) ? 'background' : 'other'
+  // In "Agent 4: timing, metrics and defaults", one word of background is only a topic.
+  const background = clauses.filter((clause) => says('background', clause))
+  return background.length > 0 && 2 * background.length >= clauses.length ? 'background' : 'other'
 }
 
 /** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */
@@ -63,7 +66,7 @@ export function saysOnlyFinished(heading: string): boolean {
 
 /** "2. Fix the export", "1.3 Outbox" or "Step 2: …". */
 export function isNumbered(heading: string): boolean {
-  if (/^[^\p{L}\p{N}]*(?:\d{1,3}[.)]|\[[ x]\])/u.test(fold(heading))) return true
+  if (/^[^\p{L}\p{N}]*(?:\d{1,3}(?:[.)]|\ufe0f?\u20e3)|\[[ x]\])/u.test(fold(heading))) return true
   const words = wordsOf(heading)
   return says('step', words, 'start') && /^(?:\d+|[a-e])(?: |$)/.test(without('step', words, 'start'))
 }

@@ -22,6 +22,7 @@ export const ja: Lexicon = {
     step: 'ステップ, タスク',
     orderLast: 'する, 行う, ください, 決める, 進める',
     open: '残, 未, 必要, 待ち, まだ, 予定',
+    nextSentence: '次は, 次回は, 次のステップは',
     openStatus: '未着手, 未対応, 未完了, 未実装, 進行中',
     doneStatus: '完了, 済, 済み',
     nothing: 'なし, 特になし, 無し, ありません',

@@ -24,12 +24,18 @@ export type Meaning =
   // In an item:
   /** A verb that gives an order, at the start of a clause. */
   | 'order'
-  /** The same at the end of a clause, in languages that put it there. */
+  /** May stand before an order: "Then deploy". */
+  | 'adverb'
+  /** The same as an order, at the end of a clause, in languages that put it there. */
   | 'orderLast'
   /** A verb that reports what was done, at the start of a clause. */
   | 'report'
   /** Says that something is unfinished: "still", "needs". */
   | 'open'
+  /** Casts doubt on a mark of finished work beside it: "but", "mostly". */
+  | 'hedge'
+  /** Starts a sentence that gives next work: "The next step is". */
+  | 'nextSentence'
   /** A status of unfinished work, at the start of a table's cell. */
   | 'openStatus'
   /** A status of finished work, as a whole cell or clause. */

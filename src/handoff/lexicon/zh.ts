@@ -27,6 +27,7 @@ export const zh: Lexicon = {
       运行, 执行, 執行, 优化, 優化`,
     report: '已',
     open: '待, 未, 剩, 仍, 需, 还要, 還要, 下一步',
+    nextSentence: '下一步, 接下来, 接下來, 下一轮, 下一輪',
     openStatus: '待, 未开始, 未開始, 未完成, 进行中, 進行中',
     doneStatus: '完成, 已完成',
     nothing: '无, 無, 暂无, 暫無, 没有, 沒有',

@@ -4,11 +4,9 @@ import { fold, wordsOf } from '../lexicon/words.ts'
 import { isPinned, leadOf, type Section } from '../markdown/outline.ts'
 import { NOTE_MARK } from '../marks.ts'
 import type { Entry } from './entries.ts'
-import { givesOrder, sentencesOf, soundsOpen, TICK, toneOf } from './tone.ts'
+import { givesOrder, hasLaterOrder, sentencesOf, soundsUnfinished, toneOf } from './tone.ts'
 
 const HAS_LIST = /\n *(?:[-*+]|\d+[.)]) /
-
-const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(1).some(givesOrder)
 
 /** "None.", "Blockers: none" or "No open questions", with no work after it. */
 export function saysNothing(text: string): boolean {
@@ -23,12 +21,12 @@ function isNote(text: string): boolean {
   if (saysNothing(text)) return true
   if (hasLaterOrder(text)) return false
   const lead = leadOf(text)
-  if (lead && says('note', wordsOf(lead.label), 'whole')) return !givesOrder(lead.rest) && !soundsOpen(lead.rest)
-  if (lead && says('finished', wordsOf(lead.label), 'whole')) return !soundsOpen(lead.rest)
+  if (lead && says('note', wordsOf(lead.label), 'whole')) return !givesOrder(lead.rest) && !soundsUnfinished(lead.rest)
+  if (lead && says('finished', wordsOf(lead.label), 'whole')) return !soundsUnfinished(lead.rest)
   const tone = toneOf(text)
   if (tone === 'rule') return !/\bforget\b/i.test(text) && !HAS_LIST.test(text)
-  // "Updated docs" may be a wish, so the past tense must start a sentence of some length.
-  return tone === 'report' && says('report', wordsOf(text), 'start') && wordsOf(text).split(' ').length > 2
+  // "Updated docs" may be a wish, so a report must be a sentence of some length.
+  return tone === 'report' && wordsOf(text).split(' ').length > 2 && !HAS_LIST.test(text)
 }
 
 /**
@@ -36,15 +34,16 @@ function isNote(text: string): boolean {
  *
  * @param besideList It is a paragraph in a section that also has a list, which it may only introduce or explain.
  */
-function isAside({ text, number, checked, prose }: Entry, besideList: boolean): boolean {
+function isAside({ text, number, checked, prose, nodes }: Entry, besideList: boolean): boolean {
   if (number !== null || checked !== null || text.includes('[ ]')) return false
   if (isNote(text)) return true
   if (!prose || /^(?:```|~~~)/.test(text)) return false
   const lead = leadOf(text)
   if (lead?.rest.trim() && kindOf(lead.label) === 'next') return false
+  if (besideList && nodes.some((node) => 'quoted' in node && node.quoted)) return true
   const tone = toneOf(text)
   if (tone === 'order' || hasLaterOrder(text)) return false
-  return besideList || (tone === 'report' && TICK.test(text))
+  return besideList && (tone !== 'open' || /[:：][*_]*$/.test(text))
 }
 
 /** Tells, for each entry, whether it is a note. An entry loses its note mark. */

@@ -2,7 +2,7 @@ import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import type { Draft } from '../markdown/lines.ts'
 import { textOf } from '../markdown/spans.ts'
-import { givesOrder, soundsOpen, TICK } from './tone.ts'
+import { givesOrder, soundsUnfinished, TICK } from './tone.ts'
 
 /** In capitals or after a tick, as a status is written: "Ship it — DONE (May)". */
 const ENDS_DONE = /(?:[—–(:✅-] ?\(?(?:DONE|COMPLETED?|FIXED|RESOLVED)\b[^a-z]{0,20}|✅ ?[Dd]one\s*)$/
@@ -22,14 +22,14 @@ function hasDoneMark(line: Draft, text: string): boolean {
 
 function isMarkedDone(line: Draft): boolean {
   const text = standing(line)
-  return hasDoneMark(line, text) && !soundsOpen(text)
+  return hasDoneMark(line, text) && !soundsUnfinished(text)
 }
 
 const isFinished = (line: Draft): boolean => line.marker === '[x]' || (line.marker !== '[ ]' && isMarkedDone(line))
 
 function holdsWork(line: Draft): boolean {
   if (line.pre || isFinished(line)) return false
-  return line.marker === '[ ]' || soundsOpen(standing(line)) || givesOrder(standing(line))
+  return line.marker === '[ ]' || soundsUnfinished(standing(line)) || givesOrder(standing(line))
 }
 
 /** A topic such as "Documentation" is finished with its sub-bullets. An order such as "Ship it" may be a further step. */

@@ -41,7 +41,7 @@ interface Above {
 const isBullet = ({ nodes }: Entry): boolean => nodes[0]?.type === 'item'
 
 const soundsLikeWork = ({ nodes, text, number, checked }: Entry): boolean =>
-  nodes[0]?.type !== 'paragraph' || number !== null || checked !== null || toneOf(text) === 'order'
+  nodes[0]?.type !== 'paragraph' || number !== null || checked !== null || ['order', 'open'].includes(toneOf(text))
 
 /** Signs that not even an open box can outweigh. */
 const CLOSING = [SIGNS.earlierSession, SIGNS.notWork, SIGNS.underNotWork]
@@ -49,10 +49,17 @@ const CLOSING = [SIGNS.earlierSession, SIGNS.notWork, SIGNS.underNotWork]
 function listedOf({ section, signs, choice, taken, entries }: Reading, above: Above, { frames }: Setting): Entry[] {
   if (choice?.leftovers) return entries.filter((entry) => !entry.prose && (!entry.checked || hasOpenBox(entry)))
   if (choice) return taken ? entries : []
-  if (!taken) return signs.some((sign) => CLOSING.includes(sign)) ? [] : straysOf(section, entries)
+  if (signs.some((sign) => CLOSING.includes(sign)) && !taken) return []
+  if (!taken) return straysOf(section, entries, isInList(above.sign))
   // Where no heading says that this is the list, a paragraph is more often about the work than a piece of it.
   const isNamed = isInList(above.sign) || (section.kind === 'next' && !frames.has(section))
-  return isNamed ? entries : entries.filter(soundsLikeWork)
+  if (isNamed) return entries
+  const isIntroduction = (entry: Entry): boolean =>
+    frames.has(section) &&
+    section.children.some(isSection) &&
+    entry.nodes[0]?.type === 'paragraph' &&
+    toneOf(entry.text) !== 'order'
+  return entries.filter((entry) => soundsLikeWork(entry) && !isIntroduction(entry))
 }
 
 function choiceOf(section: Section, above: Above, choices: Choices, { earlier }: Setting): Choice | undefined {

@@ -27,8 +27,10 @@ export const SIGNS = {
   background: sign(-4, 'its heading names background'),
   nextSession: sign(3, 'its heading speaks of the next session'),
   plan: sign(2, 'its heading speaks of plans'),
-  trouble: sign(1, 'its heading speaks of trouble'),
+  trouble: sign(2, 'its heading speaks of trouble'),
   orderHeading: sign(1, 'its heading is an order'),
+  numberedOrder: sign(1, 'it is a numbered step'),
+  question: sign(-2, 'its heading is a question'),
   openHeading: sign(2, 'its heading has an open status'),
 
   underChosen: sign(11, 'it stands under a section that was chosen'),
@@ -39,7 +41,8 @@ export const SIGNS = {
   underNotWork: sign(-9, 'it stands under what is not to be done now'),
   listFile: sign(5, 'the file is titled as a list of work'),
   planFile: sign(2, 'the file is about what comes next'),
-  noOtherList: sign(1, 'no heading in the file names a list'),
+  noOtherList: sign(2, 'no heading in the file names a list'),
+  noBoxes: sign(-2, 'the file keeps its work in boxes, and it has none'),
   earlierSession: sign(-20, 'a newer session in the file has the list'),
 
   openBoxes: sign(4, 'it has open boxes'),
@@ -60,12 +63,15 @@ export function headingSigns({ name, kind }: Section): Sign[] {
   if (kind === 'finished' && saysOnlyFinished(name)) return [SIGNS.onlyFinished]
   if (kind !== 'other' && kind !== 'background') return [SIGNS[kind]]
   const words = wordsOf(name)
+  const isOrder = kind === 'other' && givesOrder(name)
   return [
     kind === 'background' && SIGNS.background,
     says('nextSession', words) && kind === 'background' && SIGNS.nextSession,
     says('plan', words) && SIGNS.plan,
     says('trouble', words) && SIGNS.trouble,
-    kind === 'other' && givesOrder(name) && SIGNS.orderHeading,
+    isOrder && SIGNS.orderHeading,
+    isOrder && isNumbered(name) && SIGNS.numberedOrder,
+    /[?？]$/.test(name) && SIGNS.question,
     (OPEN_STATUS.test(name) || says('openStatus', words, 'end')) && SIGNS.openHeading,
   ].filter((found) => found !== false)
 }

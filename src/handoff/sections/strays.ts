@@ -4,17 +4,19 @@ import { wordsOf } from '../lexicon/words.ts'
 import { LABEL, leadOf, type Section, sectionOf } from '../markdown/outline.ts'
 import { saysNothing } from './asides.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
+import { toneOf } from './tone.ts'
 
 const STARTS_OPEN = /^[\s*]*[⏳🚧⬜🔲🔜]/u
 /** Before each line and each sentence. */
-const BREAK = /(?<=\n|[.!] |。)/
+const BREAK = /(?<=\n|[.!]\*{0,2} |。)/
 
-/** The "Next: …" that a text holds, up to the next line that has a label of its own. */
+/** The "Next: …" or "The next step is …" that a text holds, up to the next line that has a label of its own. */
 function nextFieldOf(text: string): { label: string; text: string } | undefined {
-  if (!/[:：]/.test(text)) return undefined
   const pieces = text.split(BREAK)
   const labelOf = (piece = ''): string | undefined => leadOf(piece.replace(/^ *[-*+] /, ''))?.label
-  const start = pieces.findIndex((piece) => kindOf(labelOf(piece) ?? '') === 'next')
+  const start = pieces.findIndex(
+    (piece) => kindOf(labelOf(piece) ?? '') === 'next' || says('nextSentence', wordsOf(piece), 'start'),
+  )
   if (start < 0) return undefined
 
   const indentOf = (piece = ''): number => piece.search(/[^ ]|$/)
@@ -28,7 +30,7 @@ function nextFieldOf(text: string): { label: string; text: string } | undefined 
   }
   const end = pieces.findIndex(ends)
   const field = pieces.slice(start, end < 0 ? undefined : end).join('')
-  return { label: labelOf(first) as string, text: field.replace(/^ *[-*+] /, '').trim() }
+  return { label: labelOf(first) ?? 'Next', text: field.replace(/^ *[-*+] /, '').trim() }
 }
 
 /** "These still need doing:" */
@@ -41,8 +43,10 @@ function introducesWork({ text, nodes }: Entry): boolean {
 /**
  * The entries that are work by their own signs, in a section that is not taken: an open box, a pending status,
  * a label such as "Next:", or a place in the list that follows such a label.
+ *
+ * @param inList The section stands inside the list, where an order is enough.
  */
-export function straysOf(section: Section, entries: Entry[]): Entry[] {
+export function straysOf(section: Section, entries: Entry[], inList: boolean): Entry[] {
   if (saysOnlyFinished(section.name)) return entries.filter(hasOpenBox)
   const strays: Entry[] = []
   /** The path of the label that the bullets which follow belong to. */
@@ -50,16 +54,18 @@ export function straysOf(section: Section, entries: Entry[]): Entry[] {
   for (const entry of entries) {
     const type = entry.nodes[0]?.type
     if (type === 'paragraph') labelled = introducesWork(entry) ? entry.path : undefined
-    const field = type === 'table' || entry.checked !== null ? undefined : nextFieldOf(entry.text)
+    const field = entry.checked === null && type !== 'code' ? nextFieldOf(entry.text) : undefined
 
     if (labelled && type !== 'paragraph') strays.push({ ...entry, path: labelled })
     else if (hasOpenBox(entry) || entry.pending || STARTS_OPEN.test(entry.text)) strays.push(entry)
+    else if (inList && type === 'item' && !entry.checked && toneOf(entry.text) === 'order') strays.push(entry)
     else if (field && !saysNothing(field.text)) {
       const path = [...entry.path, sectionOf(field.label, LABEL)]
       const isWhole = field.text === entry.text
       const part = { ...entry, text: field.text, number: null, prose: false, partial: true, path }
-      if (isWhole) strays.push({ ...entry, prose: false, path })
-      else if (leadOf(field.text)?.rest.trim()) strays.push(part)
+      if (type === 'table') strays.push(entry)
+      else if (isWhole) strays.push({ ...entry, prose: false, path })
+      else if (leadOf(field.text)?.rest.trim() !== '') strays.push(part)
       if (type === 'paragraph' && entry.text.endsWith(field.text)) labelled = path
     }
   }

@@ -24,6 +24,13 @@ function isDetail(node: Node): boolean {
   return says('detail', wordsOf(leadOf(text)?.label ?? ''), 'whole')
 }
 
+/** "#18: the page is blank", or a heading as long as a sentence above a text that has a list in it. */
+function isWriteUp({ name, children }: Section): boolean {
+  if (/^\W{0,4}#\d+ ?[—–:-]/.test(name)) return true
+  const paragraphs = children.filter(({ type }) => type === 'paragraph')
+  return wordsOf(name).split(' ').length > 4 && children[0] === paragraphs[0] && paragraphs.length > 1
+}
+
 /** A heading that only sorts its items, such as "2. High priority" or "Next steps". */
 function namesGroup({ name, kind }: Section): boolean {
   const words = wordsOf(name)
@@ -46,6 +53,7 @@ export function isTask(section: Section, amongGroups: boolean): boolean {
   if (section.children.filter(isDetail).length >= 2) return section.kind !== 'next' || !namesGroup(section)
   if (isNumbered(section.name)) return !namesGroup(section) || (section.kind !== 'next' && !inside.some(isList))
   if (section.kind === 'next') return false
+  if (!namesGroup(section) && !inside.filter(isSection).some(isHeading) && isWriteUp(section)) return true
   // "Fix the export" is a task, but "Test coverage" is a topic.
   const isSentence = wordsOf(section.name).split(' ').length > 2 && givesOrder(section.name)
   if (isSentence && !namesGroup(section) && !/[:：]$/.test(section.name)) return true

@@ -18,11 +18,19 @@ export const sentencesOf = (text: string): string[] => text.split(/[.!?;]\s|[。
 export const soundsOpen = (text: string): boolean =>
   OPEN_MARK.test(text) || sentencesOf(text).some((sentence) => says('open', wordsOf(sentence)))
 
-/** The first clause counts, and the second, since the first may be a label: "Backend: add tests". */
-export const givesOrder = (sentence: string): boolean =>
-  clausesOf(fold(sentence).replace(/(?<=\w)\/(?=\w)/g, ''))
-    .slice(0, 2)
-    .some(isOrder)
+/** "Done, but…": open words anywhere, or a hedge in the first sentence. */
+export const soundsUnfinished = (text: string): boolean =>
+  soundsOpen(text) || says('hedge', wordsOf(sentencesOf(text)[0] ?? ''))
+
+/** The order may follow a label ("Backend: add tests") or a condition ("Once it is green, deploy"). */
+export function givesOrder(sentence: string): boolean {
+  const text = fold(sentence).replace(/(?<=\w)\/(?=\w)/g, '')
+  const [first = '', second = ''] = clausesOf(text)
+  if (isOrder(first)) return true
+  return isOrder(second) && (/^[^,]*[:：—–→]|^[^,]* - /.test(text) || says('notYet', first, 'start'))
+}
+
+export const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(1).some(givesOrder)
 
 export function toneOf(markdown: string): Tone {
   // Code is a name, whatever words it holds.
@@ -30,9 +38,9 @@ export function toneOf(markdown: string): Tone {
   const [first = ''] = sentencesOf(text)
   const start = wordsOf(first)
   if (says('prohibition', start, 'start')) return 'rule'
-  const reports = TICK.test(text) || says('report', start, 'start')
+  const reports = TICK.test(text) || /✅\s*$/.test(first) || says('report', start, 'start')
   if (!reports && givesOrder(first)) return 'order'
   if (soundsOpen(text)) return 'open'
   const saysDone = clausesOf(fold(first)).some((clause) => says('doneStatus', clause, 'end'))
-  return reports || saysDone || first.includes('✅') ? 'report' : 'plain'
+  return (reports || saysDone || first.includes('✅')) && !says('hedge', start) ? 'report' : 'plain'
 }

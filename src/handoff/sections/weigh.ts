@@ -1,7 +1,7 @@
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
-import type { Entry } from './entries.ts'
+import { descendants, headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
+import { type Entry, hasBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
 import { contentSigns, fileSign, headingSigns, isMainList, SIGNS, type Sign } from './signs.ts'
 
@@ -13,6 +13,8 @@ export interface Setting extends Sessions {
   sign?: Sign
   /** Some heading names its list. */
   namesList: boolean
+  /** It has several open boxes. */
+  usesBoxes: boolean
 }
 
 export function settingOf(root: Section, source: string): Setting {
@@ -25,6 +27,7 @@ export function settingOf(root: Section, source: string): Setting {
     frames: new Set([root, top]),
     sign: fileSign(title, headingsUnder(top), source),
     namesList: sectionsIn(top).some((section) => isMainList(section) && !sessions.earlier.has(section)),
+    usesBoxes: descendants(root).filter((node) => node.type === 'item' && node.raw.includes('[ ]')).length >= 3,
   }
 }
 
@@ -37,9 +40,14 @@ function placeSigns(section: Section, above: Sign | undefined, setting: Setting)
   if (section.kind === 'next') return above === SIGNS.underNotWork ? [above] : []
   if (above && isInList(above)) return [above]
   const fileCounts = !above || above.weight > 0
-  return [above, fileCounts && setting.sign, !setting.namesList && SIGNS.noOtherList].filter(
-    (sign) => typeof sign === 'object',
-  )
+  const lacksBoxes = setting.usesBoxes && !section.children.some(hasBox)
+  const needsList = !setting.namesList && !setting.usesBoxes && setting.sign !== SIGNS.listFile
+  return [
+    above,
+    fileCounts && setting.sign,
+    needsList && SIGNS.noOtherList,
+    lacksBoxes && setting.sign === SIGNS.listFile && SIGNS.noBoxes,
+  ].filter((sign) => typeof sign === 'object')
 }
 
 /**
@@ -54,6 +62,8 @@ export function weigh(section: Section, entries: Entry[], above: Sign | undefine
   // Inside a list, a paragraph may well be work, and an open box is work even under "Done".
   const excused = section.kind === 'next' || isInList(above) ? [SIGNS.noList] : []
   if (isInList(above) && content.includes(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished)
+  // A prompt for the next session repeats the list, unless it is the only one.
+  if (signs.includes(SIGNS.nextSession) && signs.includes(SIGNS.noOtherList)) excused.push(SIGNS.background)
   return signs.filter((sign) => !excused.includes(sign))
 }
 
