@@ -1,5 +1,5 @@
 import { says, without } from './lexicon.ts'
-import { fold, wordsOf } from './words.ts'
+import { fold, SYMBOLS, wordsOf } from './words.ts'
 
 /** What a heading or label says about the lines under it. `past` is an earlier session or an archive. */
 export type Kind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'other'
@@ -7,6 +7,7 @@ export type Kind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'ot
 const BRACKETS = /[([][^()[\]]*[)\]]/g
 const SEPARATOR = /[:;,/|·•—–&+、→]| -+ | (?:and|und|et|y|e|и) /
 const TICK = /[✅✔☑✓]/
+const NUMBERED = new RegExp(`^[${SYMBOLS}]*${/(?:\d{1,3}(?:[.)]|\ufe0f?\u20e3)|\[[ x]\])/.source}`)
 
 const countWords = (words: string): number => words.split(' ').length
 
@@ -66,7 +67,7 @@ export function saysOnlyFinished(heading: string): boolean {
 
 /** "2. Fix the export", "1.3 Outbox" or "Step 2: …". */
 export function isNumbered(heading: string): boolean {
-  if (/^[^\p{L}\p{N}]*(?:\d{1,3}(?:[.)]|\ufe0f?\u20e3)|\[[ x]\])/u.test(fold(heading))) return true
+  if (NUMBERED.test(fold(heading))) return true
   const words = wordsOf(heading)
   return says('step', words, 'start') && /^(?:\d+|[a-e])(?: |$)/.test(without('step', words, 'start'))
 }

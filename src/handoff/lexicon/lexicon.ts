@@ -5,45 +5,47 @@ import { fr } from './fr.ts'
 import { it } from './it.ts'
 import { ja } from './ja.ts'
 import { ko } from './ko.ts'
+import { findPhrase, indexOf, type PhraseIndex, type Position } from './phrases.ts'
 import { pt } from './pt.ts'
 import { ru } from './ru.ts'
 import type { Lexicon, Meaning } from './types.ts'
-import { fold } from './words.ts'
+import { plainOf } from './words.ts'
 import { zh } from './zh.ts'
 
 const LEXICONS: Lexicon[] = [en, de, es, fr, it, pt, ru, ja, ko, zh]
 
-/** Where in a text a phrase must stand. */
-type Position = 'anywhere' | 'start' | 'end' | 'whole'
+const listOf = (phrases: string): string[] => plainOf(phrases).trim().split(/,\s*/).filter(Boolean)
 
-const listOf = (phrases = ''): string[] =>
-  phrases
-    .split(',')
-    .map((phrase) => fold(phrase.trim()))
-    .filter(Boolean)
-
-/** A regular expression's source for any phrase with a meaning, in languages with or without spaces. */
-function alternatives(meaning: Meaning, unspaced: boolean): string {
-  const phrases = LEXICONS.filter((lexicon) => Boolean(lexicon.unspaced) === unspaced).flatMap((lexicon) =>
-    listOf(lexicon.phrases[meaning]),
-  )
-  const source = phrases.join('|').replaceAll('*', '[^ ]*').replaceAll(' _ ', ' (?:[^ ]+ ){0,2}')
-  return `(?:${(unspaced ? source.replaceAll(' ', ' ?') : source) || '(?!)'})`
+function phrasesOf(meaning: Meaning, unspaced: boolean): string[] {
+  const lexicons = LEXICONS.filter((lexicon) => Boolean(lexicon.unspaced) === unspaced)
+  return listOf(lexicons.map(({ phrases }) => phrases[meaning] ?? '').join(','))
 }
 
-function compile(meaning: Meaning, position: Position): RegExp {
-  const start = position === 'start' || position === 'whole' ? '^' : ''
-  const end = position === 'end' || position === 'whole' ? '$' : ''
-  const spaced = `${start || '(?:^| )'}${alternatives(meaning, false)}${end || '(?= |$)'}`
-  return new RegExp(`${spaced}|${start}${alternatives(meaning, true)}${end}`, 'g')
+/** Each is built when it is first needed. */
+const indexes = new Map<Meaning, PhraseIndex>()
+const patterns = new Map<string, RegExp>()
+
+function indexFor(meaning: Meaning): PhraseIndex {
+  const index = indexes.get(meaning) ?? indexOf(phrasesOf(meaning, false))
+  indexes.set(meaning, index)
+  return index
 }
 
-/** Each pattern is compiled when it is first needed. */
-const patterns: Record<Position, Partial<Record<Meaning, RegExp>>> = { anywhere: {}, start: {}, end: {}, whole: {} }
+/** A letter of Chinese, Japanese or Korean. */
+const UNSPACED = /[\u3040-\ud7af]/
 
-function patternOf(meaning: Meaning, position: Position): RegExp {
-  patterns[position][meaning] ??= compile(meaning, position)
-  return patterns[position][meaning]
+/** Matches the phrases of the languages that have no words to look up. */
+function patternFor(meaning: Meaning, position: Position): RegExp {
+  const key = `${meaning} ${position}`
+  let pattern = patterns.get(key)
+  if (!pattern) {
+    const start = position === 'start' || position === 'whole' ? '^' : ''
+    const end = position === 'end' || position === 'whole' ? '$' : ''
+    const phrases = phrasesOf(meaning, true).join('|').replaceAll(' ', ' ?')
+    pattern = new RegExp(`${start}(?:${phrases || '(?!)'})${end}`, 'g')
+    patterns.set(key, pattern)
+  }
+  return pattern
 }
 
 /**
@@ -51,15 +53,23 @@ function patternOf(meaning: Meaning, position: Position): RegExp {
  *
  * @example says('next', 'suggested next steps') // true
  */
-export const says = (meaning: Meaning, words: string, position: Position = 'anywhere'): boolean =>
-  words.search(patternOf(meaning, position)) >= 0
+export function says(meaning: Meaning, words: string, position: Position = 'anywhere'): boolean {
+  if (words === '') return false
+  if (findPhrase(indexFor(meaning), words.split(' '), position)) return true
+  return UNSPACED.test(words) && words.search(patternFor(meaning, position)) >= 0
+}
 
 /** The words without the phrases that have this meaning. */
-export const without = (meaning: Meaning, words: string, position: Position = 'anywhere'): string =>
-  words.replace(patternOf(meaning, position), '').trim()
+export function without(meaning: Meaning, words: string, position: Position = 'anywhere'): string {
+  const left = (UNSPACED.test(words) ? words.replace(patternFor(meaning, position), '').trim() : words).split(' ')
+  const found = findPhrase(indexFor(meaning), left, position)
+  if (!found) return left.join(' ')
+  const shorter = [...left.slice(0, found[0]), ...left.slice(found[1])].join(' ')
+  return position === 'anywhere' ? without(meaning, shorter) : shorter
+}
 
 /** The number of the month that a folded word names, or 0. */
 export function monthOf(word: string): number {
   const isMonth = (spellings: string): boolean => spellings.split('/').some((start) => word.startsWith(start))
-  return LEXICONS.map(({ months }) => listOf(months).findIndex(isMonth) + 1).find(Boolean) ?? 0
+  return LEXICONS.map(({ months = '' }) => listOf(months).findIndex(isMonth) + 1).find(Boolean) ?? 0
 }

@@ -1,5 +1,5 @@
 import { isNumbered, type Kind, kindOf } from '../lexicon/headings.ts'
-import { wordsOf } from '../lexicon/words.ts'
+import { SYMBOLS, wordsOf } from '../lexicon/words.ts'
 import { enforce, type Spend } from '../limits.ts'
 import { GROUP_MARK } from '../marks.ts'
 import { type Block, blocksOf, readBullet } from './blocks.ts'
@@ -45,8 +45,12 @@ export const descendants = (section: Section): Node[] =>
 export const sectionsIn = (section: Section): Section[] =>
   section.children.filter(isSection).flatMap((inner) => [inner, ...sectionsIn(inner)])
 
-const BOLD_LINE = /^[^\p{L}\p{N}*_\n]{0,6}(\*\*|__)(?:(?!\1).){1,200}\1(?: ?\([^()\n]*\))? ?[:：]?$/u
-const LEAD = /^[^\p{L}\p{N}*_`\n]{0,6}(?:\*\*|__)?([^*_`:：\n]{1,60})(?:(?:\*\*|__) ?[:：]|[:：](?:\*\*|__)?)(?!\/\/)/u
+/** An emoji, say, before a label. */
+const DECORATION = `^[${SYMBOLS}]{0,8}`
+const BOLD_LINE = new RegExp(DECORATION + /(\*\*|__)(?:(?!\1).){1,200}\1(?: ?\([^()\n]*\))? ?[:：]?$/.source)
+const LEAD = new RegExp(
+  DECORATION + /(?:\*\*|__)?([^*_`:：\n]{1,60})(?:(?:\*\*|__) ?[:：]|[:：](?:\*\*|__)?)(?!\/\/)/.source,
+)
 
 /** Splits "**Next:** push main" into its label and the rest. */
 export function leadOf(text: string): { label: string; rest: string } | undefined {
