@@ -10,13 +10,13 @@ export const es: Lexicon = {
       ^antes del release, trabajo restante`,
     nextAlone: 'siguiente, bloqueo*, bloqueante*, restante*, tareas, en curso, en progreso, prioridades',
     nextSession: 'próxima sesión, siguiente sesión',
-    plan: 'prioridad*, tareas, mejoras, recomenda*, futur*, retomar',
+    plan: 'prioridad*, tareas, mejoras, recomenda*, futur*',
     trouble: 'problema*, errores, deuda, riesgos',
     finished: 'hecho, hechos, completad*, realizad*, resuelto*, terminad*, implementad*, se hizo, logros, cambios',
     notYet: 'no, sin, cuando, después',
     past: '^historial$, sesión anterior, sesiones anteriores',
     background: 'contexto, estado, resumen, archivos, comandos, notas, reglas, decisiones, arquitectura, entorno',
-    notWork: 'no hacer, no tocar, fuera de alcance',
+    notWork: 'no hacer, no tocar, fuera de alcance, trampas, solución de problemas',
     step: 'paso, tarea',
     order: `
       agregar, añadir, crear, corregir, revisar, probar, verificar, implementar, actualizar, eliminar, configurar,
@@ -34,5 +34,6 @@ export const es: Lexicon = {
     session: 'sesión',
     dueBefore: 'antes, hasta, para, plazo, vence',
     dueFiller: 'el, de, del, día, lunes, martes, miércoles, jueves, viernes',
+    resume: 'retomar, continuar',
   },
 }

@@ -9,7 +9,7 @@ export const fr: Lexicon = {
       ^avant _ merge, ^avant _ fusion, ^avant _ release, à venir`,
     nextAlone: 'suite, la suite, ensuite, en attente, en cours, bloquant*, blocage*, tâches, priorités',
     nextSession: 'prochaine session, prochaine séance, session suivante',
-    plan: 'priorité*, tâches, idées, amélioration*, recommand*, feuille de route, plus tard, reprendre',
+    plan: 'priorité*, tâches, idées, amélioration*, recommand*, feuille de route, plus tard',
     trouble: 'problème*, bogues, dette, risques',
     finished: 'fait, faits, terminé*, réalisé*, livré*, corrigé*, résolu*, accompli*',
     notYet: 'pas, non, après, quand',
@@ -30,5 +30,6 @@ export const fr: Lexicon = {
     statusColumn: 'statut, état',
     dueBefore: 'avant, dici, jusquau, jusqua, pour, échéance, limite',
     dueFiller: 'le, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche',
+    resume: 'reprendre, reprise',
   },
 }

@@ -1,4 +1,5 @@
 import { says, without } from './lexicon.ts'
+import type { Meaning } from './types.ts'
 import { fold, SYMBOLS, wordsOf } from './words.ts'
 
 /** What a heading or label says about the lines under it. `past` is an earlier session or an archive. */
@@ -18,24 +19,40 @@ export const clausesOf = (folded: string): string[] =>
     .map((clause) => wordsOf(clause).replace(/^(?:\d+[a-z]? )+/, ''))
     .filter(Boolean)
 
-export const isOrder = (clause: string): boolean =>
-  says('order', without('adverb', clause, 'start'), 'start') || says('orderLast', clause, 'end')
+export function isOrder(clause: string): boolean {
+  if (says('doneStatus', clause, 'whole')) return false
+  const verb = says('adverb', clause, 'start') ? without('adverb', clause, 'start') : clause
+  return says('order', clause, 'start') || says('order', verb, 'start') || says('orderLast', clause, 'end')
+}
 
 /** "Fix closed issues" and "Once merged" hold a finished-work word, and do not say that anything is finished. */
 function saysFinished(clause: string): boolean {
   if (!says('finished', clause) || says('notYet', clause)) return false
-  return !says('order', clause, 'start') || says('doneStatus', clause, 'end')
+  return !isOrder(clause) || says('doneStatus', clause, 'end')
 }
 
+const isAlone = (meaning: Meaning, clause: string): boolean =>
+  says(meaning, without('qualifier', clause).replace(/ \d+$/, ''), 'whole')
+
 function namesNextWork(clause: string): boolean {
+  const isNamed = says('next', clause) || (says('nextSession', clause) && !says('background', clause))
+  if (!isNamed) return isAlone('nextAlone', clause)
   if (says('past', clause) || says('notWork', clause)) return false
   // A next-work phrase beats a finished-work word, but for "Completed TODOs" and "Open questions resolved".
   const isClosed = says('finished', clause, 'start') || (countWords(clause) <= 3 && says('finished', clause, 'end'))
-  if (isClosed && saysFinished(clause)) return false
-  if (says('next', clause)) return true
-  if (says('nextSession', clause)) return !says('background', clause)
-  return says('nextAlone', without('qualifier', clause).replace(/ \d+$/, ''), 'whole')
+  return !isClosed || !saysFinished(clause)
 }
+
+/** "Next steps" and "Pending" name work wherever they stand. "Tasks" and "Priority" do not. */
+export const namesWorkPlainly = (heading: string): boolean => clausesOf(fold(heading)).some(namesNextWork)
+
+/** A status at the end of a heading: "Priority 1 (done)", "Follow-ups — ✅ COMPLETE". */
+const STATUS = /(?:[([—–✅]| - )([^()[\]—–]+)[)\]]?$/
+
+const endsDone = (folded: string): boolean => says('doneStatus', wordsOf(STATUS.exec(folded)?.[1] ?? ''), 'whole')
+
+/** The heading has a tick or a status, and does not merely hold a word such as "completed". */
+export const isMarkedFinished = (heading: string): boolean => TICK.test(heading) || endsDone(fold(heading))
 
 /** @example kindOf('🙋 ToDo') // 'next' */
 export function kindOf(heading: string): Kind {
@@ -46,7 +63,8 @@ export function kindOf(heading: string): Kind {
   const isPast = (clause: string): boolean => says('past', clause)
 
   if (remarks.some((remark) => says('past', remark, 'whole'))) return 'past'
-  if (clauses.some(namesNextWork)) return 'next'
+  if (endsDone(folded)) return 'finished'
+  if (clauses.some((clause) => namesNextWork(clause) || isAlone('vague', clause))) return 'next'
   if (remarks.some((remark) => says('next', remark, 'whole') || remark === 'next')) return 'next'
   if (clauses.some(isPast)) return 'past'
   if (clauses.some((clause) => says('notWork', clause))) return 'notWork'
@@ -62,7 +80,7 @@ export function kindOf(heading: string): Kind {
 /** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */
 export function saysOnlyFinished(heading: string): boolean {
   const [clause = '', second] = clausesOf(fold(heading).replace(BRACKETS, ' '))
-  return second === undefined && countWords(clause) <= 4 && saysFinished(clause)
+  return second === undefined && countWords(clause) <= 4 && saysFinished(clause) && !isOrder(clause)
 }
 
 /** "2. Fix the export", "1.3 Outbox" or "Step 2: …". */

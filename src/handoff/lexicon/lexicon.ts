@@ -1,18 +1,25 @@
+import { cs } from './cs.ts'
 import { de } from './de.ts'
 import { en } from './en.ts'
 import { es } from './es.ts'
 import { fr } from './fr.ts'
+import { id } from './id.ts'
 import { it } from './it.ts'
 import { ja } from './ja.ts'
 import { ko } from './ko.ts'
+import { nl } from './nl.ts'
 import { findPhrase, indexOf, type PhraseIndex, type Position } from './phrases.ts'
+import { pl } from './pl.ts'
 import { pt } from './pt.ts'
 import { ru } from './ru.ts'
+import { tr } from './tr.ts'
 import type { Lexicon, Meaning } from './types.ts'
+import { uk } from './uk.ts'
+import { vi } from './vi.ts'
 import { plainOf } from './words.ts'
 import { zh } from './zh.ts'
 
-const LEXICONS: Lexicon[] = [en, de, es, fr, it, pt, ru, ja, ko, zh]
+const LEXICONS: Lexicon[] = [en, cs, de, es, fr, id, it, ja, ko, nl, pl, pt, ru, tr, uk, vi, zh]
 
 const listOf = (phrases: string): string[] => plainOf(phrases).trim().split(/,\s*/).filter(Boolean)
 

@@ -5,7 +5,8 @@ export const pt: Lexicon = {
   phrases: {
     next: `
       próxim* _ passo*, próxim* tarefa*, próxim* ação, próxim* ações, a fazer, o que fazer, em aberto, pendente*,
-      pendência*, a corrigir, para corrigir, ^antes do merge, ^antes do release`,
+      pendência*, a corrigir, para corrigir, ^antes do merge, ^antes do release, o que falta, próxim* etapa*,
+      próxim* fase*`,
     nextAlone: 'bloqueio*, tarefas, em andamento, próximo, a seguir',
     nextSession: 'próxima sessão',
     plan: 'tarefas, melhorias, ideias, plano',
@@ -26,5 +27,6 @@ export const pt: Lexicon = {
     session: 'sessão',
     dueBefore: 'até, prazo',
     dueFiller: 'o, do, dia',
+    resume: 'retomar, retomada',
   },
 }

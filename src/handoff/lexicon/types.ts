@@ -3,11 +3,15 @@ export type Meaning =
   // In a heading:
   /** Names next work, wherever it stands: "next steps". */
   | 'next'
-  /** Names next work only by itself: "Queue" does, and "Message queue design" does not. */
+  /** Names next work only by itself: "Backlog" does, and "Backlog import" does not. */
   | 'nextAlone'
+  /** The same, unless it stands under finished work or labels a line: "Tasks", "Priority". */
+  | 'vague'
   /** May stand beside such a word: "Current queue". */
   | 'qualifier'
   | 'nextSession'
+  /** Speaks of taking the work up again: "How to resume". */
+  | 'resume'
   /** Often heads work, but not always: "roadmap". */
   | 'plan'
   | 'trouble'
@@ -17,6 +21,8 @@ export type Meaning =
   /** An earlier session or an archive. */
   | 'past'
   | 'background'
+  /** Background in a report, but a group's name inside a list: "Infrastructure". */
+  | 'topic'
   /** Heads lines that sound like work and are not: "What not to do", "Troubleshooting". */
   | 'notWork'
   /** With a number, names one piece of work: "Step 2". */

@@ -25,14 +25,14 @@ export interface Row extends Marked {
 }
 
 /** "✅", "Done" or "✅ merged on Monday", but not "✅ but untested". */
-function isTicked(cell: string): boolean {
+export function isDoneStatus(cell: string): boolean {
   const words = wordsOf(cell.replace(DONE_MARK, ''))
   if (!DONE_MARK.test(cell)) return says('doneStatus', words, 'whole')
   return words === '' ? !/[⏳🚧⬜]/u.test(cell) : says('doneStatus', words, 'start') && !says('open', words)
 }
 
-const isPending = (cell: string, isStatus: boolean): boolean =>
-  OPEN_MARK.test(cell) || says('openStatus', wordsOf(cell), isStatus ? 'start' : 'whole')
+export const isOpenStatus = (cell: string, position: 'start' | 'whole'): boolean =>
+  OPEN_MARK.test(cell) || says('openStatus', wordsOf(cell), position)
 
 /** Each row of a table as one line of Markdown, with what its column headings added to it spelled out. */
 export function rowsOf(table: string): Row[] {
@@ -44,7 +44,7 @@ export function rowsOf(table: string): Row[] {
   return rows.map((row) => {
     const cells = cellsOf(row)
     const order = ORDER.test(columns[0] ?? '') && /^\**(\d{1,3})\.?\**$/.exec(cells[0] ?? '')
-    const ticked = isTicked(cells[Math.max(status, 0)] ?? '')
+    const ticked = isDoneStatus(cells[Math.max(status, 0)] ?? '')
     const name = /^[*`[]*([\w./-]{1,140})(?:$|[*`\]])/.exec(cells[repository] ?? '')?.[1] ?? ''
     const text = cells
       .map((cell, at) =>
@@ -54,7 +54,7 @@ export function rowsOf(table: string): Row[] {
       .filter((cell, at) => /[^-—–\s]/.test(cell) && !(order && at === 0))
       .join(' · ')
     const marked = unmark(text.replace(/^(\[[ x]\]) · /i, '$1 '), order ? `${order[1]}.` : null)
-    const pending = cells.some((cell, at) => isPending(cell, at === status))
+    const pending = cells.some((cell, at) => isOpenStatus(cell, at === status ? 'start' : 'whole'))
     return { ...marked, checked: ticked || marked.checked, pending }
   })
 }

@@ -1,5 +1,5 @@
 import { clausesOf, kindOf } from '../lexicon/headings.ts'
-import { says } from '../lexicon/lexicon.ts'
+import { says, without } from '../lexicon/lexicon.ts'
 import { fold, wordsOf } from '../lexicon/words.ts'
 import { isPinned, leadOf, type Section } from '../markdown/outline.ts'
 import { NOTE_MARK } from '../marks.ts'
@@ -21,7 +21,8 @@ function isNote(text: string): boolean {
   if (saysNothing(text)) return true
   if (hasLaterOrder(text)) return false
   const lead = leadOf(text)
-  if (lead && says('note', wordsOf(lead.label), 'whole')) return !givesOrder(lead.rest) && !soundsUnfinished(lead.rest)
+  if (lead && says('note', without('qualifier', wordsOf(lead.label)), 'whole'))
+    return !givesOrder(lead.rest) && !soundsUnfinished(lead.rest)
   if (lead && says('finished', wordsOf(lead.label), 'whole')) return !soundsUnfinished(lead.rest)
   const tone = toneOf(text)
   if (tone === 'rule') return !/\bforget\b/i.test(text) && !HAS_LIST.test(text)
@@ -36,6 +37,7 @@ function isNote(text: string): boolean {
  */
 function isAside({ text, number, checked, prose, nodes }: Entry, besideList: boolean): boolean {
   if (number !== null || checked !== null || text.includes('[ ]')) return false
+  if (nodes[0]?.type === 'table') return saysNothing(text)
   if (isNote(text)) return true
   if (!prose || /^(?:```|~~~)/.test(text)) return false
   const lead = leadOf(text)
@@ -47,12 +49,12 @@ function isAside({ text, number, checked, prose, nodes }: Entry, besideList: boo
 }
 
 /** Tells, for each entry, whether it is a note. An entry loses its note mark. */
-export function withAsides(entries: Entry[]): (Entry & { aside: boolean })[] {
+export function withAsides(entries: Entry[]): Entry[] {
   const sectionOf = ({ path }: Entry): Section => path.at(-1) as Section
   const listing = new Set(entries.filter(({ prose }) => !prose).flatMap(({ path }) => path))
   return entries.map((entry) => {
     const besideList = listing.has(sectionOf(entry)) && !isPinned(sectionOf(entry))
     const text = entry.text.replace(` ${NOTE_MARK}`, '')
-    return { ...entry, text, aside: text !== entry.text || isAside(entry, besideList) }
+    return { ...entry, text, aside: entry.aside || text !== entry.text || isAside(entry, besideList) }
   })
 }

@@ -13,6 +13,8 @@ export interface Entry extends Marked {
   pending?: boolean
   /** Only a part of its block, which therefore stays in the rest too. */
   partial?: boolean
+  /** A note, and not work. */
+  aside?: boolean
 }
 
 export const isList = ({ type }: Node): boolean => type === 'item' || type === 'table'

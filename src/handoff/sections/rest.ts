@@ -3,7 +3,7 @@ import type { Spend } from '../limits.ts'
 import { type Content, isSection, type Node, type Section } from '../markdown/outline.ts'
 import type { Place, RestPart, SectionReading } from '../types.ts'
 import type { Reading, Selection } from './select.ts'
-import { ENOUGH, SIGNS, scoreOf } from './signs.ts'
+import { ENOUGH, ownScoreOf, SIGNS, scoreOf } from './signs.ts'
 
 function placeOf(reading: Reading, source: string): Place {
   return { source, heading: reading.section.name, path: reading.path.slice(1, -1).map(({ name }) => name) }
@@ -20,8 +20,7 @@ function markdownOf(blocks: Content[]): string {
 const WORK_SIGNS = [SIGNS.next, SIGNS.plan, SIGNS.trouble, SIGNS.openBoxes, SIGNS.openHeading]
 
 const mayHoldWork = ({ signs }: Reading): boolean =>
-  signs.some((sign) => WORK_SIGNS.includes(sign)) ||
-  scoreOf(signs.filter((sign) => sign !== SIGNS.noOtherList)) >= ENOUGH / 2
+  signs.some((sign) => WORK_SIGNS.includes(sign)) || ownScoreOf(signs) >= ENOUGH / 2
 
 /** The blocks that are wholly on the list. A table is only if all its rows are. */
 function listedNodes({ readings, entries }: Selection): Set<Node> {

@@ -1,7 +1,7 @@
 import { isPinned, isSection, type Node, type Section, sectionsIn } from '../markdown/outline.ts'
 import type { Choice, Choices } from './choices.ts'
 import { type Entry, entriesOf, hasOpenBox } from './entries.ts'
-import { ENOUGH, SIGNS, type Sign, scoreOf } from './signs.ts'
+import { ENOUGH, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { straysOf } from './strays.ts'
 import { carriesWork, holdsGroups, isTask, taskOf } from './tasks.ts'
 import { toneOf } from './tone.ts'
@@ -69,15 +69,23 @@ function choiceOf(section: Section, above: Above, choices: Choices, { earlier }:
   return isPinned(section) && !earlier.has(section) ? { on: true, reason: 'it is marked as a group' } : undefined
 }
 
-/** With no section to take, the likeliest lists are better than nothing. */
+/**
+ * With no section to take, the likeliest lists are better than nothing. In a report whose lists show no sign of work,
+ * they are given as notes.
+ */
 function guess(readings: Reading[], { frames }: Setting): Entry[] {
   const isClosed = (section: Section): boolean =>
     ['finished', 'past', 'notWork'].includes(section.kind) && !frames.has(section)
   const possible = readings.filter(
     ({ choice, path, entries }) => !choice && !path.some(isClosed) && entries.some(isBullet),
   )
-  const likely = possible.filter(({ signs }) => scoreOf(signs) > 0)
-  for (const reading of likely.length > 0 ? likely : possible) reading.listed = reading.entries.filter(isBullet)
+  const likely = possible.filter(({ signs }) => ownScoreOf(signs) > 0)
+  const neutral = possible.filter(({ signs }) => ownScoreOf(signs) === 0)
+  const isReport = readings.some(({ signs }) => signs.includes(SIGNS.background) || signs.includes(SIGNS.topic))
+  const aside = isReport && likely.length === 0
+  for (const reading of [likely, neutral].find((some) => some.length > 0) ?? possible) {
+    reading.listed = reading.entries.filter(isBullet).map((entry) => ({ ...entry, aside }))
+  }
   return readings.flatMap(({ listed }) => listed)
 }
 

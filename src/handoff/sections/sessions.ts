@@ -1,6 +1,7 @@
 import { wordsOf } from '../lexicon/words.ts'
 import { headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
 import { compare, newestOf, type Stamp, stampOf } from './stamps.ts'
+import { hasNextField } from './strays.ts'
 
 /** One of the dated or numbered sessions that a file records. */
 interface Session {
@@ -60,7 +61,9 @@ export function sessionsOf(top: Section): Sessions {
   const sessions = found.filter(({ sections }) => !earlier.has(sections[0] as Section))
   const dated = new Set(sessions.flatMap(({ sections }) => sections))
   const hasUndatedList = lists.some((list) => !dated.has(list) && !earlier.has(list))
-  const listing = sessions.filter(({ sections }) => sections.some(isList))
+  const withList = sessions.filter(({ sections }) => sections.some(isList))
+  // A log may end each session with a line, "Next: …", in place of a list.
+  const listing = withList.length > 0 ? withList : sessions.filter(({ sections }) => sections.some(hasNextField))
 
   const newest = newestOf(sessions.map(({ stamp }) => stamp))
   // Beside a list that has no date, only the very newest session still counts.

@@ -1,7 +1,8 @@
 import { isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { isHeading, isSection, type Section } from '../markdown/outline.ts'
+import { isHeading, isSection, leadOf, type Section } from '../markdown/outline.ts'
+import { isDoneStatus, isOpenStatus } from '../markdown/rows.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
 import { isTask } from './tasks.ts'
 import { givesOrder, type Tone, toneOf } from './tone.ts'
@@ -25,7 +26,9 @@ export const SIGNS = {
   past: sign(-12, 'its heading names an earlier session'),
   notWork: sign(-9, 'its heading names what is not to be done now'),
   background: sign(-4, 'its heading names background'),
+  topic: sign(-3, 'its heading names a part of the project'),
   nextSession: sign(3, 'its heading speaks of the next session'),
+  resume: sign(3, 'its heading speaks of resuming'),
   plan: sign(2, 'its heading speaks of plans'),
   trouble: sign(2, 'its heading speaks of trouble'),
   orderHeading: sign(1, 'its heading is an order'),
@@ -39,6 +42,7 @@ export const SIGNS = {
   underBackground: sign(-1, 'it stands under background'),
   underFinished: sign(-4, 'it stands under finished work'),
   underNotWork: sign(-9, 'it stands under what is not to be done now'),
+  inSeries: sign(4, 'it is one of a series of steps'),
   listFile: sign(5, 'the file is titled as a list of work'),
   planFile: sign(2, 'the file is about what comes next'),
   noOtherList: sign(2, 'no heading in the file names a list'),
@@ -50,6 +54,9 @@ export const SIGNS = {
   openWords: sign(1, 'it speaks of unfinished things'),
   references: sign(1, 'its items name issues or pull requests'),
   nextInside: sign(2, 'a label in it names next work'),
+  openStatus: sign(2, 'it gives its status as open'),
+  doneStatus: sign(-8, 'it gives its status as finished'),
+  links: sign(-2, 'it only lists files or links'),
   reports: sign(-3, 'it reports what was done'),
   rules: sign(-2, 'it lays down rules'),
   noList: sign(-2, 'it has no list'),
@@ -57,7 +64,13 @@ export const SIGNS = {
 
 export const scoreOf = (signs: Sign[]): number => signs.reduce((sum, { weight }) => sum + weight, 0)
 
+/** Without the sign that every section of a file with no list has. */
+export const ownScoreOf = (signs: Sign[]): number => scoreOf(signs.filter((sign) => sign !== SIGNS.noOtherList))
+
 const OPEN_STATUS = /[⏳🚧⬜🔲🔜]/u
+
+const isTopic = (words: string): boolean =>
+  words.split(' ').length <= 4 && says('topic', words) && !says('plan', words) && !says('trouble', words)
 
 export function headingSigns({ name, kind }: Section): Sign[] {
   if (kind === 'finished' && saysOnlyFinished(name)) return [SIGNS.onlyFinished]
@@ -66,7 +79,9 @@ export function headingSigns({ name, kind }: Section): Sign[] {
   const isOrder = kind === 'other' && givesOrder(name)
   return [
     kind === 'background' && SIGNS.background,
-    says('nextSession', words) && kind === 'background' && SIGNS.nextSession,
+    kind === 'other' && !isOrder && isTopic(words) && SIGNS.topic,
+    kind === 'background' && says('nextSession', words) && SIGNS.nextSession,
+    says('resume', words) && !says('nextSession', words) && SIGNS.resume,
     says('plan', words) && SIGNS.plan,
     says('trouble', words) && SIGNS.trouble,
     isOrder && SIGNS.orderHeading,
@@ -78,6 +93,20 @@ export function headingSigns({ name, kind }: Section): Sign[] {
 
 /** So many entries tell what a section is like. */
 const SAMPLE = 40
+
+/** What a line such as "Status: done" at the top of a section says. */
+function statusSign(entries: Entry[]): Sign | false {
+  const lead = entries
+    .slice(0, 3)
+    .map(({ text }) => leadOf(text))
+    .find((found) => found && says('statusColumn', wordsOf(found.label), 'whole'))
+  const status = lead?.rest.trim().split('\n')[0] ?? ''
+  if (isDoneStatus(status)) return SIGNS.doneStatus
+  return isOpenStatus(status, 'start') && SIGNS.openStatus
+}
+
+/** "[Guide](docs/guide.md)" or "Plan: `plan.md`". */
+const LINK = /^(?:[^:\n]{1,40}:\** )?(?:\[[^\]\n]*\]\((?![^)]*\/(?:issues|pull)\/)|`[^`\n]*\.md`)/
 
 export function contentSigns(section: Section, entries: Entry[]): Sign[] {
   const listed = entries.filter(({ nodes }) => nodes[0]?.type === 'item' || nodes[0]?.type === 'table')
@@ -99,6 +128,8 @@ export function contentSigns(section: Section, entries: Entry[]): Sign[] {
       isHalf(sample.filter(({ text }) => /#\d/.test(text)).length) &&
       SIGNS.references,
     isNumberedTask && hasWorkLabel && SIGNS.nextInside,
+    section.kind === 'other' && statusSign(entries),
+    !mostly('order', 'open') && isHalf(sample.filter(({ text }) => LINK.test(text)).length) && SIGNS.links,
     mostly('report') && !hasOpenBoxes && SIGNS.reports,
     mostly('rule') && SIGNS.rules,
     listed.length === 0 && !isNumberedTask && SIGNS.noList,

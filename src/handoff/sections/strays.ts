@@ -1,4 +1,4 @@
-import { kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
+import { kindOf, namesWorkPlainly, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { LABEL, leadOf, type Section, sectionOf } from '../markdown/outline.ts'
@@ -10,13 +10,25 @@ const STARTS_OPEN = /^[\s*]*[⏳🚧⬜🔲🔜]/u
 /** Before each line and each sentence. */
 const BREAK = /(?<=\n|[.!]\*{0,2} |。)/
 
+const namesWork = (label: string | undefined): boolean =>
+  label !== undefined && kindOf(label) === 'next' && namesWorkPlainly(label)
+
+/** In brackets at the start of a line, or in brackets or after a dash at its end. */
+const STATUS = /^\**\\?\[([^\]]{1,20})\]|(?:\(| [—–-] )([^()—–]{1,24})\)?\**$/
+
+/** "⏳ Export", "[TODO] Export" or "Export (not started)". */
+function hasOpenStatus({ text, checked, nodes }: Entry): boolean {
+  if (STARTS_OPEN.test(text)) return true
+  if (checked !== null || nodes[0]?.type !== 'item') return false
+  const [, before, after] = STATUS.exec(text.split('\n', 1)[0] ?? '') ?? []
+  return says('openStatus', wordsOf(before ?? after ?? ''), 'whole')
+}
+
 /** The "Next: …" or "The next step is …" that a text holds, up to the next line that has a label of its own. */
 function nextFieldOf(text: string): { label: string; text: string } | undefined {
   const pieces = text.split(BREAK)
   const labelOf = (piece = ''): string | undefined => leadOf(piece.replace(/^ *[-*+] /, ''))?.label
-  const start = pieces.findIndex(
-    (piece) => kindOf(labelOf(piece) ?? '') === 'next' || says('nextSentence', wordsOf(piece), 'start'),
-  )
+  const start = pieces.findIndex((piece) => namesWork(labelOf(piece)) || says('nextSentence', wordsOf(piece), 'start'))
   if (start < 0) return undefined
 
   const indentOf = (piece = ''): number => piece.search(/[^ ]|$/)
@@ -32,6 +44,10 @@ function nextFieldOf(text: string): { label: string; text: string } | undefined 
   const field = pieces.slice(start, end < 0 ? undefined : end).join('')
   return { label: labelOf(first) ?? 'Next', text: field.replace(/^ *[-*+] /, '').trim() }
 }
+
+/** One of a section's own lines has a label such as "Next:". */
+export const hasNextField = ({ children }: Section): boolean =>
+  children.some((node) => (node.type === 'item' || node.type === 'paragraph') && nextFieldOf(node.raw) !== undefined)
 
 /** "These still need doing:" */
 function introducesWork({ text, nodes }: Entry): boolean {
@@ -57,7 +73,7 @@ export function straysOf(section: Section, entries: Entry[], inList: boolean): E
     const field = entry.checked === null && type !== 'code' ? nextFieldOf(entry.text) : undefined
 
     if (labelled && type !== 'paragraph') strays.push({ ...entry, path: labelled })
-    else if (hasOpenBox(entry) || entry.pending || STARTS_OPEN.test(entry.text)) strays.push(entry)
+    else if (hasOpenBox(entry) || entry.pending || hasOpenStatus(entry)) strays.push(entry)
     else if (inList && type === 'item' && !entry.checked && toneOf(entry.text) === 'order') strays.push(entry)
     else if (field && !saysNothing(field.text)) {
       const path = [...entry.path, sectionOf(field.label, LABEL)]

@@ -1,8 +1,18 @@
-import { isNumbered } from '../lexicon/headings.ts'
+import { isMarkedFinished, isNumbered, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { unmark } from '../markdown/blocks.ts'
-import { descendants, isHeading, isPinned, isSection, leadOf, type Node, type Section } from '../markdown/outline.ts'
+import {
+  descendants,
+  headingsUnder,
+  isHeading,
+  isPinned,
+  isSection,
+  leadOf,
+  type Node,
+  type Section,
+} from '../markdown/outline.ts'
+import { saysNothing } from './asides.ts'
 import { type Entry, hasBox, isList } from './entries.ts'
 import { givesOrder, toneOf } from './tone.ts'
 
@@ -11,6 +21,18 @@ const hasList = (section: Section): boolean => section.children.some(isList)
 export const holdsGroups = ({ children }: Section): boolean =>
   children.some((node) => isSection(node) && !isNumbered(node.name) && hasList(node))
 
+/**
+ * The numbered headings under a section, if they are steps of work and not the chapters of a report. A word in one of
+ * them, as in "2. Environment variables", then counts for less than its place among the others.
+ */
+export function stepsUnder(section: Section): Section[] {
+  const numbered = headingsUnder(section).filter(({ name }) => isNumbered(name))
+  const open = numbered.filter(({ name }) => !isMarkedFinished(name) && !saysOnlyFinished(name))
+  const isStep = ({ name, kind }: Section): boolean =>
+    givesOrder(name) || says('step', wordsOf(name), 'start') || (section.kind === 'next' && kind === 'other')
+  return numbered.length >= 3 && 3 * open.filter(isStep).length >= open.length ? open : []
+}
+
 /** A next-work heading that is itself the work: "Next: migrate the plugins". */
 export function carriesWork(section: Section): boolean {
   if (section.kind !== 'next' || section.children.some((node) => isSection(node) || isList(node))) return false
@@ -18,10 +40,16 @@ export function carriesWork(section: Section): boolean {
   return section.children.length === 0 ? work !== '' : toneOf(work) === 'order'
 }
 
-/** "**Why:** …" or "Effort: 2 days". */
-function isDetail(node: Node): boolean {
-  const text = isSection(node) ? `${node.name.replace(/[:：]$/, '')}:` : node.raw.replace(/^[-*+] /, '')
-  return says('detail', wordsOf(leadOf(text)?.label ?? ''), 'whole')
+function labelOf(node: Node): string | undefined {
+  return leadOf(isSection(node) ? `${node.name.replace(/[:：]$/, '')}:` : node.raw.replace(/^[-*+] /, ''))?.label
+}
+
+/** Its lines are a form's fields, such as "**Why:** …" and "Effort: 2 days". */
+function hasDetails({ children }: Section): boolean {
+  const labels = children.filter(({ type }) => type !== 'rule' && type !== 'code').map(labelOf)
+  const details = labels.filter((label) => label && says('detail', wordsOf(label), 'whole'))
+  const startsForm = details[0] !== undefined && details[0] === labels[0] && labels.every(Boolean)
+  return details.length >= 2 || (startsForm && labels.length >= 2)
 }
 
 /** "#18: the page is blank", or a heading as long as a sentence above a text that has a list in it. */
@@ -50,7 +78,9 @@ export function isTask(section: Section, amongGroups: boolean): boolean {
   const inside = descendants(section)
   const holdsTasks = inside.some((node) => isSection(node) && isNumbered(node.name))
   if (isPinned(section) || holdsTasks || inside.some(hasBox)) return false
-  if (section.children.filter(isDetail).length >= 2) return section.kind !== 'next' || !namesGroup(section)
+  const [first] = section.children
+  if (first && !isSection(first) && saysNothing(first.raw)) return false
+  if (hasDetails(section)) return section.kind !== 'next' || !namesGroup(section)
   if (isNumbered(section.name)) return !namesGroup(section) || (section.kind !== 'next' && !inside.some(isList))
   if (section.kind === 'next') return false
   if (!namesGroup(section) && !inside.filter(isSection).some(isHeading) && isWriteUp(section)) return true

@@ -32,15 +32,20 @@ export function givesOrder(sentence: string): boolean {
 
 export const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(1).some(givesOrder)
 
+/** "Phase 2 complete", but not "once phase 2 is complete" or a long clause that happens to end so. */
+const isStatusReport = (clause: string): boolean =>
+  says('doneStatus', clause, 'end') && !says('notYet', clause) && clause.split(' ').length <= 6
+
 export function toneOf(markdown: string): Tone {
   // Code is a name, whatever words it holds.
   const text = markdown.slice(0, 2000).replace(/`[^`]*`/g, 'x')
   const [first = ''] = sentencesOf(text)
   const start = wordsOf(first)
   if (says('prohibition', start, 'start')) return 'rule'
-  const reports = TICK.test(text) || /✅\s*$/.test(first) || says('report', start, 'start')
+  const reports =
+    TICK.test(text) || /✅\s*$/.test(first) || says('report', wordsOf(first.replace(/(?<=\w)-(?=\w)/g, '')), 'start')
   if (!reports && givesOrder(first)) return 'order'
   if (soundsOpen(text)) return 'open'
-  const saysDone = clausesOf(fold(first)).some((clause) => says('doneStatus', clause, 'end'))
+  const saysDone = clausesOf(fold(first)).some(isStatusReport)
   return (reports || saysDone || first.includes('✅')) && !says('hedge', start) ? 'report' : 'plain'
 }

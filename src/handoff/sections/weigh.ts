@@ -1,9 +1,11 @@
+import { namesWorkPlainly } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { descendants, headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
 import { type Entry, hasBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
-import { contentSigns, fileSign, headingSigns, isMainList, SIGNS, type Sign } from './signs.ts'
+import { contentSigns, fileSign, headingSigns, isMainList, ownScoreOf, SIGNS, type Sign } from './signs.ts'
+import { stepsUnder } from './tasks.ts'
 
 /** What is known of a whole file before its sections are weighed. */
 export interface Setting extends Sessions {
@@ -15,6 +17,8 @@ export interface Setting extends Sessions {
   namesList: boolean
   /** It has several open boxes. */
   usesBoxes: boolean
+  /** The numbered headings that form a series of steps. */
+  steps: Set<Section>
 }
 
 export function settingOf(root: Section, source: string): Setting {
@@ -24,6 +28,7 @@ export function settingOf(root: Section, source: string): Setting {
   const sessions = sessionsOf(top)
   return {
     ...sessions,
+    steps: new Set([root, ...sectionsIn(root)].flatMap(stepsUnder)),
     frames: new Set([root, top]),
     sign: fileSign(title, headingsUnder(top), source),
     namesList: sectionsIn(top).some((section) => isMainList(section) && !sessions.earlier.has(section)),
@@ -37,7 +42,11 @@ export const isInList = (above: Sign | undefined): boolean => above === SIGNS.un
 function placeSigns(section: Section, above: Sign | undefined, setting: Setting): Sign[] {
   if (setting.earlier.has(section) && above !== SIGNS.underChosen) return [SIGNS.earlierSession]
   // An explicit heading is not weakened by the one above it: "Completed" may end with "Remaining".
-  if (section.kind === 'next') return above === SIGNS.underNotWork ? [above] : []
+  if (section.kind === 'next') {
+    const isOverruled =
+      above === SIGNS.underNotWork || (above === SIGNS.underFinished && !namesWorkPlainly(section.name))
+    return isOverruled ? [above] : []
+  }
   if (above && isInList(above)) return [above]
   const fileCounts = !above || above.weight > 0
   const lacksBoxes = setting.usesBoxes && !section.children.some(hasBox)
@@ -50,6 +59,20 @@ function placeSigns(section: Section, above: Sign | undefined, setting: Setting)
   ].filter((sign) => typeof sign === 'object')
 }
 
+/** The signs that others among them explain away. */
+function excusedAmong(signs: Sign[]): Sign[] {
+  const has = (sign: Sign): boolean => signs.includes(sign)
+  const inList = signs.some(isInList)
+  const excused: Sign[] = []
+  // Inside a list, a paragraph may well be work, a topic names a group, and an open box is work even under "Done".
+  if (inList || has(SIGNS.next)) excused.push(SIGNS.noList, SIGNS.topic, SIGNS.links)
+  if (inList && has(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished, SIGNS.doneStatus)
+  // A prompt for the next session repeats the list, unless it is the only one.
+  if (has(SIGNS.noOtherList) && has(SIGNS.nextSession)) excused.push(SIGNS.background, SIGNS.noList)
+  if (has(SIGNS.noOtherList) && has(SIGNS.resume)) excused.push(SIGNS.background)
+  return excused
+}
+
 /**
  * All the evidence on whether what stands right under a section is next work.
  *
@@ -58,12 +81,10 @@ function placeSigns(section: Section, above: Sign | undefined, setting: Setting)
 export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: Setting): Sign[] {
   const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
   const content = contentSigns(section, entries)
-  const signs = [...heading, ...content, ...placeSigns(section, above, setting)]
-  // Inside a list, a paragraph may well be work, and an open box is work even under "Done".
-  const excused = section.kind === 'next' || isInList(above) ? [SIGNS.noList] : []
-  if (isInList(above) && content.includes(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished)
-  // A prompt for the next session repeats the list, unless it is the only one.
-  if (signs.includes(SIGNS.nextSession) && signs.includes(SIGNS.noOtherList)) excused.push(SIGNS.background)
+  const place = placeSigns(section, above, setting)
+  const isStep = setting.steps.has(section) && ownScoreOf(place) > 0
+  const signs = [...heading, ...content, ...place, ...(isStep ? [SIGNS.inSeries] : [])]
+  const excused = excusedAmong(signs)
   return signs.filter((sign) => !excused.includes(sign))
 }
 
