@@ -1,11 +1,12 @@
-import { OndeckError } from '../errors.ts'
 import { findHeadings } from './explain.ts'
+import { withFileLinks } from './file-links.ts'
 import { type Candidate, merge } from './identity.ts'
-import { createBudget, type Spend } from './limits.ts'
+import { createBudget } from './limits.ts'
 import { linesOf } from './markdown/lines.ts'
 import { inlineLinks, parseBlocks } from './markdown/markdown.ts'
-import { type Normalised, normalise } from './markdown/normalise.ts'
-import { outlineOf, type Section, sectionsIn } from './markdown/outline.ts'
+import { normalise } from './markdown/normalise.ts'
+import { sectionsIn } from './markdown/outline.ts'
+import { admit, type ParsedSource, parse, remember } from './parse.ts'
 import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
 import { namesOf } from './references/names.ts'
@@ -17,31 +18,6 @@ import { restOf, sectionsOf } from './sections/rest.ts'
 import { type Selection, select } from './sections/select.ts'
 import type { ParsedHandoff, ParsedItem, ReadOptions, RestPart, Source } from './types.ts'
 
-interface ParsedSource extends Source, Normalised {
-  root: Section
-}
-
-function admit(source: Source, spend: Spend): Source {
-  // Each character is at least a byte, so a huge text is refused before it is encoded.
-  spend('bytes', source.markdown.length)
-  spend('bytes', new TextEncoder().encode(source.markdown).length - source.markdown.length)
-  return source
-}
-
-/** A file is first read alone, to learn whether it has a list, and then with the others. It is parsed only once. */
-const parsedSources = new WeakMap<Source, ParsedSource>()
-
-function parse(source: Source, spend: Spend): ParsedSource {
-  const known = parsedSources.get(source)
-  if (known?.markdown === source.markdown && known.source === source.source) return known
-  const normalised = normalise(source)
-  if (!source.markdown.trim())
-    throw new OndeckError('invalid', `${source.source} is empty. Write the next steps in it.`)
-  const parsed = { ...source, ...normalised, root: outlineOf(normalised.text, spend) }
-  parsedSources.set(source, parsed)
-  return parsed
-}
-
 /** In merge order: a later batch adds only what the earlier ones lack. */
 function batchesOf({ readings, entries }: Selection): Entry[][] {
   const leftovers = new Set(readings.flatMap(({ choice, listed }) => (choice?.leftovers ? listed : [])))
@@ -50,7 +26,8 @@ function batchesOf({ readings, entries }: Selection): Entry[][] {
 
 function noticesOf({ recognised, outdated, entries }: Selection, source: string): string[] {
   if (recognised) return outdated ? [`The newest session in ${source} has no list, so an earlier one's is shown.`] : []
-  if (entries.length > 0) return [`No section of ${source} reads as next work, so its likeliest lists are shown.`]
+  const shown = entries[0]?.aside ? 'its lists are shown as notes' : 'its likeliest lists are shown'
+  if (entries.length > 0) return [`No section of ${source} reads as next work, so ${shown}.`]
   return [`No list of next work was found in ${source}; write one under "## Next steps".`]
 }
 
@@ -82,13 +59,17 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
 
   const texts = parsed.map(({ text }) => text)
   const names = namesOf(texts, options)
-  const candidatesOf = (batch: Entry[]): Candidate[] => {
+  const candidatesOf = (batch: Entry[], source: string): Candidate[] => {
     const entries = withAsides(batch)
-    return parseEntries(entries, names, options, spend).map((item, at) =>
-      entries[at]?.aside && !item.done ? { ...item, aside: true } : item,
-    )
+    return parseEntries(entries, names, options, spend).map((item, at) => ({
+      ...item,
+      lines: withFileLinks(item.lines, source, options),
+      ...(entries[at]?.aside && !item.done && { aside: true }),
+    }))
   }
-  const items = merge(files.flatMap(({ selection }) => batchesOf(selection)).map(candidatesOf))
+  const items = merge(
+    files.flatMap(({ selection, source }) => batchesOf(selection).map((batch) => candidatesOf(batch, source))),
+  )
   const rest = files.flatMap((file) => [...frontMatterOf(file), ...restOf(file.selection, file.source)])
   const notices = asked ? [] : files.flatMap(({ selection, source }) => noticesOf(selection, source))
   if (asked && items.length === 0) notices.push(`Nothing stands under "${section}".`)
@@ -101,9 +82,23 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
   }
 }
 
-/** Whether a source has a list that is not a guess. */
-export const hasList = (source: Source): boolean =>
-  source.markdown.trim() !== '' && readHandoff([source], { repository: null }).hasList
+/** What discovery needs to know of a file to choose among several. */
+export interface Survey {
+  /** It has a list that is not a guess. */
+  hasList: boolean
+  /** How many pieces of work the reader found, or guessed. */
+  items: number
+}
+
+/** Finds a file's list without reading its items. A `readHandoff` that follows does not parse it again. */
+export function survey(source: Source): Survey {
+  if (!source.markdown.trim()) return { hasList: false, items: 0 }
+  const spend = createBudget()
+  const file = parse(admit(source, spend), spend)
+  remember(file)
+  const { recognised, entries } = select(file.root, file.source, sessionNoteChoices(file.root, file))
+  return { hasList: recognised, items: entries.filter(({ aside }) => !aside).length }
+}
 
 /**
  * Reads the text of one item.
@@ -117,5 +112,6 @@ export function readItem(markdown: string, options: ReadOptions): Pick<ParsedIte
   parseBlocks(text, env)
   const names = namesOf([text], options)
   const context = { names, group: readGroup('', names), titles: () => undefined, spend }
-  return linkItem(linesOf(inlineLinks(text, env, spend)), context)
+  const item = linkItem(linesOf(inlineLinks(text, env, spend)), context)
+  return { ...item, lines: withFileLinks(item.lines, '', options) }
 }

@@ -62,10 +62,26 @@ describe('text', () => {
     ['[WIP]: parser', '[WIP]: parser'],
   ])('shows %j as %j', (bullet, text) => expect(itemOf(bullet).lines.map(shown)).toEqual([text]))
 
-  it.each(['[a](javascript:alert(1))', '[a](./docs/a.md)', '<a href="data:text/html,x">a</a>'])(
-    'does not link %s',
-    (link) => expect(itemOf(link).lines[0]?.spans).toEqual(['a']),
-  )
+  it.each([
+    '[a](javascript:alert(1))',
+    '[a](#setup)',
+    '[a](../a.md)',
+    '[a](//example.com)',
+    '<a href="data:text/html,x">a</a>',
+  ])('does not link %s', (link) => expect(itemOf(link).lines[0]?.spans).toEqual(['a']))
+
+  it.each([
+    ['plan.md#api', 'docs/plan.md#api'],
+    ['../src/a%20b.ts', 'src/a%20b.ts'],
+    ['/README.md', 'README.md'],
+  ])('links the file %s to its page on GitHub', (target, path) => {
+    const [item] = read(`## Next\n- [a](${target})`, {}, 'docs/HANDOFF.md').items
+    expect(item?.lines[0]?.spans).toEqual([{ text: 'a', href: `https://github.com/Acme/Web/blob/HEAD/${path}` }])
+  })
+
+  it('links no file of a project that is not on GitHub', () => {
+    expect(itemOf('[a](plan.md)', { repository: null }).lines[0]?.spans).toEqual(['a'])
+  })
 
   it('reads the text of a single item', () => {
     expect(readItem('**Merge** #12', OPTIONS)).toMatchObject({

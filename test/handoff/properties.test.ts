@@ -41,7 +41,7 @@ const handoff = groups.map((lists) => {
   return { tags, markdown: `# Report\n\n## Done\n- shipped\n\n## Next steps\n\n${sections.join('\n')}` }
 })
 
-it('shows every list item exactly once, in order', () => {
+it('shows every list item exactly once, in order', async () => {
   const property = fc.property(handoff, ({ tags, markdown }) => {
     const { items } = read(markdown)
     expect(
@@ -53,15 +53,15 @@ it('shows every list item exactly once, in order', () => {
     ).toEqual(tags)
     expect(new Set(items.map(({ id }) => id)).size).toBe(tags.length)
   })
-  fc.assert(property, RUNS)
+  await fc.assert(property, RUNS)
 })
 
-it('reads back what it writes', () => {
+it('reads back what it writes', async () => {
   const property = fc.property(handoff, ({ markdown }) => {
     const { items } = read(markdown)
     expect(read(writeHandoff(items)).items).toEqual(items)
   })
-  fc.assert(property, RUNS)
+  await fc.assert(property, RUNS)
 })
 
 const VARIANTS: Record<string, (markdown: string) => string> = {
@@ -76,15 +76,15 @@ const VARIANTS: Record<string, (markdown: string) => string> = {
   'no last newline': (markdown) => markdown.trimEnd(),
 }
 
-it.each(Object.entries(VARIANTS))('gives the same items with %s', (_name, vary) => {
+it.each(Object.entries(VARIANTS))('gives the same items with %s', async (_name, vary) => {
   const itemsOf = (markdown: string): unknown => read(markdown).items.map(({ text, ...item }) => item)
   const property = fc.property(handoff, ({ markdown }) => {
     expect(itemsOf(vary(markdown))).toEqual(itemsOf(markdown))
   })
-  fc.assert(property, { ...RUNS, numRuns: 50 })
+  await fc.assert(property, { ...RUNS, numRuns: 50 })
 })
 
-it('answers any input with a list or a refusal', () => {
+it('answers any input with a list or a refusal', async () => {
   const syntax = fc.constantFrom(
     ...'\n|\n\n|## Next\n|### |- |1. |[ ] |> |    |\t|```|`|**|~~|[|](|]: |)|<ul>|<li>|</ul>|<!--|-->|<a href="|#1|/|-|:|\\|https://github.com/a/b/pull/1|constructor|__proto__'.split(
       '|',
@@ -105,5 +105,5 @@ it('answers any input with a list or a refusal', () => {
       if (!(error instanceof OndeckError)) throw error
     }
   })
-  fc.assert(property, { ...RUNS, numRuns: 2000 })
+  await fc.assert(property, { ...RUNS, numRuns: 2000 })
 })

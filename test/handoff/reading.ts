@@ -8,6 +8,10 @@ export const read = (markdown: string, options: Partial<ReadOptions> = {}, sourc
 
 export const textsOf = (markdown: string): string[] => read(markdown).items.map(({ text }) => text)
 
+/** What counts as work to be done. */
+export const openOf = (markdown: string, source?: string): string[] =>
+  read(markdown, {}, source).items.flatMap(({ text, done, aside }) => (done || aside ? [] : text))
+
 /** The item that one bullet under "Next steps" gives. */
 export const itemOf = (bullet: string, options: Partial<ReadOptions> = {}): ParsedItem =>
   read(`## Next steps\n- ${bullet}`, options).items[0] as ParsedItem

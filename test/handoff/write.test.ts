@@ -5,9 +5,9 @@ import { read } from './reading.ts'
 const API = 'https://github.com/acme/api'
 
 it('writes groups, boxes, numbers and prose', () => {
-  const { items } = read('## Next\n### Web\nThe order matters.\n\n3. [ ] Merge\n   - then tag\n4. [x] Test')
+  const { items } = read('## Done\n## Next\n### Web\nIn order:\n\n3. [ ] Merge\n   - then tag\n4. [x] Test')
   expect(writeHandoff(items)).toBe(
-    '## Next steps\n\n### Web <!-- group -->\n\nThe order matters. <!-- note -->\n\n- [ ] 3. Merge\n  - then tag\n- [x] 4. Test\n',
+    '## Next steps\n\n### Web <!-- group -->\n\nIn order: <!-- note -->\n\n- [ ] 3. Merge\n  - then tag\n- [x] 4. Test\n',
   )
 })
 

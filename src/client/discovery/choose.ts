@@ -8,7 +8,7 @@ export interface ReadFile {
   /** When it was written, in milliseconds. */
   at: number
   hasList: boolean
-  /** How many items the reader found, or guessed. */
+  /** How many pieces of work the reader found, or guessed. */
   items: number
 }
 

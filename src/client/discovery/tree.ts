@@ -19,6 +19,7 @@ export const baseOf = (source: string): string => source.slice(source.lastIndexO
 /** Lists each folder once, and only those that their parent's listing shows. */
 export function openTree(root: string): Tree {
   const listings = new Map<string, Dirent[]>()
+  let realRoot: string | undefined
 
   function entriesIn(folder: string): Dirent[] {
     let entries = listings.get(folder)
@@ -44,15 +45,26 @@ export function openTree(root: string): Tree {
       .flatMap(pathsIn)
   }
 
+  /** The listings show that it is a regular file with no link on the way, which spares asking the system. */
+  function isPlainFile(source: string): boolean {
+    const names = source.split('/')
+    return names.every((name, at) => {
+      const entry = listings.get(names.slice(0, at).join('/'))?.find((listed) => listed.name === name)
+      return at === names.length - 1 ? entry?.isFile() : entry?.isDirectory()
+    })
+  }
+
   // A clone may bring a link, or a name in .ondeck.json, that leads to any file of the user's.
   function resolve(source: string): ReturnType<Tree['resolve']> {
+    realRoot ??= realpathSync.native(root)
+    if (isPlainFile(source) && TEXT_FILE.test(source)) return { path: join(realRoot, source) }
     let path: string
     try {
       path = realpathSync.native(isAbsolute(source) ? source : join(root, source))
     } catch {
       return { refusal: 'not found' }
     }
-    const inside = relative(realpathSync.native(root), path)
+    const inside = relative(realRoot, path)
     if (isAbsolute(inside) || inside.split(sep)[0] === '..') return { refusal: 'it lies outside the checkout' }
     if (!statSync(path).isFile()) return { refusal: 'not a regular file' }
     return TEXT_FILE.test(path) ? { path } : { refusal: 'it is not a Markdown file' }

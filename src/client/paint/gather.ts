@@ -66,7 +66,7 @@ type Gathered = ReadFile & Written & { text: Source }
 export async function gatherFound(checkout: Checkout, candidates: Candidates): Promise<WrapUp | undefined> {
   const { notes, others, refused } = candidates
   const dating = Promise.all(others.map(({ path }) => writtenAt(path)))
-  const { readHandoff } = await import('../../handoff/read.ts')
+  const { survey } = await import('../../handoff/read.ts')
   const unreadable: { source: string; error: unknown }[] = []
 
   function read({ path, source, role }: Candidate): Omit<Gathered, keyof Written> | undefined {
@@ -75,8 +75,7 @@ export async function gatherFound(checkout: Checkout, candidates: Candidates): P
       // A lone hand-off needs no choosing, so only the store parses it.
       const isLone = notes.length === 0 && others.length === 1 && role !== 'log'
       if (isLone) return { text, source, role, hasList: true, items: 0 }
-      const { hasList, items } = text.markdown.trim() ? readHandoff([text], { repository: null }) : NO_LIST
-      return { text, source, role, hasList, items: items.length }
+      return { text, source, role, ...survey(text) }
     } catch (error) {
       unreadable.push({ source, error })
       return undefined
@@ -108,8 +107,6 @@ export async function gatherFound(checkout: Checkout, candidates: Candidates): P
   const left = [...skipped, ...refused, ...unreadable.map(({ source, error }) => `${source} (${causeOf(error)})`)]
   return { ...wrapUpOf(checkout, [first, ...rest], newest), skipped: left.slice(0, MOST_SKIPPED) }
 }
-
-const NO_LIST = { hasList: false, items: [] }
 
 const causeOf = (error: unknown): string =>
   error instanceof OndeckError && error.code === 'too_large' ? 'too large' : 'not readable as UTF-8 text'

@@ -49,9 +49,9 @@ export const en: Lexicon = {
       planned, deferred, immediate`,
     qualifier: `
       the, my, our, for, of, in order, order, by, current, currently, active, known, immediate, top, high, highest,
-      low, lower, medium, prioriti*ed, updated, main, secondary, other, optional, possible, suggested, recommended,
-      work, item*, list, issue*, prs, review, user, human, owner, today, project, critical, technical, product,
-      p0, p1, p2, p3`,
+      low, lower, medium, updated, main, secondary, other, optional, possible, suggested, recommended, work, item*,
+      list, issue*, prs, review, user, human, owner, today, project, critical, technical, product, p0, p1, p2, p3,
+      prioritised, prioritized`,
     nextSession: `
       next _ session*, next _ agent*, next time, next chat, next claude, next developer*, next dev, next person,
       next engineer, future session*, next _ conversation, next maintainer, next owner`,
@@ -140,7 +140,7 @@ export const en: Lexicon = {
       nothing in progress, nothing in flight, n a, empty, no _ blocker*, no _ blockers _ now, no _ blockers currently,
       no _ todos, no _ tasks, no open _ questions, no open _ items, no open _ issues, no open prs, no known issues,
       none _ present, none remaining, nothing _ outstanding, nothing _ remaining, no _ blocking issues,
-      no _ pending work, no _ remaining work`,
+      no _ pending work, no _ remaining work, none in _, none for _`,
     prohibition: 'do not, dont, never',
     note: `
       note, notes, nb, fyi, status, state, context, background, why, reason, rationale, result, last updated, updated,
@@ -165,5 +165,6 @@ export const en: Lexicon = {
       architecture, environment, setup, structure, stack, metrics, verification, validation, workflow, configuration,
       infrastructure, features, deployment, running, maintenance, documentation, dependencies, technolog*, routes,
       endpoints, schema, versions`,
+    title: 'handoff, hand off, handover, session handoff, session handover, session notes, overview',
   },
 }

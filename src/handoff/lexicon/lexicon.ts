@@ -19,7 +19,7 @@ import { vi } from './vi.ts'
 import { plainOf } from './words.ts'
 import { zh } from './zh.ts'
 
-const LEXICONS: Lexicon[] = [en, cs, de, es, fr, id, it, ja, ko, nl, pl, pt, ru, tr, uk, vi, zh]
+export const LEXICONS: Lexicon[] = [en, cs, de, es, fr, id, it, ja, ko, nl, pl, pt, ru, tr, uk, vi, zh]
 
 const listOf = (phrases: string): string[] => plainOf(phrases).trim().split(/,\s*/).filter(Boolean)
 

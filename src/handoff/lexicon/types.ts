@@ -10,6 +10,8 @@ export type Meaning =
   /** May stand beside such a word: "Current queue". */
   | 'qualifier'
   | 'nextSession'
+  /** The whole of a title that says only what the file is: "Hand-off". */
+  | 'title'
   /** Speaks of taking the work up again: "How to resume". */
   | 'resume'
   /** Often heads work, but not always: "roadmap". */

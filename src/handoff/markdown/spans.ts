@@ -2,7 +2,10 @@ import type { Span } from '../types.ts'
 import { decodeEntities, parseInline } from './markdown.ts'
 
 /** A span before it is made compact. */
-export type Run = Exclude<Span, string>
+export type Run = Exclude<Span, string> & {
+  /** The target of a link to a file, as written. */
+  file?: string
+}
 type Look = 'bold' | 'italic' | 'strike' | 'code'
 
 const LOOKS = new Map<string, Look>([
@@ -24,7 +27,11 @@ function attributeOf(tag: string): string {
   return decodeEntities(double ?? single ?? bare ?? '')
 }
 
-const followable = (href: string): string | undefined => (/^https?:\/\/[^\s\p{Cc}]+$/iu.test(href) ? href : undefined)
+/** What a link adds to its text. An anchor, or an address of another scheme, adds nothing. */
+function targetOf(written: string): Pick<Run, 'href' | 'file'> {
+  if (/^https?:\/\/[^\s\p{Cc}]+$/iu.test(written)) return { href: written }
+  return /^(?:$|[#?]|\/\/|[^/]*:)/.test(written) ? {} : { file: written }
+}
 
 /** One line of Markdown as runs of text. HTML other than links and simple emphasis stays as it was typed. */
 export function runsOf(markdown: string): Run[] {
@@ -33,7 +40,7 @@ export function runsOf(markdown: string): Run[] {
   const closed = new Set(tokens.map(({ type, content }) => (type === 'html_inline' ? content.toLowerCase() : '')))
   const runs: Run[] = []
   const open = { bold: 0, italic: 0, strike: 0, code: 0 }
-  let href: string | undefined
+  let target = targetOf('')
   let changed = true
 
   const add = (text: string): void => {
@@ -41,7 +48,7 @@ export function runsOf(markdown: string): Run[] {
     const last = runs.at(-1)
     if (last && !changed) last.text += text
     else {
-      const run: Run = href ? { text, href } : { text }
+      const run: Run = { text, ...target }
       for (const look of ['bold', 'italic', 'strike', 'code'] as const) if (open[look] > 0) run[look] = true
       runs.push(run)
     }
@@ -51,8 +58,8 @@ export function runsOf(markdown: string): Run[] {
     open[look] = Math.max(0, open[look] + by)
     changed = true
   }
-  const link = (target: string): void => {
-    href = followable(target)
+  const link = (written: string): void => {
+    target = targetOf(written)
     changed = true
   }
   const html = (tag: string): void => {

@@ -1,3 +1,4 @@
+import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import type { Spend } from '../limits.ts'
 import { type Content, isSection, type Node, type Section } from '../markdown/outline.ts'
@@ -38,6 +39,10 @@ function listedNodes({ readings, entries }: Selection): Set<Node> {
   return nodes
 }
 
+const NAMES = ['title', 'next', 'nextAlone', 'nextSession'] as const
+
+const isMereName = (heading: string): boolean => NAMES.some((meaning) => says(meaning, wordsOf(heading), 'whole'))
+
 /** All of a source that is not on the list, in the file's order. */
 export function restOf(selection: Selection, source: string): RestPart[] {
   const listed = listedNodes(selection)
@@ -48,10 +53,10 @@ export function restOf(selection: Selection, source: string): RestPart[] {
   })
   const named = new Set(parts.flatMap(({ reading, markdown }) => (markdown ? reading.path : [])))
 
-  /** A heading that is shown nowhere else is kept, unless it is a word or two above sub-headings. */
+  /** A heading that is shown nowhere else is kept, unless it only names the file or the list. */
   const keepsHeading = (section: Section): boolean => {
     if (section.name === '' || listed.has(section) || groups.has(section) || named.has(section)) return false
-    return !section.children.some(isSection) || wordsOf(section.name).split(' ').length > 3
+    return !section.children.some(isSection) || !isMereName(section.name)
   }
   return parts
     .filter(({ reading, markdown }) => markdown || keepsHeading(reading.section))

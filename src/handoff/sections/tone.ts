@@ -26,7 +26,8 @@ export const soundsUnfinished = (text: string): boolean =>
 export function givesOrder(sentence: string): boolean {
   const text = fold(sentence).replace(/(?<=\w)\/(?=\w)/g, '')
   const [first = '', second = ''] = clausesOf(text)
-  if (isOrder(first)) return true
+  // "Commit: 1aff356" is a label.
+  if (isOrder(first) && !(second && says('note', first, 'whole'))) return true
   return isOrder(second) && (/^[^,]*[:：—–→]|^[^,]* - /.test(text) || says('notYet', first, 'start'))
 }
 

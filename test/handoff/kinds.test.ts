@@ -1,0 +1,128 @@
+/** One small hand-off for each way of writing that is easy to misread. */
+import { describe, expect, it } from 'vitest'
+import { openOf, read, textsOf } from './reading.ts'
+
+/** A report with finished work, and then the given sections. */
+const report = (sections: string): string => `# Orchard\n\n## Done\n- Planted the rows\n\n${sections}`
+const next = (body: string): string => report(`## Next steps\n${body}`)
+
+describe('where the list is', () => {
+  it('reads sections that tags mark, and shows no tag', () => {
+    const markdown =
+      '<completed_work>\n- Planted the rows\n</completed_work>\n\n<remaining_work>\n- Prune the pears\n</remaining_work>\n' +
+      '<next_action>\nOrder the ladder.\n</next_action>'
+    expect(read(markdown).items.map(({ group, text }) => [group, text])).toEqual([
+      ['Remaining work', 'Prune the pears'],
+      ['Next action', 'Order the ladder.'],
+    ])
+  })
+
+  it('does not let a title with "Next steps" take the whole file', () => {
+    const markdown =
+      '# Orchard: next steps\n## Status\n- Forty trees\n## To do\n- Prune the pears\n## If you get stuck\n### Pump errors\n- Check the fuse'
+    expect(textsOf(markdown)).toEqual(['Prune the pears'])
+  })
+
+  it('reads a file that is wholly in a fence', () => {
+    expect(textsOf(`\`\`\`markdown\n${next('- Prune the pears')}\n\`\`\``)).toEqual(['Prune the pears'])
+  })
+
+  it.each(['Next steps to complete the migration', 'Tasks to complete', 'Not done yet'])(
+    'takes "%s" for next work',
+    (heading) => expect(openOf(report(`## ${heading}\n- The pears`))).toEqual(['The pears']),
+  )
+
+  it('finds "Next:" in running text, and keeps the whole paragraph in the rest', () => {
+    const paragraph = 'The rows are planted. Next: prune the pears.'
+    const { items, rest } = read(`## Status\n${paragraph}`)
+    expect(items.map(({ text }) => text)).toEqual(['Next: prune the pears.'])
+    expect(rest.map(({ markdown }) => markdown)).toEqual([paragraph])
+  })
+
+  it.each(['[TODO] Netting', 'Netting (not started)', '⏳ Netting'])('finds "%s" among finished lines', (line) => {
+    expect(openOf(next(`- Prune\n## Equipment\n- Ladder\n- ${line}`))).toEqual(['Prune', line])
+  })
+
+  it('takes no line for its label "Priority:"', () => {
+    expect(textsOf(next('- Prune\n## Notes\n- Priority: pears over plums'))).toEqual(['Prune'])
+  })
+
+  it('takes how to resume only where nothing else is the list', () => {
+    const resume = '## How to resume\n1. Prune the pears\n2. Check the pump'
+    expect(textsOf(report(resume))).toEqual(['Prune the pears', 'Check the pump'])
+    expect(textsOf(next(`- Pick\n${resume}`))).toEqual(['Pick'])
+  })
+
+  it('gives the lists of a report that shows no sign of work as notes', () => {
+    const { items, notices } = read('# Orchard\n## Overview\nForty trees.\n## Varieties\n- Conference\n- Comice')
+    expect(items).toMatchObject([{ aside: true }, { aside: true }])
+    expect(notices).toEqual([expect.stringContaining('shown as notes')])
+  })
+})
+
+describe('what is not open', () => {
+  it.each([
+    '### ✅ Recently completed\n- The fence',
+    '### Priority 1: the fence (done)\n- Posts\n### Priority 2\n',
+    '### The fence\n**Status:** complete\n- Posts',
+    '### The fence (done)\n**Tasks:**\n- Posts',
+    '### What NOT to do\n- Spray in the wind',
+    '- Blockers: none',
+    '- **Current branch:** main',
+    '- **Status:** ✅ Complete',
+    '- Fixed the gate on Monday',
+    '- Never spray in the wind',
+    '- The fence\n  - [x] Posts\n  - [x] Wire',
+  ])('does not count %j inside the list', (lines) => {
+    expect(openOf(next(`- Prune the pears\n${lines}`))).toEqual(['Prune the pears'])
+  })
+
+  it.each([
+    'Smoke test once the migration is complete',
+    'Built-in retries for the pump',
+    'A way for pickers to mark a whole row complete',
+    'Mend the fence\n- [x] Posts\n- [ ] Wire',
+  ])('still counts %j', (text) => {
+    expect(openOf(next(`- ${text.replaceAll('\n', '\n  ')}`))).toEqual([text])
+  })
+
+  it('shows "None" under "Blockers" as a note', () => {
+    expect(read(next('- Prune\n## Blockers\nNone.')).items[1]).toMatchObject({ text: 'None.', aside: true })
+  })
+
+  it('prefers the newest session, even where its list is one line', () => {
+    const session = (day: number, work: string): string => `## 2026-07-0${day}\n- Dug a row\n- Next: ${work}\n`
+    expect(textsOf(session(1, 'plant') + session(2, 'water'))).toEqual(['Next: water'])
+  })
+
+  it('does not let an old session beat a list with no date', () => {
+    const markdown = '## Start here\n- Water\n## Previous session\n### Next steps\n- Plant'
+    expect(textsOf(markdown)).toEqual(['Water'])
+  })
+})
+
+describe('what one item is', () => {
+  const firstLines = (markdown: string): string[] => textsOf(markdown).map((text) => text.split('\n')[0] as string)
+
+  it.each([
+    ['Replace the old pump', '- It leaks\n- The spare is in the shed\n- Two hours'],
+    ['The pump', '- **Why:** it leaks\n- **Where:** the shed\n- **Effort:** two hours'],
+    ['The pump', '- **File:** pump.ts\n- **Today:** it leaks'],
+  ])('makes one item of the heading "%s" and its details', (heading, details) => {
+    expect(firstLines(next(`### ${heading}\n${details}`))).toEqual([heading])
+  })
+
+  it('keeps a group whose name would be background elsewhere', () => {
+    expect(textsOf(next('### Infrastructure\n- A new shed\n- A second well'))).toEqual(['A new shed', 'A second well'])
+  })
+
+  it('keeps every step of a series, whatever words its heading has', () => {
+    const steps = ['Check that the picking completed', 'Config files', 'Weigh the crop']
+    const markdown = next(steps.map((step, at) => `### ${at + 1}. ${step}\nIn the shed.\n`).join(''))
+    expect(firstLines(markdown)).toEqual(steps)
+  })
+
+  it('finds a reference in a code span', () => {
+    expect(read(next('- Decide on PR `#502`')).items[0]?.refs).toEqual(['acme/web#502'])
+  })
+})
