@@ -11,7 +11,7 @@ export interface Entry extends Marked {
   nodes: Node[]
   /** A table's row with a status such as "pending". */
   pending?: boolean
-  /** Only a part of its block, which therefore stays in the rest too. */
+  /** Only a part of its block, such as a table's row. The block stays in the rest too. */
   partial?: boolean
   /** A note, and not work. */
   aside?: boolean
@@ -32,12 +32,12 @@ export function entriesOf(path: Section[]): Entry[] {
   const { children } = path.at(-1) as Section
   const entries: Entry[] = []
   for (const [at, node] of children.entries()) {
-    const add = (marked: Marked, prose = false): void => {
+    const add = (marked: Marked & Pick<Entry, 'partial'>, prose = false): void => {
       if (marked.text) entries.push({ ...marked, prose, path, nodes: [node] })
     }
     const last = entries.at(-1)
     if (node.type === 'item') add(readBullet(node.raw))
-    else if (node.type === 'table') for (const row of rowsOf(node.raw)) add(row)
+    else if (node.type === 'table') for (const row of rowsOf(node.raw)) add({ ...row, partial: true })
     else if (node.type === 'code' && last) {
       last.text += `\n\n${node.raw}`
       last.nodes.push(node)

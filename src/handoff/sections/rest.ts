@@ -23,29 +23,13 @@ const WORK_SIGNS = [SIGNS.next, SIGNS.plan, SIGNS.trouble, SIGNS.openBoxes, SIGN
 const mayHoldWork = ({ signs }: Reading): boolean =>
   signs.some((sign) => WORK_SIGNS.includes(sign)) || ownScoreOf(signs) >= ENOUGH / 2
 
-/** The blocks that are wholly on the list. A table is only if all its rows are. */
-function listedNodes({ readings, entries }: Selection): Set<Node> {
-  const nodes = new Set(entries.flatMap((entry) => (entry.partial ? [] : entry.nodes)))
-  const texts = new Set(entries.map(({ text }) => text))
-  for (const { section, entries: all } of readings) {
-    if (nodes.has(section)) continue
-    for (const {
-      text,
-      nodes: [node],
-    } of all) {
-      if (node?.type === 'table' && !texts.has(text)) nodes.delete(node)
-    }
-  }
-  return nodes
-}
-
 const NAMES = ['title', 'next', 'nextAlone', 'nextSession'] as const
 
 const isMereName = (heading: string): boolean => NAMES.some((meaning) => says(meaning, wordsOf(heading), 'whole'))
 
 /** All of a source that is not on the list, in the file's order. */
 export function restOf(selection: Selection, source: string): RestPart[] {
-  const listed = listedNodes(selection)
+  const listed = new Set<Node>(selection.entries.flatMap(({ partial, nodes }) => (partial ? [] : nodes)))
   const groups = new Set(selection.entries.map(({ path }) => path.at(-1)))
   const parts = selection.readings.map((reading) => {
     const blocks = reading.section.children.filter((node): node is Content => !isSection(node) && !listed.has(node))
