@@ -25,7 +25,7 @@ export interface Setting extends View {
 }
 
 const REFS_SEARCHED = 20
-const WORDS_SEARCHED = 30
+const WORDS_SEARCHED = 12
 /** An item is clamped if it has more rows or more references than this. item.css does the clamping. */
 const MOST_ROWS = 5
 const MOST_CHIPS = 4
