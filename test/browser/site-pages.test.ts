@@ -83,6 +83,17 @@ describeSite((site) => {
     expect(await queryOf('guide')).toEqual({ q: 'Write the setup guide', project: 'acme/links' })
   })
 
+  test("leads an item's relative link to the file on GitHub, and names the file in the rest", async () => {
+    const markdown =
+      '## Background\n\nSee [the design](docs/design.md).\n\n## Next steps\n\n- Follow [the plan](docs/plan.md)\n'
+    const { project, path } = await site.publish(markdown)
+    const page = await site.open(path)
+    const href = await page.getByRole('link', { name: 'the plan' }).getAttribute('href')
+    expect(href).toBe(`https://github.com/${project}/blob/HEAD/docs/plan.md`)
+    await page.locator('#rest > summary').click()
+    await shows(page, '#parts').toContain('See the design (docs/design.md).')
+  })
+
   test('shows every project at /, with what needs attention first', async () => {
     const { project } = await busyProject()
     const quiet = await site.publish(['Water the plants'], { at: hoursAgo(0) })

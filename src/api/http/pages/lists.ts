@@ -124,18 +124,13 @@ export function addListPages(app: App, pages: Pages): void {
 
   app.get('/rest', async (c) => {
     const { project, handoff, pinned } = c.req.query()
-    const [brief, rest, projects, { linesOf }, { compact }] = await Promise.all([
+    const [brief, rest, projects, { linesOf }] = await Promise.all([
       edge.brief({ project, handoff }, c.var.caller),
       c.var.call(readRest, { project, handoff }),
       projectNames(c, edge),
       import('../../../handoff/markdown/lines.ts'),
-      import('../../../handoff/markdown/spans.ts'),
     ])
-    const content = restHtml(brief, rest, {
-      ...viewOf(c, pages, projects),
-      pinned,
-      linesOf: (markdown) => linesOf(markdown).map(({ runs, ...line }) => ({ ...line, spans: runs.map(compact) })),
-    })
+    const content = restHtml(brief, rest, { ...viewOf(c, pages, projects), pinned, linesOf })
     return site.page(c, 'shell', content, { title: `Rest of the hand-off of ${brief.project}` })
   })
 }
