@@ -17,8 +17,8 @@ export interface OpenFile {
   connection: Connection
   /** Why it could be opened only for reading. */
   readOnly?: OndeckError
-  /** It does not exist and cannot be made, so an empty database in memory stands in for it. */
-  absent?: boolean
+  /** A database in memory stands in for the file, which cannot be made, or cannot be brought to today's format. */
+  standIn?: boolean
 }
 
 function nearestExisting(path: string): string {
@@ -111,6 +111,22 @@ function openToRead(path: string): Connection {
   return connectWith(`${pathToFileURL(path)}?${mode}`, (connection) => connection.exec('PRAGMA temp_store = MEMORY'))
 }
 
+/** Copies a database into memory, where its format can be changed. The file stays as it is. */
+export function copyInMemory({ connection }: OpenFile, readOnly: OndeckError): OpenFile {
+  const location = `file:/${crypto.randomUUID()}?vfs=memdb`
+  const copy = connectSqlite(location)
+  try {
+    connection.prepare('VACUUM INTO ?')([location])
+    copy.exec('PRAGMA temp_store = MEMORY')
+  } catch {
+    // SQLite keeps at most 1 GiB in memory.
+    copy.close()
+    throw readOnly
+  }
+  connection.close()
+  return { connection: copy, readOnly, standIn: true }
+}
+
 /** False also where that cannot be told, as in a folder that may not be entered: its data must not seem empty. */
 function isAbsent(path: string): boolean {
   try {
@@ -129,7 +145,7 @@ export function openFile(path: string, pageBytes: number): OpenFile {
     if (!(cause instanceof OndeckError) || cause.details.damaged) throw cause
     if (isAbsent(path)) {
       const connection = connectWith(':memory:', (empty) => empty.exec('PRAGMA query_only = ON'))
-      return { connection, readOnly: cause, absent: true }
+      return { connection, readOnly: cause, standIn: true }
     }
     try {
       return { connection: openToRead(path), readOnly: cause }

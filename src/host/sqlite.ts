@@ -1,15 +1,16 @@
+import { OndeckError } from '../errors.ts'
 import { sqliteFault } from '../storage/faults.ts'
 import type { Sql, SqlValue } from '../storage/sql.ts'
 import { type Connection, connectSqlite, type Row } from './sqlite-drivers.ts'
-import { explained, type OpenFile, openFile } from './sqlite-file.ts'
+import { copyInMemory, explained, type OpenFile, openFile } from './sqlite-file.ts'
 
 /** A database that could only be read is opened anew after this long: the disk may have room again. */
 const REOPEN_MS = 2000
 
 export interface SqliteFile extends Required<Sql> {
   /**
-   * Runs what makes the tables and gives its result. Only this may write to the empty stand-in for a file that cannot
-   * be made, and it is run again once the file can be.
+   * Runs what makes the tables and gives its result. Where the file cannot be written, it works on a stand-in in
+   * memory, which can afterwards only be read; and it is run again whenever the file is opened anew.
    */
   withTables<Result>(make: () => Result): Result
   close(): void
@@ -23,14 +24,13 @@ export interface SqliteFile extends Required<Sql> {
 export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   const statements = new Map<string, ReturnType<Connection['prepare']>>()
   let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path, pageBytes)
-  let openedAt = Date.now()
+  let reopenAt = Date.now() + REOPEN_MS
   let inTransaction = false
-  let makingTables = false
   let makeTables = (): unknown => undefined
 
   function reopen(): void {
     const previous = file
-    openedAt = Date.now()
+    reopenAt = Date.now() + REOPEN_MS
     file = openFile(path, pageBytes)
     statements.clear()
     previous.connection.close()
@@ -38,8 +38,7 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   }
 
   function using<Result>(work: (connection: Connection) => Result): Result {
-    const isIdle = !inTransaction && !makingTables
-    if (file.readOnly && isIdle && Date.now() - openedAt > REOPEN_MS) reopen()
+    if (file.readOnly && !inTransaction && Date.now() > reopenAt) reopen()
     try {
       return work(file.connection)
     } catch (error) {
@@ -83,16 +82,35 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
     }
   }
 
-  function withTables<Result>(make: () => Result): Result {
-    makeTables = () => withTables(make)
-    if (!file.absent) return make()
+  function makeInStandIn<Result>(make: () => Result): Result {
     file.connection.exec('PRAGMA query_only = OFF')
-    makingTables = true
+    const result = make()
+    file.connection.exec('PRAGMA query_only = ON')
+    return result
+  }
+
+  function makeAnywhere<Result>(make: () => Result): Result {
+    if (file.standIn) return makeInStandIn(make)
     try {
       return make()
+    } catch (error) {
+      const unwritable = error instanceof OndeckError && (error === file.readOnly || error.code === 'storage_full')
+      if (!unwritable) throw error
+      file = copyInMemory(file, error)
+      statements.clear()
+      return makeInStandIn(make)
+    }
+  }
+
+  function withTables<Result>(make: () => Result): Result {
+    const start = Date.now()
+    makeTables = () => withTables(make)
+    reopenAt = Number.POSITIVE_INFINITY
+    try {
+      return makeAnywhere(make)
     } finally {
-      makingTables = false
-      file.connection.exec('PRAGMA query_only = ON')
+      // Copying a large database may take no more than a tenth of the time.
+      reopenAt = Date.now() + Math.max(REOPEN_MS, 10 * (Date.now() - start))
     }
   }
 

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { closeSync, openSync, readdirSync, readFileSync, statSync, writeFileSync, writeSync } from 'node:fs'
+import { closeSync, cpSync, openSync, readdirSync, readFileSync, statSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { damageIn } from '../../src/host/integrity.ts'
 import { list } from '../support/app.ts'
-import { BIN, createUser, type User } from '../support/cli.ts'
+import { BIN, createUser, ROOT, removeFolder, type User } from '../support/cli.ts'
 
 const UNSHARE = ['--mount', ...(process.getuid?.() === 0 ? [] : ['--map-root-user'])]
 const canMount = spawnSync('unshare', [...UNSHARE, 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0
@@ -24,8 +24,14 @@ const DISKS = {
 
 let user: User
 beforeEach(async () => {
-  user = createUser({ ONDECK_NODE_20_LIBRARIES: process.env.ONDECK_NODE_20_LIBRARIES })
-  await user.run(['wrapup', '-', '--project', 'notes'], { input: list('Feed the zeppelin') })
+  user = createUser({
+    ONDECK_HISTORY_RETENTION_DAYS: '0',
+    ONDECK_NODE_20_LIBRARIES: process.env.ONDECK_NODE_20_LIBRARIES,
+  })
+  // The wrap-up goes to another home, since its detached refresh would go on writing under the test.
+  const env = { ONDECK_HOME: join(user.folder, 'first') }
+  await user.run(['wrapup', '-', '--project', 'notes'], { input: list('Feed the zeppelin'), env })
+  await user.run(['import', '-'], { input: (await user.run(['export', '-'], { env })).stdout })
 })
 afterEach(() => user.remove())
 
@@ -50,6 +56,17 @@ describe.skipIf(!canMount).each(Object.entries(DISKS))('on a %s disk', (_name, {
   test('a history that was never made reads as empty', () => {
     expect(run(['export', '-'])).toEqual(printing('Feed the zeppelin'))
     expect(JSON.parse(run(['--json', 'session', 'search', 'zeppelin']).stdout)).toMatchObject({ hits: [] })
+  })
+
+  test('a store of format 1 can be read and exported, though it cannot be upgraded', () => {
+    removeFolder(user.home)
+    cpSync(join(ROOT, 'test', 'fixtures', 'format-1'), user.home, { recursive: true })
+    expect(run([])).toMatchObject({ code: 0, stdout: expect.stringContaining('Fails at midnight') })
+    expect(run(['session', 'search', 'unindexed'])).toEqual(printing('unindexed'))
+    const exported = run(['export', '-'])
+    expect(exported).toEqual(printing('legacy importer'))
+    expect(exported.stdout).toMatch(/Fails at midnight.*\{"end":\d+\}\n$/s)
+    expect(run(['token', 'create', '--scope', 'read']).stderr).toMatch(cause)
   })
 
   test('a write is refused with the cause', () => {
@@ -82,6 +99,7 @@ describe('a damaged store', () => {
 })
 
 test('no file holds the words of a project that was forgotten', async () => {
+  expect((await user.run(['--project', 'notes'])).stdout).toContain('zeppelin')
   expect(await user.run(['forget', '--project', 'notes'])).toMatchObject({ code: 0 })
   const files = readdirSync(user.home, { recursive: true }).map((name) => join(user.home, name))
   expect(files.filter((file) => statSync(file).isFile() && readFileSync(file).includes('zeppelin'))).toEqual([])

@@ -42,7 +42,7 @@ export const createToken = storeOperation({
     scope: described('read, edit, revise, write or admin; each allows what the ones before it do.', z.enum(SCOPES)),
     name: z.optional(described('Shown as the author of its revisions.', words(100))),
     project: z.optional(projectList),
-    history: z._default(described('May use session logs; without, it is for lists only.', z.boolean()), true),
+    history: z._default(described('Allow session logs, or what a list shows of them.', z.boolean()), true),
   }),
   output: z.extend(token, { token: z.string() }),
   async handler({ project, ...allowed }, { tokens, snapshots }) {
