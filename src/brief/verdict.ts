@@ -27,7 +27,7 @@ export interface Circumstances {
   carried: string
   /** When the hand-off was written. Comments and board moves after that are news. */
   handoff: string
-  /** When the item was restored or came back to the list. What had closed by then neither strikes nor cues. */
+  /** When the item was restored or came back to the list. What had closed by then strikes nothing and asks nothing. */
   renewed?: string | null
 }
 
@@ -96,17 +96,17 @@ export function verdictOf(item: ItemReferences, circumstances: Circumstances): V
 
   const givenUp = preconditions.filter((weighed) => isClosed(weighed.reference) && !isMet(weighed))
   const closed = all.filter(isNews)
-  const isWorkOver = work.some(isNews) && !work.some(isOpen)
+  const isWorkOver = work.some(isNews) && !all.some(isOpen)
   if (isWorkOver && givenUp.length === 0 && verdict.refs.every(isClosed) && isCovered(item, work)) {
     const reasons = closed.map((cause) => `${told(cause)}: ${JSON.stringify(cause.reference.title)}`)
     return { ...verdict, reason: reasons.join('; ') }
   }
-  if (isWorkOver) return check(closed)
   if (givenUp.some(isNews)) return check(givenUp, 'is this still wanted?')
-  if (preconditions.length > 0 && preconditions.every(isMet)) {
+  if (preconditions.length > 0 && preconditions.every(isMet) && !isWorkOver) {
     return { ...verdict, cue: 'ready', cue_reason: preconditions.map(told).join(', ') }
   }
-  if (work.some(isOpen) || preconditions.some(isOpen)) return verdict
+  // While a reference is open, even a doubtful one, something is plainly left.
+  if (all.some(isOpen)) return verdict
   if (closed.length > 0) return check(closed)
 
   const doubtful = all.flatMap(({ subject }) => (subject && isAfter(subject.closedAt, since) ? subject : []))

@@ -1,5 +1,6 @@
 /** What a project needs from GitHub. */
 import type { Watch } from '../github/types.ts'
+import { candidatesOf } from '../handoff/references/types.ts'
 import { repositoryOf } from './settings.ts'
 import { allItemsOf, type List } from './tables/handoffs.ts'
 import type { Project } from './tables/projects.ts'
@@ -12,7 +13,8 @@ export const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.i
 /** One watch for all these lists. Its news begin with the oldest. */
 export function watchOf({ project, settings, triaged_at }: Project, lists: List[], apiUrl: string | undefined): Watch {
   if (settings.example) return { project, refs: [], repositories: [], owners: [], since: null, ideas: null }
-  const carried = resolved(lists.flatMap(allItemsOf).flatMap(({ refs }) => refs))
+  const items = lists.flatMap(allItemsOf)
+  const carried = resolved(items.flatMap(({ refs }) => refs))
   const dropped = resolved(lists.flatMap(({ handoff }) => handoff.previousRefs ?? []))
 
   const own = repositoryOf(project, settings, apiUrl)
@@ -20,7 +22,7 @@ export function watchOf({ project, settings, triaged_at }: Project, lists: List[
   const inbox = settings.ideas?.repository?.toLowerCase() ?? own
   return {
     project,
-    refs: unique([...carried, ...dropped]),
+    refs: unique([...carried, ...items.flatMap(candidatesOf), ...dropped]),
     repositories: unique(watched.filter((name) => name.includes('/'))),
     owners: unique(watched.filter((name) => !name.includes('/'))),
     since: lists.map(({ handoff }) => handoff.at).sort()[0] ?? null,

@@ -147,7 +147,7 @@ describe('a delivery', () => {
     expect(() => inbox().send('issues', 'opened', { issue: { html_url: 'javascript:alert(1)' } })).toThrow(/html_url/)
   })
 
-  it('that is malformed anywhere is refused as invalid or ignored', () => {
+  it('that is malformed anywhere is refused as invalid or ignored', async () => {
     const { deltas } = inbox()
     const used = catalogue.filter(({ name }) =>
       /^(issue|pull_request|check|status|discussion|release|repository$)/.test(name),
@@ -171,7 +171,7 @@ describe('a delivery', () => {
       }
       deltas.read(watch)
     })
-    fc.assert(property, { seed: 1, numRuns: 1000 })
+    await fc.assert(property, { seed: 1, numRuns: 1000 })
     expect(deltas.receive('constructor', null, [watch])).toEqual([])
   })
 })

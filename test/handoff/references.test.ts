@@ -27,6 +27,10 @@ describe('reference forms', () => {
     ['Test #412', 'acme/web#412'],
     ['合并#12，然后', 'acme/web#12'],
     ['Land #41', 'acme/web#41'],
+    ['Decide whether open PR `#502` is still wanted', 'acme/web#502'],
+    ['Merge `other/api#7`', 'other/api#7'],
+    ['Merge `PR #8`', 'acme/web#8'],
+    ['Merge `api#7`', 'acme/api#7'],
     ['Deploy #41', 'acme/web#41'],
     ['MERGE #41', 'acme/web#41'],
     ['TODO: #41', 'acme/web#41'],
@@ -63,13 +67,8 @@ describe('reference forms', () => {
   ])('reads %j', (bullet, refs) => expect(itemOf(bullet).refs.join(' ')).toBe(refs))
 
   it.each([
-    '`#12`',
-    'blog post #3',
-    'suspect #1',
     'Implement ADR #12 and #13',
-    'Do TODO #2 in parser.ts',
     'Pay invoice #1042 and 1043',
-    'findings #1, #2',
     'the #1 priority',
     'use #005bc1',
     'background: #333',
@@ -78,13 +77,14 @@ describe('reference forms', () => {
     'PR 2 of 5',
     'README.md#12',
     'C#9',
+    '`#333`',
+    '`git log --grep #12`',
     'https://example.com/a#12',
     '[#12](https://example.com/a)',
-    'all 14 issues: rename (#2), scale (#4), video (#6)',
   ])('finds none in %j', (bullet) => expect(itemOf(bullet).refs).toEqual([]))
 
-  it('takes "(#2)" for a pointer when it echoes the second item', () => {
-    expect(refsOf('## Next\n1. Wait for resolution (#2)\n2. Build resolution')).toEqual(['', ''])
+  it('leaves "(#2)" unresolved when the list has a second item', () => {
+    expect(refsOf('## Next\n1. Wait for resolution (#2)\n2. Build resolution')).toEqual(['#2', ''])
   })
 })
 
@@ -107,10 +107,14 @@ describe('doubtful references', () => {
     ['other/thing #12', '#12'],
     ['some-other-project #12', '#12'],
     ['Finish task #45', '#45'],
+    ['blog post #3', '#3'],
+    ['Do TODO #2 in parser.ts', '#2'],
+    ['findings #1, #2', '#1 #2'],
+    ['all 14 issues: rename (#2), scale (#4), video (#6)', '#2 #4 #6'],
     ['Mend the flaky test #45', '#45'],
     ['#1-300', '#1-300'],
     ['https://gitlab.com/a/b/-/issues/3', 'gitlab.com#3'],
-  ])('leaves %j unresolved', (bullet, ref) => expect(itemOf(bullet).refs).toEqual([ref]))
+  ])('leaves %j unresolved', (bullet, refs) => expect(itemOf(bullet).refs.join(' ')).toBe(refs))
 
   it('resolves only full names where the project is not on GitHub', () => {
     expect(itemOf('#1, then api#2, then a/b#3', { repository: null }).refs).toEqual(['#1', 'api#2', 'a/b#3'])
@@ -163,8 +167,8 @@ describe('headings', () => {
     expect(refsOf('## Next\n### If Dana replied on issue #10\n- a\n### Else\n- b')).toEqual(['acme/web#10', ''])
   })
 
-  it.each(['## Next steps for PR #10', '## Next\n### After #10 merges', '# Work on #10\n## Next'])(
-    'does not let %j strike its items',
+  it.each(['## Next steps for PR #10', '# Work on #10\n## Next'])(
+    'does not give the reference of %j to its items',
     (headings) => expect(refsOf(`${headings}\n- a`)).toEqual(['']),
   )
 

@@ -11,20 +11,23 @@ const phrases = (list: string): string[][] => list.split(',').map((phrase) => ph
 export const CLOSING_VERBS = words(`
   merge land close review re-review approve rebase squash squash-merge ship triage unblock shepherd`)
 
+/** Those of them after which nothing is left to do on the thread. */
+export const ENDING_VERBS = words('merge land close squash squash-merge')
+
 /** What is done to an issue, and is over once that has closed. */
 export const SOLVING_VERBS = words(`
   fix resolve address finish complete finalize finalise implement tackle solve handle debug investigate
   start begin continue resume pick take work do consider wrap`)
 
 /** The second half of such a verb: "pick up", "work on". */
-export const PARTICLES = words('up on out with work working implementing')
+export const PARTICLES = words('up on out with work working implementing tackling fixing merging closing reviewing')
 
-/** Orders that a change to the code carries out, so that they can be the title of an issue or a pull request. */
+/** Orders that an issue or a pull request is opened for, so that they can be its title. */
 export const BUILDING_VERBS = words(`
-  add adopt allow avoid build bump cache centralise centralize change clean consolidate convert create decouple
-  define deprecate design disable drop enable enforce expose extend extract fold guard harden hide improve
+  add adopt allow audit avoid build bump cache centralise centralize change clean consolidate convert create decouple
+  decide define deprecate design disable drop enable enforce evaluate explore expose extend extract fold guard harden hide improve
   integrate introduce kill limit make migrate modernize move narrow optimise optimize port prevent reduce refactor
-  remove rename replace restructure retire rework rewrite show simplify speed split stop support surface switch
+  remove rename replace research restructure retire rework rewrite show simplify speed split stop support surface switch
   unify update upgrade use validate wire write`)
 
 /** Building verbs that a title often leaves out: "Add dark mode" is the issue "Dark mode". */
@@ -32,14 +35,14 @@ export const IMPLIED_VERBS = words('add build create support introduce')
 
 /** Orders that no closed reference carries out. Many are nouns too, so they count only at the start of a clause. */
 export const OTHER_ORDERS = words(`
-  adjust agree align answer apply approach archive arrange assess assign audit back benchmark book brief bring buy
+  adjust agree align answer apply approach archive arrange assess assign back benchmark book brief bring buy
   call cancel capture check choose clarify clear collect comment commit communicate compare configure confirm
-  coordinate copy cut decide delete determine discuss document download draft dry-run edit ensure escalate
-  evaluate execute explain explore figure file fill find flag flip flush follow forward gather generate get give go
+  coordinate copy cut delete determine discuss document download draft dry-run edit ensure escalate
+  execute explain figure file fill find flag flip flush follow forward gather generate get give go
   grant hand identify import inspect install invalidate invite keep label launch learn leave let link list load
   lock log look mark measure meet mention message note obtain open order pay pin plan populate post prepare present
   print profile promote propose provision prune pull purge push put raise reach read rebuild record refresh refund
-  register reindex remind renew reopen repeat report reproduce request research reset respond restore retest retry
+  register reindex remind renew reopen repeat report reproduce request reset respond restore retest retry
   return revisit revoke roll run save scale scan schedule see seed set share sign smoke sort spot-check stage
   submit swap sync tag talk tear test thank tidy track train translate trigger try turn undo uninstall unpin upload
   wait warn watch wipe`)
@@ -65,7 +68,18 @@ export const MORE_WORK = words(`
   however though although except still yet remain remains remaining rest left others other another more further
   partial partially partly half only need needs needed want wants must should shall ought todo tbd requires require
   required follow pending outstanding unfinished incomplete caused introduced broke since etc we i you please
-  merged landed shipped closed done fixed`)
+  will todos once upon merged landed shipped closed done fixed`)
+
+/** Words that say that something is not there yet. */
+export const LACK_WORDS = words('not no never missing lacks lacking untested unverified undocumented')
+
+/** In an order, these put it off to another time than the thread's own: "remove the flag when it is stable". */
+export const TIMING_WORDS = words('if when until merge merges lands')
+
+/** What is made once a change is in, and often cites it: "Migration guide (#41)". */
+export const BY_PRODUCTS = words(`
+  doc docs documentation guide readme notes post blog demo screenshots test tests testing coverage benchmark benchmarks
+  cleanup clean-up removal migration migrations feedback comments nits findings suggestions lessons retro validation`)
 
 /** Words for how a thread stands: its state, its checks, its priority and its size. */
 export const STATUS_WORDS = words(`
@@ -75,26 +89,51 @@ export const STATUS_WORDS = words(`
   rebased awaiting waiting blocked blocker blocking unblocked independent deferred defer optional carried over
   priority urgent critical important high highest medium low lowest top minor major nice trivial easy quick small
   large simple hard effort size estimate estimated est about min mins minute minutes h hr hrs hour hours day days
-  bug enhancement feature chore security status in is was are it it's its this not no all a an the currently yet`)
+  bug enhancement feature chore security status in is was are it it's its this not no all a an the currently yet
+  risk low-risk non-blocking already time eta`)
+
+/** How a report ends that asks for nothing: "All unit tests passing". */
+export const GOOD_STATES = words('passing passed pass green verified tested approved addressed resolved')
 
 /** What a thread may still need without that being other work: "needs a rebase". */
 export const NEEDS = words('needs need requires wants awaiting for to')
 
 /** When, where and how a finishing order is carried out: "into main", "first thing tomorrow". */
 export const MANNER_WORDS = words(`
-  it them both all to into onto on against main master dev develop trunk first last next now today tomorrow tonight
+  it them both all to into onto on against main master dev develop trunk branch first last next now today tomorrow tonight
   asap soon early thing this morning week session before by monday tuesday wednesday thursday friday saturday sunday
-  together in order as is again quickly possible duplicate duplicates stale or`)
+  together in order again quickly automatically or close merge`)
 
 /** What stands before a number and says that it is a thread. */
 export const THREAD_WORDS = words('pr prs pull request requests issue issues discussion discussions github gh')
 
-/** The parts of a pull request's way to its merge: "Fix CI on #41". */
-export const PROCESS_WORDS = words(`
-  ci checks conflicts conflict merge review reviews code comments feedback approval failing failure failures the`)
+/** The stages of a thread's way to its closing: "Fix CI on #41". */
+export const STAGES = words(`
+  ci checks conflicts conflict rebase review reviews re-review reviewed comments feedback approval approved sign-off
+  ready pr merge merges merged land lands landed closed`)
 
-/** Words that head an item or a list of threads and ask for nothing: "Next:", "Open PRs:". */
-export const LABEL_WORDS = words('next up todo task action immediate now first these following remaining pending step')
+/** Orders that move a thread along that way, or watch it move. */
+export const STEP_VERBS = words('get drive request mark wait await awaiting check confirm watch monitor')
+
+/** The step that starts an issue on that way. The issue's number follows. */
+export const FIRST_STEPS = phrases('open a pr for, open pr for, create a pr for, create pr for, submit a pr for')
+
+/** The other words of such a step. */
+export const PROCESS_WORDS = words(`
+  a the it its is was has as on in of for to that whether draft code failing
+  failure failures pass passes green status results final owner team maintainer human user`)
+
+/** Words that only place a clause in its list: "Then merge #41". */
+export const LEAD_WORDS = words('then first next now just please also finally todo optionally')
+
+/** Words that head an item or a list of threads and ask for nothing: "Up next:", "Wave 2:". */
+export const LABEL_WORDS = words(
+  'up task action immediate these following remaining pending step phase wave tier batch option carried',
+)
+
+/** The names of fields that describe a thread: "Branch: …", "Root cause: …". */
+export const FIELD_NAMES = words(`
+  branch file files location link url author owner assignee label labels title problem symptom cause impact why context`)
 
 /** Words that make a phrase the name of a fault: "Flaky checkout test". */
 export const FAULT_WORDS = words(`
@@ -109,11 +148,13 @@ export const RELATIONS = phrases(`
 
 /** What stands right before a precondition, or a few words before it. */
 export const WAITS = phrases(`
-  after, blocked on, blocked by, blocked until, gated on, gated by, gated behind, depends on, depend on,
+  after, upon, blocked on, blocked by, blocked until, gated on, gated by, gated behind, depends on, depend on,
   depending on, dependent on, waiting on, waiting for, waits on, waits for, wait for, wait on, awaiting, awaits`)
 
 /** The same, but only right before it: "needs #41" and not "needs a test for #41". */
-export const WAITS_DIRECTLY = phrases('needs, requires, pending, stacked on, on top of, prerequisite, blocked')
+export const WAITS_DIRECTLY = phrases(
+  'following, needs, requires, pending, stacked on, on top of, prerequisite, blocked',
+)
 
 /** What opens a clause in which any reference is a precondition. */
 export const CONDITIONS = phrases('once, when, until, till, if, as soon as')
@@ -124,6 +165,9 @@ export const COMES_FIRST = phrases(`
 
 /** Orders after which "if" and "when" ask a question and set no condition. */
 export const ASKING_VERBS = words('check see ask verify confirm decide test know out')
+
+/** After a reference, these make a condition wait for it to go badly: "if #41 is rejected". */
+export const SETBACKS = words('not never still fails failed stalls slips breaks rejected reverted abandoned')
 
 /** What is said of a precondition that has been met. */
 export const MET_WORDS = words(
@@ -136,12 +180,21 @@ export const PREPOSITIONS = words(`
   of for from in into on onto at to by with without within via per about against around across alongside under over
   off through like than as vs versus before after until till since during behind between re`)
 
+/** Those that say where a fault or a feature is, and not what it came from. */
+export const PLACING_WORDS = words('in on of for with')
+
 export const CONJUNCTIONS = words('and or but nor so if when once while unless because whether which where not no')
 
 /** Verbs that make a reference the subject of a sentence, besides those that end in -s and -ed. */
 export const FINITE_VERBS = words(`
   is was were are has have had will would can could may might did does got made broke left took went gave brought
   kept lost set put cut hit built`)
+
+/** Everyday words that have no part above, and show that a title is in English. */
+export const EVERYDAY_WORDS = words(`
+  account button child color colour dark empty field flow folder health key language light map missing mode name
+  network number out own page password path payment people phone picture price row screen search setting shortcut
+  sidebar state switch table text theme tool up user view weekly width window word year`)
 
 /** Common words of other languages in Latin letters. An item that has one is never struck. */
 export const FOREIGN_WORDS = words(`

@@ -54,7 +54,7 @@ export function leadsToReference(digits: string, before: string): boolean {
   if (!word || /\bfeature request $/i.test(before)) return true
   if (holds(lexicon.COUNTED_THINGS, word)) {
     // At the start of a clause, "Test #412" is an order, and its number is too high for a count.
-    const opensClause = /(?:^|[^\w ]|\b(?:and|then|to|or))\W*\w+\W*$/i.test(before)
+    const opensClause = /(?:^|[^\w ]|\b(?:and|then|to|or)\b)\W*\b\w+\W*$/i.test(before)
     return opensClause && digits.length > 1 && (isVerb(word) || lexicon.LEADS_TO_REFERENCE.has(word))
   }
   return lexicon.LEADS_TO_REFERENCE.has(word) || isEnglishWord(word) || isInflected(word)

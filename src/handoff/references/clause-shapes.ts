@@ -9,10 +9,21 @@ const LONGEST_DESCRIPTION = 16
 
 const hintsAtMore = (words: string[]): boolean => words.some((word) => isLaterWork(word) || lexicon.MORE_WORK.has(word))
 
-/** A known verb, or any word that an article follows: "repaint the theme". */
-export function startsWithOrder([first = '', second = '']: string[]): boolean {
+/** Few enough words to be about one thing, none of which hints at more work. */
+const isPlain = (words: string[]): boolean => words.length <= LONGEST_DESCRIPTION && !hintsAtMore(words)
+
+/** Without the "then" or "1.2" that only places a clause in its list. */
+export function withoutLead(words: string[]): string[] {
+  const start = words.findIndex((word) => !lexicon.LEAD_WORDS.has(word) && !isQuantity(word))
+  return start > 0 ? words.slice(start) : words
+}
+
+/** A known verb, or any word that an article follows: "repaint the theme". "Import path fix" is no order. */
+export function startsWithOrder(words: string[]): boolean {
+  const [first = '', second = ''] = words
   if (first === REFERENCE || first === CODE || isSmallWord(first)) return false
-  return isVerb(first) || lexicon.ARTICLES.has(second)
+  const namesFix = words.length > 2 && words.at(-1) === 'fix' && !words.some(isSmallWord)
+  return (isVerb(first) && !namesFix) || lexicon.ARTICLES.has(second)
 }
 
 /** A few words that name a thing, with no preposition to tie it to another: "the export fix". */
@@ -21,20 +32,51 @@ function isName(words: string[]): boolean {
   return name.length <= LONGEST_NAME && !name.some(isSmallWord) && !name.includes(REFERENCE) && !hintsAtMore(name)
 }
 
-/** "Flaky checkout test" */
-export const isFault = (words: string[]): boolean =>
-  isName(words) && !startsWithOrder(words) && words.some((word) => lexicon.FAULT_WORDS.has(word))
+/** A name, or two that a preposition of place joins: "the crash on the login page", but not "the crash from the fix". */
+function isLongName(words: string[]): boolean {
+  const joint = words.findIndex((word) => lexicon.PLACING_WORDS.has(word))
+  return joint < 0 ? isName(words) : joint > 0 && isName(words.slice(0, joint)) && isName(words.slice(joint + 1))
+}
+
+/** The name of a fault, as a thread would have it: "Flaky checkout test", "Crash on login". */
+export function isFault(words: string[]): boolean {
+  const joint = words.findIndex((word) => lexicon.PLACING_WORDS.has(word))
+  const head = joint < 0 ? words : words.slice(0, joint)
+  return isLongName(words) && !startsWithOrder(words) && head.some((word) => lexicon.FAULT_WORDS.has(word))
+}
+
+/** An order that does not open its clause: "Dana to write the guide", "to be updated", "on Friday drop the table". */
+function hidesOrder(words: string[]): boolean {
+  return words.some((word, at) => {
+    if (words[at - 1] === 'to') return word === 'be' || (at === 2 && isVerb(word))
+    return at > 0 && isVerb(word) && /^(?:the|a|an|it|them)$/.test(words[at + 1] ?? '')
+  })
+}
 
 /** Words that say what a thread is about, and neither give an order nor hint at more work. */
 export const isDescription = (words: string[]): boolean =>
-  words.length <= LONGEST_DESCRIPTION && !startsWithOrder(words) && !hintsAtMore(words)
+  isPlain(words) && !startsWithOrder(words) && !hidesOrder(words)
 
-/** A description, or an order that a change to the code carries out: "add strict error handling". */
+/** "The docs", "a benchmark": what is made after a change, and often cites it. */
+const namesByProduct = (words: string[]): boolean => words.some((word) => lexicon.BY_PRODUCTS.has(word))
+
+/** The name of a feature, as a thread would have it: "Dark mode", "Add dark mode". */
+export function isTopic(words: string[]): boolean {
+  const name = lexicon.IMPLIED_VERBS.has(words[0] ?? '') ? words.slice(1) : words
+  const isErrand = lexicon.OTHER_ORDERS.has(name.at(-1) ?? '')
+  return name.length > 1 && isName(name) && isDescription(name) && !namesByProduct(name) && !isErrand
+}
+
+/** A description, or an order that a thread can be opened for: "add strict error handling", but not "… on merge". */
 export function isTitle(words: string[]): boolean {
   const [first = ''] = words
-  const builds = lexicon.BUILDING_VERBS.has(first) || lexicon.SOLVING_VERBS.has(first)
-  return builds ? words.length <= LONGEST_DESCRIPTION && !hintsAtMore(words) : isDescription(words)
+  if (lexicon.BUILDING_VERBS.has(first)) return isPlain(words) && !words.some((word) => lexicon.TIMING_WORDS.has(word))
+  return lexicon.SOLVING_VERBS.has(first) ? isPlain(words) : isDescription(words)
 }
+
+/** Whether words say that something is lacking: "migration not run". In a title that is the fault, elsewhere it is work. */
+export const tellsOfLack = (words: string[]): boolean =>
+  words.some((word) => lexicon.LACK_WORDS.has(word) || word.endsWith("n't"))
 
 /** Whether words go on from a reference as a sentence about it does: "#41 broke the export". */
 export function isPredicate([first = '']: string[], adjoining: boolean): boolean {
@@ -42,76 +84,108 @@ export function isPredicate([first = '']: string[], adjoining: boolean): boolean
   return adjoining && (/(?:^|[^s])s$/.test(first) || isSmallWord(first))
 }
 
-/** "once CI is green": a condition that sets no work of its own. */
+/** Whether every word belongs to a thread's way to its closing, and one names a stage of it: "the owner's review". */
+function isOnTheWay(words: string[]): boolean {
+  const isStage = (word: string): boolean => lexicon.STAGES.has(word)
+  const belongs = (word: string): boolean =>
+    word === REFERENCE || lexicon.PROCESS_WORDS.has(word) || word.endsWith("'s")
+  return words.some(isStage) && words.every((word) => isStage(word) || belongs(word))
+}
+
+/** "once CI is green", "if not already merged": a condition that sets no work of its own. */
 function isGate(words: string[]): boolean {
   const condition = words[0] === 'only' ? words.slice(1) : words
   if (!opensCondition(condition) || lexicon.NEEDS.has(condition[0] ?? '')) return false
-  const rest = condition.slice(1).filter((word) => !lexicon.MET_WORDS.has(word))
-  return (
-    rest.length <= LONGEST_DESCRIPTION && !hintsAtMore(rest) && !rest.some((word) => lexicon.OTHER_ORDERS.has(word))
-  )
+  const rest = condition.slice(1).filter((word) => !lexicon.MET_WORDS.has(word) && word !== 'still')
+  const setsWork = (word: string): boolean => isVerb(word) && !isStatusWord(word) && !lexicon.PROCESS_WORDS.has(word)
+  return isPlain(rest) && !rest.some(setsWork)
 }
 
 /** What may follow the object of a finishing order: "into main today", "once CI is green". */
 export function isManner(words: string[]): boolean {
-  const end = words.findIndex((word) => !lexicon.MANNER_WORDS.has(word))
-  return end < 0 || isGate(words.slice(end))
+  const namesBranch = (at: number): boolean => words[at] === CODE && lexicon.MANNER_WORDS.has(words[at - 1] ?? '')
+  const end = words.findIndex((word, at) => !lexicon.MANNER_WORDS.has(word) && !namesBranch(at))
+  const rest = words.slice(end)
+  if (end < 0 || isGate(rest)) return true
+  // "as a duplicate", "with the owner's approval"
+  if (rest[0] === 'as') return isName(rest.slice(1))
+  return rest[0] === 'with' && isOnTheWay(rest.slice(1))
 }
 
 /** The words after an order's finishing verbs ("Dana to review or merge"); undefined if it is no such order. */
-export function objectOf(words: string[]): string[] | undefined {
-  let at = 0
-  if (words[1] === 'to' && !isVerb(words[0] ?? '') && words[0] !== REFERENCE) at = 2
-  else if (/^(?:then|first|next|now|just|please|also|finally|todo)$/.test(words[0] ?? '')) at = 1
+export function objectOf(written: string[]): string[] | undefined {
+  const words = withoutLead(written)
+  let at = words[1] === 'to' && !isVerb(words[0] ?? '') && words[0] !== REFERENCE ? 2 : 0
   if (!isFinishingVerb(words[at] ?? '')) return undefined
   at++
   while (words[at] === 'or' && isFinishingVerb(words[at + 1] ?? '')) at += 2
+  // "Squash merge", "review/merge"
+  if (words[at] === 'merge' && lexicon.CLOSING_VERBS.has(words[at - 1] ?? '')) at++
   if (lexicon.CLOSING_VERBS.has(words[at - 1] ?? '') && words[at] === 'of') at++
-  while (lexicon.PARTICLES.has(words[at] ?? '')) at++
+  // "Work on #41" has it for its object, and "rebase on #41" has not.
+  const takesParticle = !lexicon.CLOSING_VERBS.has(words[at - 1] ?? '') || words[at] === 'out'
+  while (takesParticle && lexicon.PARTICLES.has(words[at] ?? '')) at++
   return words.slice(at)
 }
 
 /** A finishing order with the name of its object, whose reference is still to come: "Land the export fix". */
 export function isOrderByName(words: string[]): boolean {
-  const object = objectOf(words)
-  return object !== undefined && object.length > 0 && isName(object)
+  const object = objectOf(words) ?? []
+  const isPlaced = isLongName(object) && !namesByProduct(object) && !words.includes('close')
+  return object.length > 0 && (isName(object) || isPlaced)
 }
 
-/** "Merge the auth PR #12 into main", "Fix CI on #12" */
-export function isOrderOnReference(words: string[]): boolean {
-  if (/^(?:create|open|submit) (?:a )?(?:draft )?pr for #$/.test(words.join(' '))) return true
-  const object = objectOf(words) ?? (/^(?:awaiting|needs)$/.test(words[0] ?? '') ? words.slice(1) : [])
+/** The words after the reference in "Merge the auth PR #12 into main"; undefined if it is no such order. */
+export function afterObjectOf(words: string[]): string[] | undefined {
+  const object = objectOf(words) ?? []
   const place = object.indexOf(REFERENCE)
-  if (place < 0 || !isManner(object.slice(place + 1))) return false
-  const name = object.slice(0, place)
-  const isStep =
-    name.length > 1 &&
-    /^(?:on|in|of|for)$/.test(name.at(-1) ?? '') &&
-    name.slice(0, -1).every((word) => lexicon.PROCESS_WORDS.has(word))
-  return isStep || (objectOf(words) !== undefined && isName(name))
+  return place >= 0 && isName(object.slice(0, place)) ? object.slice(place + 1) : undefined
+}
+
+/** Without an end that says where to or when: "into main", "once CI is green". */
+function withoutManner(words: string[]): string[] {
+  if (words.length > LONGEST_DESCRIPTION) return words
+  const starts = (at: number): boolean =>
+    /^(?:into|onto|against)$/.test(words[at] ?? '') || opensCondition(words.slice(at))
+  const end = words.findIndex((_, at) => at > 0 && starts(at) && isManner(words.slice(at)))
+  return end < 0 ? words : words.slice(0, end)
+}
+
+/** A step on a thread's way to its closing, which is moot once it has closed: "Fix CI on #12", "Get #12 merged". */
+export function isStep(written: string[]): boolean {
+  const words = withoutLead(written)
+  if (phraseAt(words, 0, lexicon.FIRST_STEPS) === words.length - 1)
+    return words.length > 1 && words.at(-1) === REFERENCE
+  const step = withoutManner(words)
+  if (words.includes(REFERENCE) && !step.includes(REFERENCE)) return false
+  const [first = '', ...rest] = step
+  return (isFinishingVerb(first) || lexicon.STEP_VERBS.has(first)) && isOnTheWay(rest)
 }
 
 /** "CI green", "not reviewed", "needs a rebase", "2-3 hours" */
 export function isStatus(words: string[]): boolean {
   const needs = words.findIndex((word) => lexicon.NEEDS.has(word))
   if (needs < 0) return words.every(isStatusWord) && !(isVerb(words[0] ?? '') && words.length > 1)
-  const needed = words.slice(needs + 1).filter((word) => word !== 'a')
-  const isStep = (word: string): boolean => isFinishingVerb(word) || lexicon.PROCESS_WORDS.has(word)
-  return (
-    words.slice(0, needs).every(isStatusWord) && needed.length > 0 && needed.every(isStep) && !needed.includes('work')
-  )
+  const needed = withoutManner(words.slice(needs + 1))
+  return words.slice(0, needs).every(isStatusWord) && (isOnTheWay(needed) || /^(?:a fix|start)$/.test(needed.join(' ')))
 }
 
-/** Says how the thread stands or how it is to be finished, and asks for nothing else. */
+/** "All 412 unit tests passing": a report that something is in order. */
+function isGoodNews(words: string[]): boolean {
+  const subject = words.slice(0, -1)
+  const isNamed = subject.length > 0 && isName(subject) && !startsWithOrder(subject)
+  return isNamed && lexicon.GOOD_STATES.has(words.at(-1) ?? '') && !tellsOfLack(subject)
+}
+
+/** Says how the thread stands or what it is tied to, and asks for nothing. */
 export function isRemark(words: string[]): boolean {
-  const object = objectOf(words)
-  if (isStatus(words) || (object && isManner(object))) return true
+  if (isStatus(words) || isGoodNews(words)) return true
   // "Backend CI is failing"
   if (words[1] === 'ci' && !isVerb(words[0] ?? '') && isStatus(words.slice(1))) return true
   const relation = phraseAt(words, 0, lexicon.RELATIONS)
-  if (relation > 0) return words.length <= LONGEST_DESCRIPTION && !hintsAtMore(words.slice(relation))
+  if (relation > 0) return isPlain(words.slice(relation))
   const isStepToMerge = words.at(-2) === 'before' && /^merg(?:e|ing)$/.test(words.at(-1) ?? '')
-  return isStepToMerge && !words.some(isLaterWork) && (lexicon.NEEDS.has(words[0] ?? '') || object !== undefined)
+  return isStepToMerge && !words.some(isLaterWork) && (lexicon.NEEDS.has(words[0] ?? '') || !!objectOf(words))
 }
 
 /** A condition on references alone: "once #41 has merged". */
@@ -121,16 +195,21 @@ export const isCondition = (words: string[]): boolean =>
   words.slice(words.indexOf(REFERENCE) + 1).every((word) => lexicon.MET_WORDS.has(word) || isStatusWord(word)) &&
   words.indexOf(REFERENCE) <= 3
 
-/** Words that head what follows and ask for nothing more: "Next", "Priority 1", "Review these PRs". */
+/** Words that head what follows and ask for nothing more: "Next", "Priority 1", "Wave B", "Review these PRs". */
 export const isLabel = (words: string[]): boolean =>
   words.every(
     (word) =>
       lexicon.LABEL_WORDS.has(word) ||
+      lexicon.LEAD_WORDS.has(word) ||
       lexicon.THREAD_WORDS.has(word) ||
       lexicon.CLOSING_VERBS.has(word) ||
       isStatusWord(word) ||
-      word === 'to',
+      /^(?:to|[a-z]\d*)$/.test(word),
   )
+
+/** The name of a field that describes a thread: "Branch", "Root cause". */
+export const isFieldName = (words: string[]): boolean =>
+  words.length <= 2 && lexicon.FIELD_NAMES.has(words.at(-1) ?? '') && isDescription(words)
 
 /** Who or what an order is for: "Dana:", "Backend:". */
 export const isAddressee = (words: string[]): boolean => words.length <= 2 && isDescription(words)
@@ -138,8 +217,11 @@ export const isAddressee = (words: string[]): boolean => words.length <= 2 && is
 /** The "2c" of "Depends on 2a + 2c". */
 export const isCount = (words: string[]): boolean => words.every((word) => isQuantity(word) || /^\d+[a-z]$/.test(word))
 
-/** "Close once the reporter confirms": the item says that closing its subject is its last step. */
-export const isClosing = (words: string[]): boolean => words[0] === 'close' && isManner(words.slice(1))
+/** "Close once the reporter confirms", "merge it": an order that ends the thread which the item has named. */
+export function isEnding(words: string[]): boolean {
+  const object = objectOf(words)
+  return lexicon.ENDING_VERBS.has(withoutLead(words)[0] ?? '') && object !== undefined && isManner(object)
+}
 
 const isOtherOrder = (word = ''): boolean => isVerb(word) && !isFinishingVerb(word) && !isStatusWord(word)
 

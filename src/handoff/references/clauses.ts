@@ -1,5 +1,7 @@
 /** Cuts a line into sentences and clauses, in which each run of references is one word. */
 import { THREAD_WORDS } from '../lexicon/roles.ts'
+import { LETTERS } from './stems.ts'
+import type { Use } from './types.ts'
 
 /** In a clause's words: a run of references, such as "PRs #7 and #8". */
 export const REFERENCE = '#'
@@ -7,7 +9,7 @@ export const REFERENCE = '#'
 export const CODE = '`'
 
 /** A line, before it is cut: its text, its code spans and its references, in order. */
-export type Piece = { text: string } | { code: string } | { refs: string[]; called?: boolean }
+export type Piece = { text: string } | { code: string } | { refs: string[]; kind?: Use['kind'] }
 
 /** What sets a clause off from the one before. */
 export type Joint = 'start' | 'colon' | 'dash' | 'comma' | 'and' | 'semicolon' | 'arrow' | 'aside' | 'resumed'
@@ -20,13 +22,21 @@ export interface Clause {
   runs: string[][]
   /** What the code spans say, which `words` leaves out. */
   code: string[]
-  /** A reference in it is called an issue or a pull request. */
-  called?: boolean
+  /** What its first reference is called, if anything. */
+  kind?: Use['kind']
 }
 
 export type Sentence = Clause[]
 
-const TOKEN = /[\p{L}\p{N}](?:[\p{L}\p{N}_%]|[-–'’.](?=[\p{L}\p{N}]))*|[-=]>|(?<!\S)--?(?!\S)|[.!?](?!\w)|[^\s\w]/gu
+const WORD = `[${LETTERS}](?:[${LETTERS}_%]|[-–'’.](?=[${LETTERS}]))*`
+const MARK = String.raw`[-=]>|\.{3}|(?<!\S)--?(?!\S)|[.!?](?!\w)|[^\s\w]`
+const TOKEN = new RegExp(`(?<word>${WORD})|${MARK}`, 'g')
+
+/** A command that only looks at a thread or closes it, and so adds no work. */
+const THREAD_COMMAND = /^gh (?:pr|issue) (?:merge|close|view|checks|diff|ready)\b[^;&|]*$/
+
+/** Marks that leave a clause open, as "etc" does. */
+const LEAVES_OPEN = /^(?:\?|…|\.{3})$/
 
 const JOINTS = new Map<string, Joint>([
   [':', 'colon'],
@@ -65,7 +75,7 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
     return sentence.at(-1) as Clause
   }
 
-  const addRun = ({ refs, called }: Extract<Piece, { refs: string[] }>): void => {
+  const addRun = ({ refs, kind }: Extract<Piece, { refs: string[] }>): void => {
     const last = sentences.at(-1)?.at(-1)
     const continuesRun = last?.words.at(-1) === REFERENCE && (!pending || pending === 'comma' || pending === 'and')
     if (continuesRun) {
@@ -77,22 +87,36 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
     while (THREAD_WORDS.has(clause.words.at(-1) ?? '')) clause.words.pop()
     clause.words.push(REFERENCE)
     clause.runs.push([...refs])
-    clause.called ||= called
+    clause.kind ??= kind
   }
 
-  const addToken = (token: string): void => {
-    const joint = JOINTS.get(token)
+  const addWord = (word: string): void => {
+    if (word === 'then') pending ??= 'comma'
+    clauseForWord().words.push(word.replaceAll('’', "'"))
+  }
+
+  const addJoint = (joint: Joint): void => {
+    // "(and docs)" adds to the item, where "(docs)" describes it.
+    if (pending === 'aside' && joint === 'and') addWord('plus')
+    else if (pending !== 'start') pending = joint
     if (joint === 'aside') asides++
     if (joint === 'resumed') asides = Math.max(0, asides - 1)
-    if (/^[.!?]$/.test(token)) pending = asides > 0 ? 'aside' : 'start'
-    else if (joint) pending = pending === 'start' ? pending : joint
-    else if (/^[\p{L}\p{N}]/u.test(token)) clauseForWord().words.push(token.replaceAll('’', "'"))
+  }
+
+  const addText = (text: string): void => {
+    for (const { 0: token, groups } of text.toLowerCase().matchAll(TOKEN)) {
+      const joint = JOINTS.get(token)
+      if (joint) addJoint(joint)
+      else if (groups?.word) addWord(token)
+      else if (LEAVES_OPEN.test(token)) addWord('etc')
+      if (/^[.!?]$/.test(token) && pending !== 'start') pending = asides > 0 ? 'aside' : 'start'
+    }
   }
 
   for (const piece of pieces) {
     if ('refs' in piece) addRun(piece)
-    else if ('text' in piece) piece.text.toLowerCase().match(TOKEN)?.forEach(addToken)
-    else {
+    else if ('text' in piece) addText(piece.text)
+    else if (!THREAD_COMMAND.test(piece.code)) {
       const clause = clauseForWord()
       // A command such as `npm publish` may be work, so its words are read like any others.
       const commandWords = /^[a-z]+ /.test(piece.code) ? (piece.code.match(/[a-z]+/g) ?? []) : []

@@ -11,9 +11,13 @@ const OPENERS = [
 ]
 const FARTHEST = 15
 
+const isSetback = (word: string): boolean => lexicon.SETBACKS.has(word) || word.endsWith("n't")
+
 /** Whether the reference at `place` among the words is waited for. */
 function isAwaited(words: string[], place: number): boolean {
   if (phraseAt(words, place + 1, lexicon.COMES_FIRST) > 0) return true
+  // "If #41 is rejected, revert" is due when the reference does not close well.
+  if (words.slice(place + 1, place + 4).some(isSetback)) return false
   for (let at = Math.max(0, place - FARTHEST); at < place; at++) {
     if (lexicon.ASKING_VERBS.has(words[at - 1] ?? '') && /^(?:if|when)$/.test(words[at] ?? '')) continue
     // "Before or after #41" sets no order.

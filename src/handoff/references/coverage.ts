@@ -1,13 +1,16 @@
 /** Decides whether an item holds anything but its references. Each clause must have a shape that is known to be safe. */
-import { BUILDING_VERBS, CLOSING_VERBS } from '../lexicon/roles.ts'
+import { BUILDING_VERBS, CLOSING_VERBS, ENDING_VERBS } from '../lexicon/roles.ts'
 import * as shapes from './clause-shapes.ts'
-import { type Clause, REFERENCE, type Sentence } from './clauses.ts'
-import { isEnglishWord, isFinishingVerb } from './vocabulary.ts'
+import { type Clause, type Joint, REFERENCE, type Sentence } from './clauses.ts'
+import { opensCondition, preconditionsIn } from './conditions.ts'
+import { isFinishingVerb, showsEnglish } from './vocabulary.ts'
 
-/** What one sentence says of its item. */
-export interface Reading {
-  /** The references that are its work. */
+/** What an item's clauses amount to. */
+export interface Coverage {
+  /** The references that it asks to finish. */
   work: string[]
+  /** Those that it only says to wait for. They are its work if it holds nothing else: "Wait for CI on #41". */
+  watched: string[]
   /** The clauses that only a title on GitHub can show to be that work. */
   titles: Clause[]
   /** It has a clause that is other work. */
@@ -15,143 +18,172 @@ export interface Reading {
 }
 
 /**
- * What the clauses so far leave room for.
+ * What the clauses so far leave room for in their sentence.
  *
  * - `title`: a reference has led, or an issue is to be solved, and its title may follow.
- * - `name`: a pull request is to be merged, and what it is about may follow, but no order.
+ * - `name`: a pull request is to be merged or a field was named, and a description may follow, but no order.
  * - `more-title`: the title has begun, and may go on.
  * - `remarks`: only remarks.
  */
 type Room = 'title' | 'name' | 'more-title' | 'remarks'
 
-const isOnlyReference = (clause: Clause | undefined): boolean => clause?.words.join() === REFERENCE
+const OPENS_TITLE: Joint[] = ['colon', 'dash', 'resumed']
+const CONTINUES_TITLE: Joint[] = ['and', 'comma', 'resumed', 'colon']
+const LEADS_TO_TRAILING: Joint[] = ['aside', 'colon', 'dash', 'comma']
 
-const ENGLISH_ENDING = /..(?:ing|ed|tions?|ments?|ance|ness|ity)$/
+const isOnlyReference = (clause: Clause | undefined): clause is Clause => clause?.words.join() === REFERENCE
 
-/** Whether a sentence has a word that shows its language to be the lexicon's. */
-const isEnglish = (sentence: Sentence): boolean =>
-  sentence.some(({ words }) => words.some((word) => isEnglishWord(word) || ENGLISH_ENDING.test(word)))
-
-/** What the rest of an item says, as far as one sentence needs to know. */
-interface Setting {
-  /** The item has named its work before this sentence. */
-  named: boolean
-  english: boolean
-  /** The item ends by closing its subject, so what it says before is the way there. */
-  endsInClosing: boolean
-}
-
-/** Reads the clauses of one sentence in turn. */
-class SentenceReader {
-  readonly reading: Reading = { work: [], titles: [], other: false }
+/** Reads an item's clauses in turn. */
+class ClauseReader {
+  readonly coverage: Coverage = { work: [], watched: [], titles: [], other: false }
+  readonly #english: boolean
+  /** The item is about one thread and ends by closing it, so what it says before is the way there. */
+  readonly #endsInClosing: boolean
+  /** An order so far ends its thread, so a step that names none is about another: "Merge #41 and rebase". */
+  #ended = false
+  /** An order so far says where its thread goes, so an arrow leads further: "Merge #41 into dev → main". */
+  #placed = false
   #room: Room = 'remarks'
-  readonly #sentence: Sentence
-  readonly #setting: Setting
+  /** The references that the sentence in hand waits for. */
+  #awaited = new Set<string>()
 
-  constructor(sentence: Sentence, setting: Setting) {
-    this.#sentence = sentence
-    this.#setting = setting
-    for (let at = 0; at < sentence.length; ) at += this.#read(at)
+  constructor(sentences: Sentence[]) {
+    const last = sentences.at(-1)?.findLast(({ joint }) => joint !== 'aside')
+    this.#endsInClosing = sentences[0]?.[0]?.words[0] === REFERENCE && shapes.isEnding(last?.words ?? [])
+    this.#english = sentences.flat().some(({ words }) => words.some(showsEnglish))
+    for (const sentence of sentences) {
+      this.#room = 'remarks'
+      this.#awaited = new Set(preconditionsIn(sentence))
+      for (let at = 0; at < sentence.length; ) at += this.#read(sentence[at] as Clause, sentence[at + 1])
+    }
+  }
+
+  get #hasWork(): boolean {
+    return this.coverage.work.length + this.coverage.watched.length > 0
   }
 
   /** Gives the number of clauses that it has read. */
-  #read(at: number): number {
-    const clause = this.#sentence[at] as Clause
-    const next = this.#sentence[at + 1]
-    const { words, joint } = clause
-    const hasWork = this.reading.work.length > 0
-
-    if ((hasWork || this.#setting.named) && joint === 'aside') this.#readAside(clause)
-    else if (shapes.isOrderOnReference(words)) this.#takeOrder(clause, clause)
-    else if (words[0] === REFERENCE && this.#room !== 'more-title' && !this.reading.other) this.#takeSubject(clause)
-    else if (isOnlyReference(next) && this.#takeTrailing(clause, next as Clause)) return 2
+  #read(clause: Clause, next: Clause | undefined): number {
+    const { words } = clause
+    if (this.#takeOrder(clause)) return 1
+    if (this.#hasWork && clause.joint === 'aside') this.#readAside(clause)
+    else if (this.#takeSubject(clause)) return 1
+    else if (isOnlyReference(next) && this.#takeTrailing(clause, next)) return 2
     else if (shapes.isCondition(words) || this.#isOpening(clause, next)) return 1
-    else if (hasWork || this.#setting.named) this.#readFurther(clause)
-    else this.reading.other = true
+    else if (this.#hasWork) this.#readFurther(clause, next)
+    else this.coverage.other = true
     return 1
+  }
+
+  #isAwaited({ runs }: Clause): boolean {
+    return this.#awaited.has(runs[0]?.[0] ?? '')
   }
 
   /** "Next:", "Dana:" and the "Review" of "Review and merge #41" come before the work. */
   #isOpening({ words }: Clause, next: Clause | undefined): boolean {
-    if (this.reading.work.length > 0) return false
-    if (shapes.isLabel(words) || shapes.objectOf(words)?.length === 0) return true
-    return next?.joint === 'colon' && shapes.objectOf(next.words) !== undefined && shapes.isAddressee(words)
+    if (!next && this.#hasWork) return false
+    const leadsIn = next?.joint === 'colon' && shapes.objectOf(next.words) !== undefined
+    if (this.#hasWork) return leadsIn && shapes.isLabel(words)
+    return shapes.isLabel(words) || shapes.objectOf(words)?.length === 0 || (leadsIn && shapes.isAddressee(words))
   }
 
-  #takeOrder(order: Clause, { runs }: Clause): void {
-    this.reading.work.push(...(runs[0] ?? []))
-    this.#room = order.words.some((word) => CLOSING_VERBS.has(word)) ? 'name' : 'title'
+  /** "Merge #41 into main", "Fix CI on #41" */
+  #takeOrder(clause: Clause): boolean {
+    const { words, runs } = clause
+    const [refs] = runs
+    if (!refs) return false
+    const isStep = shapes.isStep(words)
+    const rest = isStep ? [] : shapes.afterObjectOf(words)
+    if (!rest) return false
+
+    const waits = isStep && opensCondition(shapes.withoutLead(words))
+    this.coverage[waits ? 'watched' : 'work'].push(...refs)
+    this.#placed ||= rest.length > 0
+    if (!shapes.isManner(rest)) this.coverage.titles.push({ ...clause, words: rest })
+    this.#noteOrder(words)
+    this.#room = isStep || words.some((word) => CLOSING_VERBS.has(word)) ? 'name' : 'title'
+    return true
+  }
+
+  #noteOrder(words: string[]): void {
+    this.#ended ||= words.some((word) => ENDING_VERBS.has(word))
   }
 
   /** "#41 export times out" */
-  #takeSubject(clause: Clause): void {
-    this.reading.work.push(...(clause.runs[0] ?? []))
+  #takeSubject(clause: Clause): boolean {
+    const [first, ...words] = shapes.withoutLead(clause.words)
+    if (first !== REFERENCE || this.coverage.other || this.#isAwaited(clause)) return false
+    if ((this.#room === 'more-title' || clause.joint === 'aside') && words.length > 0) return false
+    this.coverage.work.push(...(clause.runs[0] ?? []))
     this.#room = 'title'
-    const words = clause.words.slice(1)
-    if (words.length === 0 || shapes.isRemark(words)) return
-    if (shapes.isPredicate(words, true)) this.reading.titles.push(clause)
-    else this.#takeTitle(clause, shapes.isTitle(words))
-    this.#room = 'more-title'
+    if (words.length === 0 || this.#asksNothingNew(words)) return true
+    this.#takeTitle(clause, !shapes.isPredicate(words, true) && shapes.isTitle(words))
+    return true
   }
 
   /** "Land the export fix (#41)", "Flaky checkout test, #38" */
   #takeTrailing(clause: Clause, reference: Clause): boolean {
     const { words } = clause
-    const startsOver = this.reading.work.length === 0 || shapes.objectOf(words) !== undefined
-    if (!startsOver || this.reading.other || words.includes(REFERENCE) || shapes.isLabel(words)) return false
-    if (!['aside', 'colon', 'dash', 'comma'].includes(reference.joint)) return false
+    const startsOver = clause.joint === 'start' || !this.#hasWork || shapes.objectOf(words) !== undefined
+    if (!startsOver || this.coverage.other || words.includes(REFERENCE) || shapes.isLabel(words)) return false
+    if (!LEADS_TO_TRAILING.includes(reference.joint) || this.#isAwaited(reference)) return false
 
-    // "Search is slow: issue #96" hands the matter over to the issue.
-    const isFiled = reference.joint === 'colon' && reference.called && words.length > 2 && shapes.isDescription(words)
-    if (!isFiled && !shapes.isOrderByName(words) && !shapes.isFault(words)) this.reading.titles.push(clause)
-    this.reading.work.push(...reference.runs.flat())
-    this.#room = 'remarks'
+    // "Search is slow: issue #96" hands the matter over to the issue. Beside a pull request, a name may be what follows it.
+    const isFiled = reference.joint === 'colon' && reference.kind === 'issue' && shapes.isDescription(words)
+    const isTracked = reference.joint === 'aside' && reference.kind !== 'pull' && shapes.isTopic(words)
+    const isNamed = shapes.isOrderByName(words) || shapes.isFault(words)
+    if (!isNamed && !(this.#english && (isFiled || isTracked))) this.coverage.titles.push(clause)
+    this.coverage.work.push(...reference.runs.flat())
+    this.#noteOrder(words)
+    this.#room = 'name'
     return true
   }
 
   #takeTitle(clause: Clause, fits: boolean): void {
-    if (!fits || !this.#setting.english) this.reading.titles.push(clause)
+    if (!fits || !this.#english) this.coverage.titles.push(clause)
     this.#room = 'more-title'
   }
 
   /** What is in parentheses may describe the work; after a title, it may also say how that is built. */
   #readAside(clause: Clause): void {
     const { words } = clause
+    // In "Close once it is confirmed (or give up)", the aside is another way to the same end.
+    if (words[0] === 'or' && (this.#endsInClosing || shapes.isStep(words.slice(1)))) return
+    if (this.#asksNothingNew(words)) return
     const explains = this.#room === 'more-title' && BUILDING_VERBS.has(words[0] ?? '') && shapes.isTitle(words)
-    const describes = shapes.isDescription(words) && !words.includes('missing')
-    if (!explains && !describes && !shapes.isRemark(words)) this.reading.titles.push(clause)
+    const describes = shapes.isDescription(words) && !shapes.tellsOfLack(words)
+    if (!explains && !describes) this.coverage.titles.push(clause)
   }
 
-  #leadsToClosing(words: string[]): boolean {
-    const isOtherOrder = shapes.startsWithOrder(words) && words[0] !== 'review'
-    return this.#setting.endsInClosing && !isOtherOrder
+  #asksNothingNew(words: string[]): boolean {
+    const isEnding = shapes.isEnding(words)
+    const isStep = !this.#ended && (shapes.isStep(words) || /^(?:review|rebase)(?: it)?$/.test(words.join(' ')))
+    if (isEnding) this.#ended = true
+    else if (this.#ended && isFinishingVerb(words[0] ?? '') && words.length === 1) return false
+    return isEnding || isStep || shapes.isRemark(words) || shapes.isCount(words)
   }
 
-  #readFurther(clause: Clause): void {
+  /** A clause that follows the work and names no more of it. */
+  #readFurther(clause: Clause, next: Clause | undefined): void {
     const { words, joint } = clause
-    if (shapes.isRemark(words) || shapes.isCount(words) || this.#leadsToClosing(words)) return
-    if (joint === 'resumed' && shapes.isManner(words)) return
+    const leadsToClosing = this.#endsInClosing && (words[0] === 'review' || !shapes.startsWithOrder(words))
+    const isManner = (joint === 'resumed' || (joint === 'arrow' && !this.#placed)) && shapes.isManner(words)
+    if (this.#asksNothingNew(words) || leadsToClosing || isManner) return
+    if (isOnlyReference(clause) && this.#isAwaited(clause)) return
 
-    const opensTitle = joint === 'colon' || joint === 'dash' || joint === 'resumed'
-    const goesOn = joint === 'and' || joint === 'comma' || joint === 'resumed' || joint === 'colon'
-    const isSentence = shapes.isPredicate(words, false)
-    if (opensTitle && this.#room === 'title') this.#takeTitle(clause, !isSentence && shapes.isTitle(words))
-    else if (opensTitle && this.#room === 'name') this.#takeTitle(clause, !isSentence && shapes.isDescription(words))
-    else if (goesOn && this.#room === 'more-title') this.#takeTitle(clause, shapes.isDescription(words))
-    else if (this.#room === 'more-title' && !isFinishingVerb(words[0] ?? '')) this.reading.titles.push(clause)
-    else this.reading.other = true
+    const opensTitle = OPENS_TITLE.includes(joint) && !shapes.isPredicate(words, false)
+    if (next?.joint === 'colon' && shapes.isFieldName(words)) this.#room = 'name'
+    else if (opensTitle && this.#room === 'title') this.#takeTitle(clause, shapes.isTitle(words))
+    else if (opensTitle && this.#room === 'name')
+      this.#takeTitle(clause, shapes.isDescription(words) && !shapes.tellsOfLack(words))
+    else if (this.#room === 'remarks' || words[0] === 'then' || isFinishingVerb(words[0] ?? ''))
+      this.coverage.other = true
+    else if (this.#room === 'more-title')
+      this.#takeTitle(clause, CONTINUES_TITLE.includes(joint) && shapes.isDescription(words))
+    else if (OPENS_TITLE.includes(joint)) this.#takeTitle(clause, false)
+    else this.coverage.other = true
   }
 }
 
 /** Reads an item's sentences, those of its sub-points included. */
-export function readSentences(sentences: Sentence[]): Reading[] {
-  const english = sentences.some(isEnglish)
-  const last = sentences.at(-1)?.findLast(({ joint }) => joint !== 'aside')
-  const endsInClosing = sentences[0]?.[0]?.words[0] === REFERENCE && shapes.isClosing(last?.words ?? [])
-  let named = false
-  return sentences.map((sentence) => {
-    const { reading } = new SentenceReader(sentence, { named, english, endsInClosing })
-    named ||= reading.work.length > 0
-    return reading
-  })
-}
+export const coverageOf = (sentences: Sentence[]): Coverage => new ClauseReader(sentences).coverage

@@ -9,7 +9,7 @@ import { enumeratedIn, HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
 import { sentencesOf } from './clauses.ts'
 import { createGrouper, type Group, readGroup, withLeadIn } from './groups.ts'
 import { linkReferences } from './links.ts'
-import type { Scope } from './mentions.ts'
+import { MAY_HOLD_REFERENCE, type Scope } from './mentions.ts'
 import { definitionsFor, mayBeSlug, type Names, namesOf } from './names.ts'
 import { namesOtherRepository } from './other-repositories.ts'
 import { referencesOf } from './roles.ts'
@@ -20,8 +20,9 @@ const LONGEST_LEAD_IN = 400
 interface Context {
   names: Names
   group: Group
-  /** Whether another item of the list has this number. */
-  isListNumber?(number: number): boolean
+  /** The item's number in its list, and the highest number there. */
+  number?: number
+  highest?: number
   spend: Spend
 }
 
@@ -33,17 +34,25 @@ function repositoryOf(text: string, { names, group }: Context): string | null {
   return named === undefined || named === group.repository ? group.repository : null
 }
 
-/** An item's lines with their references linked, and those references with its group's. */
-export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines'> & ItemReferences {
-  const { names, group, isListNumber, spend } = context
-  const text = drafts.map(({ runs }) => textOf(runs)).join('\n')
+function scopeOf(text: string, context: Context): Scope {
+  const { names, group, number: own, highest = 0 } = context
+  // Most items have no number at all, and are spared the patterns below.
+  if (!MAY_HOLD_REFERENCE.test(text)) return { names, repository: group.repository }
   const enumerated = enumeratedIn(text)
-  const scope: Scope = {
+  // Finished items leave gaps in the numbering, and a later item may still point to one.
+  const isListNumber = (number: number): boolean => number <= Math.min(highest, HIGHEST_OWN_NUMBER) && number !== own
+  return {
     names,
     repository: repositoryOf(text, context),
     isOwnNumber: (number) =>
-      Number(number) <= group.seriesLimit || enumerated.has(number) || Boolean(isListNumber?.(Number(number))),
+      Number(number) <= group.seriesLimit || enumerated.has(number) || isListNumber(Number(number)),
   }
+}
+
+/** An item's lines with their references linked, and those references with its group's. */
+export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines'> & ItemReferences {
+  const { group, spend } = context
+  const scope = scopeOf(drafts.map(({ runs }) => textOf(runs)).join('\n'), context)
 
   const refs = new Set<string>()
   const carry = ({ ref }: { ref: string }): void => {
@@ -61,7 +70,7 @@ export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'l
   const lines = linked.map(({ layout, runs }): Line => ({ ...layout, spans: runs.map(compact) }))
   if (refs.size === 0) return { lines, refs: [] }
   const read = linked.map(({ layout, found, pieces }) => ({ ...layout, found, sentences: sentencesOf(pieces()) }))
-  return { lines, ...referencesOf(read, group) }
+  return { lines, ...referencesOf(read, context) }
 }
 
 /** An item's text, made to give the same references without the links elsewhere that taught it its short names. */
@@ -106,10 +115,7 @@ export function parseEntries(entries: Entry[], names: Names, options: ReadOption
     const group = groups[at] as Group
     spend('expanded', group.name.length + text.length)
     const drafts = linesOf(text)
-    // Finished items leave gaps in the numbering, and a later item may still point to one.
-    const isListNumber = (other: number): boolean =>
-      other <= Math.min(highest, HIGHEST_OWN_NUMBER) && other !== numberOf(entry)
-    const context = { names, group, isListNumber, spend }
+    const context = { names, group, number: numberOf(entry), highest, spend }
     const linked = linkItem(drafts, context)
     return {
       ...identify(drafts, linked.refs),

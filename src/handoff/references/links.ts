@@ -34,7 +34,7 @@ function withLinks(runs: Run[], links: Link[]): Run[] {
 const searchable = (runs: Run[]): string =>
   runs.map(({ text, code, href }) => (code || href ? HIDDEN.repeat(text.length) : text)).join('')
 
-const CODE_REFERENCE = /^(?:(?:PR|issue) #?|GH-|[\w-]+\/[\w.-]+#|#)[1-9]\d*$/i
+const CODE_REFERENCE = /^(?:(?:PR|issue) #?|GH-|(?:[\w-]+\/)?[\w.-]+#|#)[1-9]\d*$/i
 const CODE_COLOUR = /^#(?:(\d)\1\1|\d{6}|\d{8})$/
 
 /** A reference still counts when it is all of a code span. */
@@ -96,7 +96,7 @@ function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
     const last = pieces.at(-1)
     const linked = href ? refsOfLink(text, href, scope) : []
     if (mention && mention.start <= offset) {
-      if (mention.start === offset) pieces.push({ refs: refsOf(mention), called: mention.found[0]?.kind !== undefined })
+      if (mention.start === offset) pieces.push({ refs: refsOf(mention), kind: mention.found[0]?.kind })
       if (mention.end <= offset + text.length) next++
     } else if (linked.length > 0) pieces.push(...piecesOfLink(text, linked))
     else if (code || href === text) pieces.push({ code: text })

@@ -16,7 +16,7 @@ import type { Use } from './types.ts'
 /** One reference as it was written. */
 export interface Found extends Pick<Use, 'kind' | 'candidate'> {
   ref: string
-  /** It was only a `#` and a number. */
+  /** It had a `#` or a word before its number, but not both. */
   bare?: boolean
 }
 
@@ -45,6 +45,9 @@ interface Place {
 
 /** Stands for code and links in a line that is searched. */
 export const HIDDEN = '\ufffc'
+
+/** A quick test that every line with a spelled-out reference passes. */
+export const MAY_HOLD_REFERENCE = /#[1-9]|(?:pr|gh|pull|request|issue|discussion)s?[^\n\d]{0,10}[1-9]/i
 
 const LONGEST_RANGE = 20
 const WORD = 'PRs?|pull[ -]requests?|pulls?|issues?|discussions?'
@@ -142,7 +145,7 @@ function foundIn({ repository, likely, name, word }: Written, first: number, las
     ref: `${prefix}#${first + step}`,
     kind: kindOf(word),
     candidate: likely && !names.onOtherHost ? `${likely}#${first + step}` : undefined,
-    bare: !word && !name,
+    bare: !name && !(word && /#|gh/i.test(word)),
   }))
 }
 
@@ -192,7 +195,7 @@ export function mentionsIn(line: string, scope: Scope, links = new Map<number, s
     return { ...unnamed(number, word, around, mayCarry ? { ...scope, repository: null } : scope), name, word }
   }
 
-  for (const match of line.matchAll(MENTION)) {
+  for (const match of MAY_HOLD_REFERENCE.test(line) ? line.matchAll(MENTION) : []) {
     if (match.index < (mentions.at(-1)?.end ?? 0)) continue
     const { number, last = number } = match.groups ?? {}
     const end = match.index + match[0].length

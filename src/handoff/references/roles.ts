@@ -3,7 +3,7 @@ import { IMPLIED_VERBS, THREAD_WORDS } from '../lexicon/roles.ts'
 import { HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
 import { type Clause, CODE, REFERENCE, type Sentence } from './clauses.ts'
 import { preconditionsIn } from './conditions.ts'
-import { readSentences } from './coverage.ts'
+import { coverageOf } from './coverage.ts'
 import type { Group } from './groups.ts'
 import type { Found } from './mentions.ts'
 import { stemsOf } from './stems.ts'
@@ -16,6 +16,13 @@ export interface ReadLine {
   pre?: true
   sentences: Sentence[]
   found: Found[]
+}
+
+/** Where an item stands in its hand-off. */
+interface Place {
+  group: Group
+  /** Its number in its list, if it has one. */
+  number?: number
 }
 
 /** No title holds more. */
@@ -46,45 +53,46 @@ function stemsByReference(sentences: Sentence[]): Map<string, string[]> {
   return stems
 }
 
-/** A low, bare number that leads its item may be the list's own numbering. */
-function mayBeNumbering([first]: ReadLine[], group: Group): boolean {
+/** A low number that leads its item may count the list's own points: "#3 …", "PR 2: …", "2. Issue #2: …". */
+function mayBeNumbering([first]: ReadLine[], { group, number }: Place): boolean {
   const [lead] = first?.found ?? []
-  const leads = first?.sentences[0]?.[0]?.words[0] === REFERENCE
-  return leads && !group.namesThreads && lead?.bare === true && Number(lead.ref.split('#')[1]) <= HIGHEST_OWN_NUMBER
+  if (!lead || first?.sentences[0]?.[0]?.words[0] !== REFERENCE) return false
+  const written = Number(lead.ref.split('#')[1])
+  return written === number || (lead.bare === true && !group.namesThreads && written <= HIGHEST_OWN_NUMBER)
 }
 
 /** The references that are an item's work, and whether they are all of it. */
-function coverageOf(lines: ReadLine[], group: Group): { work: Set<string> } & Omit<ItemReferences, 'refs'> {
+function workOf(lines: ReadLine[], place: Place): { work: string[] } & Omit<ItemReferences, 'refs'> {
   // A ticked sub-point is finished, whatever it says.
   const open = lines.filter(({ marker }) => marker !== '[x]')
   const sentences = open.flatMap((line) => line.sentences)
-  const readings = readSentences(sentences)
-  const work = new Set(readings.flatMap((reading) => reading.work))
+  const [first = []] = sentences
+  const { work, watched, titles, other } = coverageOf(sentences)
+  const named = new Set([...work, ...watched])
 
   const hasOwnStep = open.some(
-    ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => work.has(ref))),
+    ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => named.has(ref))),
   )
-  const isForeign = sentences.some((sentence) => sentence.some(({ words }) => words.some(isForeignWord)))
+  const isForeign = sentences.flat().some(({ words }) => words.some(isForeignWord))
   // Under "To verify", a reference with no verb of its own is there to be verified.
-  const ordersFinishing = sentences[0]?.some(
-    ({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE),
-  )
-  const hasOtherWork = readings.some(({ other }) => other) || (group.setsOtherWork && !ordersFinishing)
-  if (work.size === 0 || hasOwnStep || isForeign || hasOtherWork) return { work }
+  const ordersFinishing = first.some(({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE))
+  const hasOtherWork = other || hasOwnStep || (place.group.setsOtherWork && !ordersFinishing)
+  if (named.size === 0 || isForeign || hasOtherWork) return { work }
 
-  const titles = readings.flatMap((reading) => reading.titles)
-  if (titles.some((clause) => stemsIn([clause]).length === 0)) return { work }
-  const numbered = mayBeNumbering(lines, group) ? (sentences[0]?.filter(({ joint }) => joint !== 'aside') ?? []) : []
-  const titleStems = stemsIn([...titles, ...numbered.slice(0, 2)])
-  if (titleStems.length > MOST_STEMS) return { work }
-  return { work, covered: true, ...(titleStems.length > 0 && { titleStems }) }
+  const numbered = mayBeNumbering(lines, place) ? first.filter(({ joint }) => joint !== 'aside').slice(0, 2) : []
+  const titleStems = stemsIn([...titles, ...numbered])
+  if (titleStems.length === 0 && titles.length === 0) return { work: [...named], covered: true }
+  const noTitleCanCover = titleStems.length > MOST_STEMS || titles.some((clause) => stemsIn([clause]).length === 0)
+  return noTitleCanCover ? { work } : { work, covered: true, titleStems }
 }
 
 /** An item's references, its group's among them, with the use that it makes of each. */
-export function referencesOf(lines: ReadLine[], group: Group): ItemReferences {
+export function referencesOf(lines: ReadLine[], place: Place): ItemReferences {
+  const { group } = place
   const found = [...lines.flatMap((line) => line.found), ...group.found]
   const sentences = lines.flatMap((line) => line.sentences)
-  const { work, ...coverage } = coverageOf(lines, group)
+  const { work: workRefs, ...coverage } = workOf(lines, place)
+  const work = new Set(workRefs)
   const awaited = new Set([...sentences.flatMap(preconditionsIn), ...group.preconditions])
   const stems = stemsByReference(sentences)
   const roleOf = (ref: string): Role => {

@@ -16,8 +16,8 @@ export const isVerb = (word: string): boolean =>
 export const isSmallWord = (word: string): boolean =>
   lexicon.ARTICLES.has(word) || lexicon.PREPOSITIONS.has(word) || lexicon.CONJUNCTIONS.has(word)
 
-/** "3", "2-3", "100%", "p1", "30min" */
-export const isQuantity = (word: string): boolean => /^p?\d[\d.%–-]*(?:h|d|m|min)?$/.test(word)
+/** "3", "2-3", "100%", "p1", "30min", but no version or date. */
+export const isQuantity = (word: string): boolean => /^p?\d+(?:[.–-]\d+)?(?:%|h|d|m|min)?$/.test(word)
 
 export const isStatusWord = (word: string): boolean => lexicon.STATUS_WORDS.has(word) || isQuantity(word)
 
@@ -28,13 +28,20 @@ const OTHER_LISTS = [
   lexicon.FINITE_VERBS,
   lexicon.MET_WORDS,
   lexicon.NEEDS,
+  lexicon.MORE_WORK,
+  lexicon.MANNER_WORDS,
   new Set([...lexicon.RELATIONS, ...lexicon.WAITS, ...lexicon.WAITS_DIRECTLY].flat()),
 ]
 
 export const isEnglishWord = (word: string): boolean =>
   isSmallWord(word) || isVerb(word) || OTHER_LISTS.some((list) => list.has(word))
 
-export const isForeignWord = (word: string): boolean => lexicon.FOREIGN_WORDS.has(word) || /(?![a-z])\p{L}/u.test(word)
+/** Whether a word, or a part of one with hyphens, shows that its sentence is in the lexicon's language. */
+export const showsEnglish = (word: string): boolean =>
+  /..(?:ing|ed|tions?|ments?|ance|ness|ity|ic|ous|ly|ful|less)$/.test(word) ||
+  word.split('-').some((part) => isEnglishWord(part) || lexicon.EVERYDAY_WORDS.has(part.replace(/s$/, '')))
+
+export const isForeignWord = (word: string): boolean => lexicon.FOREIGN_WORDS.has(word) || /[^ -~–]/.test(word)
 
 /** The length of the phrase that starts at `at`, or 0 if none does. */
 export const phraseAt = (words: string[], at: number, phrases: string[][]): number =>

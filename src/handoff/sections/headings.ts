@@ -1,2 +1,0 @@
-export { kindOf } from '../lexicon/headings.ts'
-export { fold, wordsOf } from '../lexicon/words.ts'
