@@ -1,3 +1,4 @@
+/** Reading history. Large schemas are lazy, since a search loads this file and needs none of them. */
 import * as z from 'zod/mini'
 import { LIMITS } from '../../history/limits.ts'
 import { described } from '../operation.ts'
@@ -21,34 +22,38 @@ const id = described('A session_id, or its start', sessionId)
 const stripAnsi = z._default(described('Remove escape codes', z.boolean()), false)
 const optionalText = z.nullable(z.string())
 
-const listedSession = z.object({
-  ...sessionSummary,
-  received_at: z.string(),
-  total_bytes: z.number(),
-  skipped_records: z.number(),
-  agent_id: optionalText,
-  last_turn_at: optionalText,
-  last_answer: optionalText,
-  wrapped_up: z.boolean(),
-  open_todos: z.array(z.string()),
-  subagents: z.number(),
-})
+const listedSession = z.lazy(() =>
+  z.object({
+    ...sessionSummary,
+    received_at: z.string(),
+    total_bytes: z.number(),
+    skipped_records: z.number(),
+    agent_id: optionalText,
+    last_turn_at: optionalText,
+    last_answer: optionalText,
+    wrapped_up: z.boolean(),
+    open_todos: z.array(z.string()),
+    subagents: z.number(),
+  }),
+)
 
-const turn = z.object({
-  role,
-  time: optionalText,
-  offset: z.number(),
-  bytes: z.number(),
-  text: z.string(),
-  continued: z.optional(z.boolean()),
-  folded_bytes: z.optional(z.number()),
-  call: z.optional(z.string()),
-  tool: z.optional(z.string()),
-  command: z.optional(z.string()),
-  reads: z.optional(z.array(z.string())),
-  changes: z.optional(z.array(z.string())),
-  failed: z.optional(z.boolean()),
-})
+const turn = z.lazy(() =>
+  z.object({
+    role,
+    time: optionalText,
+    offset: z.number(),
+    bytes: z.number(),
+    text: z.string(),
+    continued: z.optional(z.boolean()),
+    folded_bytes: z.optional(z.number()),
+    call: z.optional(z.string()),
+    tool: z.optional(z.string()),
+    command: z.optional(z.string()),
+    reads: z.optional(z.array(z.string())),
+    changes: z.optional(z.array(z.string())),
+    failed: z.optional(z.boolean()),
+  }),
+)
 
 export const sessionTurns = historyOperation({
   name: 'sessionTurns',
@@ -85,14 +90,16 @@ export const sessionTurns = historyOperation({
         'give only one of offset, before, around and end',
       ),
     ),
-  output: z.object({
-    engine,
-    session: z.nullable(listedSession),
-    edition: z.string(),
-    turns: z.array(turn),
-    from: z.number(),
-    to: z.number(),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      engine,
+      session: z.nullable(listedSession),
+      edition: z.string(),
+      turns: z.array(turn),
+      from: z.number(),
+      to: z.number(),
+    }),
+  ),
   handler: (input, history, caller) => ({ engine: null, ...history.turns(input, caller) }),
   text: (window, view) => turnsText(window, view, 'command'),
   unreachable: (cause) => ({ engine: cause, session: null, edition: '', turns: [], from: 0, to: 0 }),
@@ -112,17 +119,19 @@ export const sessionLog = historyOperation({
     offset: z.optional(described('Start at this byte', whole(0))),
     strip_ansi: stripAnsi,
   }),
-  output: z.object({
-    engine,
-    session_name: z.string(),
-    live: z.boolean(),
-    text: z.string(),
-    offset: z.number(),
-    bytes: z.number(),
-    total_bytes: z.number(),
-    truncated: z.boolean(),
-    edition: z.string(),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      engine,
+      session_name: z.string(),
+      live: z.boolean(),
+      text: z.string(),
+      offset: z.number(),
+      bytes: z.number(),
+      total_bytes: z.number(),
+      truncated: z.boolean(),
+      edition: z.string(),
+    }),
+  ),
   handler: (input, history, caller) => ({ engine: null, ...history.log(input, caller) }),
   text: logText,
   unreachable: (cause) => ({
@@ -154,12 +163,14 @@ export const listSessions = historyOperation({
     choices: z.optional(described('Also give the projects and sources that have sessions', z.boolean())),
     ...filters,
   }),
-  output: z.object({
-    engine,
-    sessions: z.array(listedSession),
-    next_offset: z.nullable(z.number()),
-    choices: z.optional(z.object({ projects: z.array(z.string()), sources: z.array(z.string()) })),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      engine,
+      sessions: z.array(listedSession),
+      next_offset: z.nullable(z.number()),
+      choices: z.optional(z.object({ projects: z.array(z.string()), sources: z.array(z.string()) })),
+    }),
+  ),
   handler(input, history, caller) {
     const { sessions, more } = history.list({ ...input, projects: caller.projects })
     const choices = input.choices ? history.choices(caller) : undefined
@@ -178,13 +189,15 @@ export const recentSessions = historyOperation({
     project: project.check(z.minLength(1)),
     since: z.optional(described('With a turn since: a date, an ISO time, or 12h, 7d, 2w', shortText(40))),
   }),
-  output: z.object({
-    engine,
-    sessions: z.array(
-      z.object({ session_id: z.string(), at: z.string(), last_answer: optionalText, resume: optionalText }),
-    ),
-    todos: z.array(z.string()),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      engine,
+      sessions: z.array(
+        z.object({ session_id: z.string(), at: z.string(), last_answer: optionalText, resume: optionalText }),
+      ),
+      todos: z.array(z.string()),
+    }),
+  ),
   handler: (input, history) => ({ engine: null, ...history.recent(input) }),
   unreachable: (cause) => ({ engine: cause, sessions: [], todos: [] }),
 })
@@ -196,7 +209,7 @@ export const runningSessions = historyOperation({
   checksProjects: true,
   route: { method: 'GET', path: '/api/history/running' },
   input: z.object({}),
-  output: z.object({ engine, running: z.record(z.string(), z.number()) }),
+  output: z.lazy(() => z.object({ engine, running: z.record(z.string(), z.number()) })),
   handler: (_input, history, caller) => ({ engine: null, running: history.running(caller) }),
   unreachable: (cause) => ({ engine: cause, running: {} }),
 })

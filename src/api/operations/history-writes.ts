@@ -1,3 +1,4 @@
+/** Writing history. Large schemas are lazy, since a search loads this file and needs none of them. */
 import * as z from 'zod/mini'
 import { fieldsOf, listOf } from '../../agents/format.ts'
 import { LIMITS } from '../../history/limits.ts'
@@ -14,19 +15,21 @@ const state = z.enum(['kept', 'expired', 'forgotten'])
 
 const paths = z.optional(z.array(shortText(3 * LIMITS.pathChars)).check(z.maxLength(LIMITS.filesOfCall)))
 
-const turns = z.array(
-  z.object({
-    at: whole(0),
-    role,
-    time: z.optional(time),
-    continued: z.optional(z.boolean()),
-    call: z.optional(mark),
-    tool: z.optional(name),
-    command: z.optional(name),
-    reads: paths,
-    changes: paths,
-    failed: z.optional(z.boolean()),
-  }),
+const turns = z.lazy(() =>
+  z.array(
+    z.object({
+      at: whole(0),
+      role,
+      time: z.optional(time),
+      continued: z.optional(z.boolean()),
+      call: z.optional(mark),
+      tool: z.optional(name),
+      command: z.optional(name),
+      reads: paths,
+      changes: paths,
+      failed: z.optional(z.boolean()),
+    }),
+  ),
 )
 
 const todo = z.object({ id: z.optional(mark), text: z.optional(name), done: z.optional(z.boolean()) })
@@ -57,14 +60,16 @@ export const appendSession = historyOperation({
     project: z.optional(project),
     source: z.optional(described('On the first append: the format, which is otherwise recognised', source)),
   }),
-  output: z.object({
-    session_id: z.string(),
-    offset: z.number(),
-    total_bytes: z.number(),
-    held_bytes: z.number(),
-    skipped_records: z.number(),
-    live: z.boolean(),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      session_id: z.string(),
+      offset: z.number(),
+      total_bytes: z.number(),
+      held_bytes: z.number(),
+      skipped_records: z.number(),
+      live: z.boolean(),
+    }),
+  ),
   handler: (input, history, caller) => history.append(input, caller),
 })
 
@@ -77,44 +82,48 @@ export const sessionStatuses = historyOperation({
   input: z
     .object({ ids: z.array(sessionId).check(z.maxLength(LIMITS.statusIds)), resume: z._default(z.boolean(), false) })
     .check(z.refine(({ ids, resume }) => !resume || ids.length === 1, 'resume takes one id')),
-  output: z.object({
-    sessions: z.array(
-      z.object({
-        id: z.string(),
-        state,
-        mark: z.string(),
-        stamp: z.string(),
-        live: z.boolean(),
-        project: z.optional(z.string()),
-        bookmark: z.optional(z.string()),
-        tail: z.optional(z.string()),
-      }),
-    ),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      sessions: z.array(
+        z.object({
+          id: z.string(),
+          state,
+          mark: z.string(),
+          stamp: z.string(),
+          live: z.boolean(),
+          project: z.optional(z.string()),
+          bookmark: z.optional(z.string()),
+          tail: z.optional(z.string()),
+        }),
+      ),
+    }),
+  ),
   handler: ({ ids, resume }, history, caller) => ({ sessions: history.status(ids, resume, caller) }),
 })
 
-const piece = z.object({
-  id: sessionId,
-  after: z.nullable(mark),
-  mark,
-  text: z.string(),
-  turns: z.optional(turns),
-  rules: z.optional(described('The version of the rules that redacted the text', whole(0))),
-  retract: z.optional(z.string()),
-  restart: z.optional(z.boolean()),
-  excluded: z.optional(z.boolean()),
-  force: z.optional(z.boolean()),
-  stamp: z.optional(mark),
-  bookmark: z.optional(shortText(100_000)),
-  name: z.optional(name),
-  project: z.optional(project),
-  source: z.optional(source),
-  created_at: z.optional(time),
-  skipped: z.optional(whole(0)),
-  live: z.optional(z.boolean()),
-  ...details,
-})
+const piece = z.lazy(() =>
+  z.object({
+    id: sessionId,
+    after: z.nullable(mark),
+    mark,
+    text: z.string(),
+    turns: z.optional(turns),
+    rules: z.optional(described('The version of the rules that redacted the text', whole(0))),
+    retract: z.optional(z.string()),
+    restart: z.optional(z.boolean()),
+    excluded: z.optional(z.boolean()),
+    force: z.optional(z.boolean()),
+    stamp: z.optional(mark),
+    bookmark: z.optional(shortText(100_000)),
+    name: z.optional(name),
+    project: z.optional(project),
+    source: z.optional(source),
+    created_at: z.optional(time),
+    skipped: z.optional(whole(0)),
+    live: z.optional(z.boolean()),
+    ...details,
+  }),
+)
 
 export const uploadSessions = historyOperation({
   name: 'uploadSessions',
@@ -125,7 +134,7 @@ export const uploadSessions = historyOperation({
   bulk: ({ pieces }) => listOf(pieces).some((given) => fieldsOf(given).live === undefined),
   route: { method: 'POST', path: '/api/history/upload' },
   input: z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
-  output: z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),
+  output: z.lazy(() => z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) })),
   handler: ({ pieces }, history, caller) => ({ outcomes: history.upload(pieces, caller) }),
 })
 
@@ -137,7 +146,7 @@ export const forgetSession = historyOperation({
   route: { method: 'DELETE', path: '/api/history/{id}' },
   command: { name: 'session forget', argument: { field: 'id', label: 'ID' } },
   input: z.object({ id: sessionId }),
-  output: z.object({ forgotten: z.array(z.string()) }),
+  output: z.lazy(() => z.object({ forgotten: z.array(z.string()) })),
   handler: ({ id }, history, caller) => ({ forgotten: history.forget(id, caller) }),
   text: ({ forgotten: [id = '', ...subagents] }) =>
     `Forgot ${oneLine(id)}${subagents.length ? ` and ${count(subagents.length, 'subagent session')}` : ''}.`,
@@ -149,7 +158,7 @@ export const forgetProjectSessions = historyOperation({
   scope: 'write',
   route: { method: 'POST', path: '/api/history/forget' },
   input: z.object({ project: project.check(z.minLength(1)) }),
-  output: z.object({ forgotten: z.number() }),
+  output: z.lazy(() => z.object({ forgotten: z.number() })),
   handler: (input, history) => ({ forgotten: history.forgetProject(input.project).length }),
 })
 
@@ -160,7 +169,7 @@ export const expireSessions = historyOperation({
   input: z.object({
     thorough: z._default(described("Also erase all that was removed from the store's files", z.boolean()), true),
   }),
-  output: z.object({ more: z.boolean() }),
+  output: z.lazy(() => z.object({ more: z.boolean() })),
   handler: ({ thorough }, history) => ({ more: history.expire(thorough) }),
 })
 
@@ -170,33 +179,35 @@ export const upgradeSessions = historyOperation({
   scope: 'admin',
   bulk: true,
   input: z.object({ measure: z._default(described('Also give `bytes_left`', z.boolean()), false) }),
-  output: z.object({ more: z.boolean(), bytes_left: z.nullable(z.number()) }),
+  output: z.lazy(() => z.object({ more: z.boolean(), bytes_left: z.nullable(z.number()) })),
   handler: ({ measure }, history) => history.upgrade(measure),
 })
 
 const oldBookmark = z.optional(z.nullable(z.string()))
 
-const records = z.array(
-  z.object({
-    id: sessionId,
-    state,
-    copy: shortText(60),
-    from: whole(0),
-    to: whole(0),
-    text: z.string(),
-    turns: z.optional(turns),
-    name,
-    project: z.nullable(project),
-    source,
-    created_at: time,
-    received_at: time,
-    live_until: time,
-    skipped: whole(0),
-    details: z.optional(z.object(details)),
-    end: z.optional(
-      z.object({ mark, stamp: mark, bookmark: z.optional(z.string()), upload: oldBookmark, append: oldBookmark }),
-    ),
-  }),
+const records = z.lazy(() =>
+  z.array(
+    z.object({
+      id: sessionId,
+      state,
+      copy: shortText(60),
+      from: whole(0),
+      to: whole(0),
+      text: z.string(),
+      turns: z.optional(turns),
+      name,
+      project: z.nullable(project),
+      source,
+      created_at: time,
+      received_at: time,
+      live_until: time,
+      skipped: whole(0),
+      details: z.optional(z.object(details)),
+      end: z.optional(
+        z.object({ mark, stamp: mark, bookmark: z.optional(z.string()), upload: oldBookmark, append: oldBookmark }),
+      ),
+    }),
+  ),
 )
 
 export const exportHistory = historyOperation({
@@ -207,7 +218,7 @@ export const exportHistory = historyOperation({
   input: z.object({
     cursor: z.optional(z.string().check(z.regex(/^\d{1,10}(?:\.\d{1,10}){1,2}$/, 'pass the `next` of a page'))),
   }),
-  output: z.object({ records, next: z.nullable(z.string()) }),
+  output: z.lazy(() => z.object({ records, next: z.nullable(z.string()) })),
   handler: ({ cursor }, history) => history.export(cursor),
 })
 
@@ -218,6 +229,6 @@ export const importHistory = historyOperation({
   bulk: true,
   route: { method: 'POST', path: '/api/history/import' },
   input: z.object({ records }),
-  output: z.object({ imported: z.number(), skipped: z.number() }),
+  output: z.lazy(() => z.object({ imported: z.number(), skipped: z.number() })),
   handler: (input, history) => history.import(input.records),
 })

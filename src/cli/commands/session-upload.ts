@@ -97,7 +97,7 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
   if (paused) {
     notePaused(invocation, paused)
     const left = count(paused.transfers.length, 'session')
-    warn(`Paused with ${left} to go. ${paused.cause.message} The next upload after that, a hook's too, goes on.`)
+    warn(`Paused with ${left} to go. ${paused.cause.message} The next upload after that time sends the rest.`)
     return 3
   }
 
