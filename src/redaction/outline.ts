@@ -42,7 +42,8 @@ export function outlineOf(text: string): Outline {
     const length = Math.max(1, Math.clz32(~four))
     from += length
     const last = outline[from - 1] as number
-    if (length === 4) outline[to++] = last
+    // The first half of a surrogate pair.
+    if (length === 4) outline[to++] = 128 | ((four >> 14) & 0x3c) | ((four >> 12) & 3)
     outline[to++] = last
   }
   if (from > to) outline.copyWithin(to, from, written)

@@ -2,10 +2,11 @@ import { INVISIBLE_ESCAPES, isEdited, readable, readableLine, STRING_ESCAPES, st
 import { MARKER } from '../text/marker.ts'
 import { oneLine } from '../text/terminal.ts'
 import { characterStart } from '../text/utf8.ts'
-import { knownFinder } from './known.ts'
+import { knownRule } from './known.ts'
 import { isSecretName } from './names.ts'
 import type { Finder, Span } from './rule.ts'
-import { aroundMarkers, secretSpans, surveyOf } from './spans.ts'
+import { aroundMarkers, RULES, secretSpans } from './spans.ts'
+import { createSurveyor, type Surveyor } from './survey.ts'
 
 /** Replaces each secret by a marker. Everything else stays, escape codes included. */
 export type Redact = (text: string) => string
@@ -58,11 +59,11 @@ function redactTerminalOutput(text: string, find: Finder): string {
   return replace(flattened, spansThroughEscapes(flattened, find))
 }
 
-function findAroundMarkers(text: string): Span[] {
+function findAroundMarkers(text: string, surveyOf: Surveyor): Span[] {
   const hits = aroundMarkers(text, CONTEXT_CHARS).flatMap(([from, to]) =>
     surveyOf(text.slice(from, to)).hits.map((hit) => ({ ...hit, at: from + hit.at })),
   )
-  return secretSpans(text, { hits, runs: [], hasControls: false }, [])
+  return secretSpans(text, { hits, runs: [] })
 }
 
 /** A marker can show a rule more than its secret did, and redacting a result once more must change nothing. */
@@ -74,17 +75,22 @@ function settled(text: string, redacted: string, again: Redact): string {
 
 /** @param secrets Exact values to replace, besides what the rules find. */
 export function createRedactor(secrets: string[]): Redact {
-  const known = knownFinder(secrets)
-  const find: Finder = (text) => secretSpans(text, surveyOf(text), known(text))
+  // Made at the first call, so that loading this module costs little.
+  let surveyor: Surveyor | undefined
+  const surveyOf: Surveyor = (text) => {
+    surveyor ??= createSurveyor([...RULES, knownRule(secrets)])
+    return surveyor(text)
+  }
+  const find: Finder = (text) => secretSpans(text, surveyOf(text))
+  const findAgain: Finder = (text) => findAroundMarkers(text, surveyOf)
 
   return (text) => {
     const survey = surveyOf(text)
     if (survey.hasControls && steers(text)) {
-      const again: Redact = (output) => replace(output, spansThroughEscapes(output, findAroundMarkers))
+      const again: Redact = (output) => replace(output, spansThroughEscapes(output, findAgain))
       return settled(text, redactTerminalOutput(text, find), again)
     }
-    const again: Redact = (output) => replace(output, findAroundMarkers(output))
-    return settled(text, replace(text, secretSpans(text, survey, known(text))), again)
+    return settled(text, replace(text, secretSpans(text, survey)), (output) => replace(output, findAgain(output)))
   }
 }
 

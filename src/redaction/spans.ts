@@ -3,7 +3,7 @@ import { COMMANDS } from './commands.ts'
 import { DECLARED_SECRET, NAMED } from './named.ts'
 import { randomSpans } from './random.ts'
 import { endOf, type Rule, raw, type Span, sticky } from './rule.ts'
-import { createSurveyor, type Hit, type Survey } from './survey.ts'
+import type { Hit, Survey } from './survey.ts'
 import { KUBERNETES_SECRET } from './tables.ts'
 import { TOKENS } from './tokens.ts'
 
@@ -17,14 +17,7 @@ const CONTINUATION: Rule = {
 }
 const REST_OF_TOKEN = sticky(raw`(?:[\w+/]|-(?!----))*=*`)
 
-export const surveyOf = createSurveyor([
-  ...TOKENS,
-  ...COMMANDS,
-  NAMED,
-  DECLARED_SECRET,
-  KUBERNETES_SECRET,
-  CONTINUATION,
-])
+export const RULES = [...TOKENS, ...COMMANDS, NAMED, DECLARED_SECRET, KUBERNETES_SECRET, CONTINUATION]
 
 function ruleSpans(text: string, hits: Hit[]): Span[] {
   const spans: Span[] = []
@@ -60,14 +53,10 @@ export function aroundMarkers(text: string, reach: number): Span[] {
   return stretches
 }
 
-/**
- * The secrets of a text without escape codes that are not yet redacted, in order and apart from each other.
- *
- * @param known Where exact values stand.
- */
-export function secretSpans(text: string, { hits, runs }: Survey, known: Span[]): Span[] {
-  if (hits.length + runs.length + known.length === 0) return known
-  const found = merged(text, [...ruleSpans(text, hits), ...known])
+/** The secrets of a text without escape codes that are not yet redacted, in order and apart from each other. */
+export function secretSpans(text: string, { hits, runs }: Pick<Survey, 'hits' | 'runs'>): Span[] {
+  if (hits.length + runs.length === 0) return []
+  const found = merged(text, ruleSpans(text, hits))
   const random = randomSpans(text, runs, found)
   const all = random.length ? merged(text, [...found, ...random]) : found
   return all.filter(([start, end]) => text.slice(start, end) !== MARKER)

@@ -28,6 +28,8 @@ export interface Survey {
   hasControls: boolean
 }
 
+export type Surveyor = (text: string) => Survey
+
 const IS_CONTROL = new Uint8Array(256).fill(1, 0, 0x09).fill(1, 0x0b, 0x20).fill(1, 0x7f, 0x80)
 
 /** Five bits of each character, which leaves out a letter's case. */
@@ -88,7 +90,7 @@ function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: U
 const CASE_BIT = 32
 
 function bytesOf(lead: string): number[] {
-  return Array.from(lead, (character) => {
+  return lead.split('').map((character) => {
     const unit = character.charCodeAt(0)
     return (unit < 128 ? unit : 128 | (unit & 63)) | CASE_BIT
   })
@@ -120,7 +122,7 @@ function hitsNear(noted: number[], outline: Uint8Array, length: number, groupOf:
 }
 
 /** Gives the function that surveys a text for these rules, however many there are. */
-export function createSurveyor(rules: Rule[]): (text: string) => Survey {
+export function createSurveyor(rules: Rule[]): Surveyor {
   /** For each trigram, a bit for each character that follows it in a lead. */
   const fourths = new Int32Array(0x8000)
   /** For each trigram, the place in `groups` of the leads that start with it, or 0. */

@@ -39,10 +39,13 @@ it('finds a value in JSON, in an address, in base64 and through colour codes', (
   expect(redact(`${secret.slice(0, 4)}\x1b[1m${secret.slice(4)}`)).toBe('[REDACTED]')
 })
 
-it.each(['<7>', '$ecret', '/abc/', '(x)', '%s', '--', 'your-'])('redacts a value that starts with %s', (start) => {
-  const secret = `${start}k9Zq!v2Xw`
-  expect(localRedactor({ DB_PASSWORD: secret }, [])(`see ${secret} there`)).toBe('see [REDACTED] there')
-})
+it.each(['<7>', '$ecret', '/abc/', '(x)', '%s', '--', 'your-', '🙂', 'abcde🦊', 'é密'])(
+  'redacts a value that starts with %s',
+  (start) => {
+    const secret = `${start}k9Zq!v2Xw`
+    expect(localRedactor({ DB_PASSWORD: secret }, [])(`see ${secret} there`)).toBe('see [REDACTED] there')
+  },
+)
 
 it('finds a value wherever an append ends', () => {
   const redact = localRedactor({ DB_PASSWORD: WORDS }, [])
