@@ -108,7 +108,8 @@ function rankedClues(typed: Typed[], { match, prefixes = [] }: QueryOptions): Cl
     }
     place = last + 1
   }
-  return [...wholes, ...parts]
+  // Every session that holds a lone name holds its parts, so they would tell none from another.
+  return wholes.length > 1 ? [...wholes, ...parts] : wholes
 }
 
 const requiredClues = (typed: Typed[]): Clue[] =>

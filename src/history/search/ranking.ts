@@ -33,7 +33,7 @@ type Read = (passage: number) => Reading | undefined
 
 /** How many of the best candidates are read and scored closely, and how many passages of them in all. */
 export const closeReading = (clues: number): { sessions: number; passages: number } =>
-  clues > 1 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
+  clues > 2 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
 
 const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
 /** In a query of so few words each is meant, so a session counts by the square of the share that it holds. */
