@@ -65,6 +65,17 @@ it('gives every match of one session in order, each once', async () => {
   expect(await search('needle')).toContainEqual(expect.objectContaining({ matches: 150, matches_exact: true }))
 })
 
+it("starts a session's matches at a byte of its log, and says how many lie before", async () => {
+  const { append, call } = localHistory()
+  await append('log', `né zeppelin\n${filler(30_000)}`.repeat(4))
+  const { hits } = await call(searchSessions, { q: 'zeppelin', session: 'log' })
+  const from = (around) => call(searchSessions, { q: 'zeppelin', session: 'log', around, limit: 1 })
+  expect(await from(hits[2].offset)).toMatchObject({ offset: 2, total: 4, next_offset: 3, hits: [hits[2]] })
+  expect(await from(hits[2].offset + 100)).toMatchObject({ offset: 3, next_offset: null, hits: [hits[3]] })
+  expect(await from(hits[3].offset + 100)).toMatchObject({ offset: 4, hits: [] })
+  await expect(call(searchSessions, { q: 'zeppelin', around: 0 })).rejects.toThrow('around: give a session too')
+})
+
 it('shows how the request of a hit ended, and how to resume its session', async () => {
   const { append, search } = localHistory()
   await append(

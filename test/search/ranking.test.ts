@@ -118,6 +118,13 @@ describe('the order', () => {
     expect((await found('throttle')).slice(0, 2).sort()).toEqual(['asked', 'edited'])
   })
 
+  it('puts all of a short query, though printed, before one of its words', async () => {
+    const { append, found } = localHistory()
+    await append('both', transcript(asks('Run it'), runs('npm test', 'webhook timed out')))
+    await append('one', 'webhook sent\n')
+    expect(await found('webhook time')).toEqual(['both', 'one'])
+  })
+
   it('puts a changed line before one that only stood beside the change', async () => {
     const { found } = await historyOf({
       changed: transcript(edits('/app/a.ts', 'open()\nsend()', 'open()\nflush()')),

@@ -84,3 +84,12 @@ it('puts work on it before a mention, and marks only the reference', async () =>
 it.each(['#41', '41', 'acme/api', 'acme/api#x'])('says what to give in place of %j', async (ref) => {
   await expect(finds('', undefined, ref)).rejects.toMatchObject({ code: 'invalid', message: /owner\/repo#41/ })
 })
+
+it('takes several references, of which a session needs one', async () => {
+  const { append, found } = localHistory()
+  await append('api', 'Closes #7\n', { project: 'acme/api' })
+  await append('web', 'gh pr checkout 41\n', { project: 'acme/web' })
+  await append('crossed', 'Closes #41\n', { project: 'acme/api' })
+  expect((await found(undefined, { ref: 'api#7, #41', current_project: 'acme/web' })).sort()).toEqual(['api', 'web'])
+  await expect(found(undefined, { ref: Array(21).fill('a/b#1').join() })).rejects.toThrow('at most 20')
+})

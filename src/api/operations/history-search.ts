@@ -45,27 +45,29 @@ export const searchSessions = historyOperation({
     current_project: z.optional(described('The project that wins a tie', project)),
     ...filters,
   }),
-  output: z.object({
-    engine,
-    hits: z.array(
-      z.object({
-        ...sessionSummary,
-        match_snippet: z.string(),
-        highlights: z.array(z.tuple([z.number(), z.number()])),
-        offset: z.number(),
-        role: z.nullable(role),
-        missing: z.array(z.string()),
-        matches: z.number(),
-        matches_exact: z.boolean(),
-        file_use: z.nullable(z.enum(['changed', 'read'])),
-        outcome: z.nullable(z.string()),
-      }),
-    ),
-    total: z.number(),
-    offset: z.number(),
-    next_offset: z.nullable(z.number()),
-    prefixes: z.array(z.string()),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      engine,
+      hits: z.array(
+        z.object({
+          ...sessionSummary,
+          match_snippet: z.string(),
+          highlights: z.array(z.tuple([z.number(), z.number()])),
+          offset: z.number(),
+          role: z.nullable(role),
+          missing: z.array(z.string()),
+          matches: z.number(),
+          matches_exact: z.boolean(),
+          file_use: z.nullable(z.enum(['changed', 'read'])),
+          outcome: z.nullable(z.string()),
+        }),
+      ),
+      total: z.number(),
+      offset: z.number(),
+      next_offset: z.nullable(z.number()),
+      prefixes: z.array(z.string()),
+    }),
+  ),
   handler({ any, match, ...input }, history, caller) {
     const byAny = any ? 'any' : 'all'
     const request = { ...input, match: match ?? (any === undefined ? 'ranked' : byAny), projects: caller.projects }

@@ -73,6 +73,9 @@ export function soughtBy(database: Database, scope: Scope, request: SearchReques
   if (q === undefined && !ref && !file) {
     throw new OndeckError('invalid', 'The query is empty. Give words to search for, a file or a ref.')
   }
+  if (request.around !== undefined && !request.session) {
+    throw new OndeckError('invalid', 'around: give a session too, since it is a place in the log of one.')
+  }
   const words = wordsSought(scope, { ...request, q })
   const clues = [...(ref ? [referenceClue(database, scope, ref, request)] : []), ...words.clues]
   if (!file) return { ...words, clues }
