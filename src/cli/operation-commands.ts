@@ -32,6 +32,15 @@ function flagsOf(operation: Operation): Record<string, Flag> {
   return Object.fromEntries(flags)
 }
 
+/** The working folder's project, which wins a tie in a search. A folder with faulty settings can still search. */
+function projectHere(invocation: Invocation): string | undefined {
+  try {
+    return invocation.project()
+  } catch {
+    return undefined
+  }
+}
+
 function inputOf(operation: Operation, invocation: Invocation): Record<string, unknown> {
   const { args, rest, flags } = invocation
   const { argument, defaults } = operation.command ?? {}
@@ -42,6 +51,8 @@ function inputOf(operation: Operation, invocation: Invocation): Record<string, u
   }
   if (argument && args.length + rest.length) given[argument.field] = [...args, ...rest].join(' ')
   if (isOfList(operation)) given.project = invocation.project()
+  const here = 'current_project' in fieldsOf(operation) && projectHere(invocation)
+  if (here) given.current_project ??= here
 
   const missing = inputSchema(operation).required?.find((field) => !(field in given))
   if (missing)

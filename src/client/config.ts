@@ -7,7 +7,7 @@ import { readJsonFile, writeWhole } from '../system/files.ts'
 export interface Config {
   url?: string
   token?: string
-  /** The command that judges the list: its words, or one line for the shell. */
+  /** Who judges the list: an agent's name, a command's words, or one line for the shell. */
   judge?: string[] | string
 }
 
@@ -19,8 +19,6 @@ export interface Server {
 export const homeFolder = (): string => resolve(process.env.ONDECK_HOME || join(homedir(), '.ondeck'))
 
 export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
-
-export const codexFolder = (): string => process.env.CODEX_HOME || join(homedir(), '.codex')
 
 export function readConfig(home: string): Config {
   const path = join(home, 'config.json')

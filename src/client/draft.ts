@@ -58,16 +58,15 @@ function targetFile(client: Client, { freshness }: Brief): string | undefined {
   return lstatSync(join(root, 'HANDOFF.md'), { throwIfNoEntry: false }) ? undefined : 'HANDOFF.md'
 }
 
-/** What the operation `draft` needs to know of this machine. */
-export async function draftRequest(client: Client, brief: Brief): Promise<{ take_over: string[]; target?: string }> {
-  return { take_over: await abandonedLists(client, brief), target: targetFile(client, brief) }
-}
-
 export async function draftHere(client: Client): Promise<{ brief: Brief; markdown: string }> {
   const { brief } = await firstPaint(client)
   const offline = (): { markdown: string } => ({ markdown: draftMarkdown(brief, client.backend.now()) })
   if (brief.freshness.fallback) return { brief, ...offline() }
-  const request = { ...placeOf(client), ...(await draftRequest(client, brief)) }
+  const request = {
+    ...placeOf(client),
+    take_over: await abandonedLists(client, brief),
+    target: targetFile(client, brief),
+  }
   const draft = await callStore(client, makeDraft, request).catch((error) => {
     if (toOndeckError(error).status < 500) throw error
     return offline()

@@ -1,18 +1,21 @@
 /** Edits this checkout's list, now or, where the server is away, through the outbox. */
 import { validate } from '../api/operation.ts'
 import { editList } from '../api/operations/edit.ts'
+import { asFallback } from '../brief/freshness.ts'
+import { reconcile } from '../brief/reconcile.ts'
 import { selectItem } from '../brief/select.ts'
 import { snoozeEnd } from '../brief/snooze.ts'
 import type { Brief } from '../brief/types.ts'
 import { headline } from '../brief/wording.ts'
-import { OndeckError, toOndeckError } from '../errors.ts'
-import { type Edit, type Edited, likelyFor } from '../lists/revising/edits.ts'
+import { messageOf, OndeckError, toOndeckError } from '../errors.ts'
+import { type Edit, type Edited, likelyFor, requireComplete } from '../lists/revising/edits.ts'
 import { iso } from '../text/phrases.ts'
 import { callStore, currentBrief, requireTrust } from './calls.ts'
 import { type Client, placeOf, within } from './client.ts'
 import { followUp } from './follow-up.ts'
 import { noteShown, outboxFiles, recallCheckout, type Shown } from './memory.ts'
-import { isRefusal, keepForLater, type PlacedEdit, type WaitingEdit } from './outbox.ts'
+import { editText, isRefusal, keepForLater, type PlacedEdit, type WaitingEdit } from './outbox.ts'
+import { redacted } from './outgoing.ts'
 import { fallback } from './paint/fallback.ts'
 import { upToDate } from './paint/first-paint.ts'
 import { findLocal, type Local, markPublished } from './paint/local.ts'
@@ -20,11 +23,14 @@ import { findLocal, type Local, markPublished } from './paint/local.ts'
 /** Long enough for the store to ask GitHub about a reference in an added item. */
 const SERVER_DEADLINE_MS = 5000
 
-export type EditRequest = Pick<Edit, 'op' | 'item' | 'text' | 'until'>
+export type EditRequest = Pick<Edit, 'op' | 'item' | 'text' | 'until' | 'handoff' | 'idempotency_key'>
 
-/** `notices` tell what became of earlier edits, which waited in the outbox. */
-export type EditResult =
-  { brief: Brief & { edited: Edited }; notices: string[] } | { queued: WaitingEdit; cause: string }
+export interface EditResult {
+  /** For a queued edit, the best list at hand, which does not show it yet. */
+  brief: Brief & { edited: Edited & { queued?: true } }
+  /** What became of the hand-off and the edits that had to be sent first. */
+  notices: string[]
+}
 
 /** A number means the item that had it on the list last shown, even if another hand-off has come since. */
 function selectorOf(item: string | undefined, shown: Shown | undefined): Pick<Edit, 'item' | 'handoff'> {
@@ -35,17 +41,23 @@ function selectorOf(item: string | undefined, shown: Shown | undefined): Pick<Ed
   throw new OndeckError('invalid', `The list has no item number ${item}. \`ondeck\` shows the numbers.`)
 }
 
-/** The first line of the item that an edit is for. What the store would refuse is refused now, where that can be told. */
-async function subjectOf(client: Client, local: Local, edit: PlacedEdit, error: unknown): Promise<string> {
-  if (edit.item === undefined) return edit.text ?? ''
-  if (edit.until) snoozeEnd(edit.until, client.backend.now(), edit.time_zone)
-  const { freshness, items } = await fallback(client, local, error)
-  if (edit.handoff && edit.handoff !== freshness.handoff?.id) return `item ${edit.item}`
-  return headline(selectItem(items, edit.item, likelyFor(edit.op)))
+/** The item that an edit is for. What the store would refuse is refused now, where that can be told. */
+function subjectOf({ freshness, items }: Brief, edit: PlacedEdit, now: number): { id: string; about: string } {
+  if (edit.item === undefined) return { id: '', about: edit.text ?? '' }
+  if (edit.until) snoozeEnd(edit.until, now, edit.time_zone)
+  if (edit.handoff && edit.handoff !== freshness.handoff?.id) return { id: '', about: `item ${edit.item}` }
+  const item = selectItem(items, edit.item, likelyFor(edit.op))
+  return { id: item.id, about: headline(item) }
 }
 
 async function queue(client: Client, local: Local, edit: PlacedEdit, error: unknown): Promise<EditResult> {
-  const queued = { ...edit, at: iso(client.backend.now()), about: await subjectOf(client, local, edit, error) }
+  const now = client.backend.now()
+  const atHand = await fallback(client, local, error).catch(() => {
+    if (edit.op !== 'add') throw error
+    return asFallback(reconcile({ project: edit.project, handoff: null }), messageOf(error))
+  })
+  const { id, about } = subjectOf(atHand, edit, now)
+  const queued: WaitingEdit = redacted(client, { ...edit, at: iso(now), about })
   // The edit may be for an item that only the unpublished hand-off has.
   const wrapUp = local.changed ? await local.read().catch(() => undefined) : undefined
   try {
@@ -56,11 +68,12 @@ async function queue(client: Client, local: Local, edit: PlacedEdit, error: unkn
     throw error
   }
   if (wrapUp) markPublished(client, local)
-  return { queued, cause: toOndeckError(error).message }
+  const message = `Queued: ${editText(queued)}. ${messageOf(error)} A later run will send it.`
+  return { brief: { ...atHand, edited: { op: edit.op, item: id, changed: false, queued: true, message } }, notices: [] }
 }
 
-/** Sends what must come before an edit, and gives the notices that this raised. */
-async function catchUp(client: Client, local: Local): Promise<string[]> {
+/** Sends the changed hand-off and what waits in the outbox, and gives the notices that this raised. */
+export async function catchUp(client: Client, local: Local = findLocal(client)): Promise<string[]> {
   if (!local.changed && outboxFiles(client).length === 0) return []
   try {
     const painted = await upToDate(client, local)
@@ -79,11 +92,12 @@ export async function makeEdit(client: Client, request: EditRequest): Promise<Ed
   const edit: PlacedEdit = {
     ...placeOf(client),
     ...request,
-    ...selectorOf(request.item, recallCheckout(client)?.shown),
+    ...(request.handoff ? {} : selectorOf(request.item, recallCheckout(client)?.shown)),
     time_zone: request.until && Intl.DateTimeFormat().resolvedOptions().timeZone,
     // An edit whose answer was lost is sent again, and must then apply once.
-    idempotency_key: `${Date.now()}-${Math.random()}`,
+    idempotency_key: request.idempotency_key ?? `${Date.now()}-${Math.random()}`,
   }
+  requireComplete(edit)
   validate(editList.input, edit)
 
   try {

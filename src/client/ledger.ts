@@ -2,6 +2,7 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, re
 import { join } from 'node:path'
 import { makePrivateFolder, writeWhole } from '../system/files.ts'
 import type { Client } from './client.ts'
+import { keepOutOfCommits } from './setup/git-exclude.ts'
 
 const SHARED_FOLDER = '.claude/session-hub/cache'
 const NAME = 'init-timings.jsonl'
@@ -33,13 +34,6 @@ export function ledgerFile({ home, checkout }: Client): string {
   return join(isShared ? shared : home, NAME)
 }
 
-/** Uses git's private list of ignored files, which is itself never committed. */
-function keepOutOfCommits(gitFolder: string): void {
-  const file = join(gitFolder, 'info', 'exclude')
-  const rules = existsSync(file) ? readFileSync(file, 'utf8') : ''
-  if (!rules.includes(NAME)) writeWhole(file, `${rules}\n/${SHARED_FOLDER}/${NAME}*\n`, 0o644)
-}
-
 /** Appends one line. `context` is the text that a model was given. A ledger that cannot be written stops nothing. */
 export function record(
   client: Client,
@@ -50,7 +44,7 @@ export function record(
     const { git, project } = client.checkout()
     const file = ledgerFile(client)
     if (file === join(client.home, NAME)) makePrivateFolder(client.home)
-    else if (git) keepOutOfCommits(git.common)
+    else if (git) keepOutOfCommits(git.common, `/${SHARED_FOLDER}/${NAME}*`)
 
     const bytes = Buffer.byteLength(context)
     const ms = Math.round(entry.ms ?? process.uptime() * 1000)

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Client } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { list, statesOf } from '../support/app.ts'
-import { createUser, hoursAgo, type User } from '../support/cli.ts'
+import { BIN, createUser, hoursAgo, type User } from '../support/cli.ts'
 import { startRelay } from '../support/relay.ts'
 import { ADMIN, type Server, startRuntime } from '../support/runtimes.ts'
 
@@ -110,6 +112,19 @@ describe('with a server', () => {
       'Write the notes': 'open',
       'Offline idea': 'open',
     })
+  })
+
+  test("queues an agent's edit too, which names its item by the number that the agent saw", async () => {
+    const mcp = new Client({ name: 'test', version: '1' })
+    const env = user.env as Record<string, string>
+    await mcp.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: user.repo, env }))
+    await mcp.listTools()
+    goOffline()
+    user.write('HANDOFF.md', list('Brand new', 'Fix the export'))
+    const answer = await mcp.callTool({ name: 'edit', arguments: { op: 'done', item: 1 } })
+    await mcp.close()
+    expect(answer).toMatchObject({ content: [{ text: expect.stringMatching(/^Queued: done/) }] })
+    expect(statesOf(await backOnline())).toEqual({ 'Brand new': 'open', 'Fix the export': 'struck' })
   })
 
   test('refuses at once what it would refuse later', async () => {

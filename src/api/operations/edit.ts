@@ -40,7 +40,15 @@ export const editList = storeOperation({
     at: z.optional(described('When an edit that waited in a queue was made.', time)),
     idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
   }),
-  output: z.extend(brief, { edited: z.object({ op, item: z.string(), changed: z.boolean(), message: z.string() }) }),
+  output: z.extend(brief, {
+    edited: z.object({
+      op,
+      item: z.string(),
+      changed: z.boolean(),
+      queued: z.optional(described('Set by the CLI where the edit waits for the server.', z.boolean())),
+      message: z.string(),
+    }),
+  }),
   handler({ project: named, item, ...edit }, store, caller) {
     const project = meantToQuote(store, named, caller, edit.handoff)
     if (!allows(caller.scope, 'write') && !store.upkeep.knows(project)) {

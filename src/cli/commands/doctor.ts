@@ -103,6 +103,15 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
   }
 }
 
+/** Faulty settings have a finding of their own. */
+function rootOf({ checkout }: Invocation): string | undefined {
+  try {
+    return checkout().root
+  } catch {
+    return undefined
+  }
+}
+
 export const command: Command = {
   description: 'Check the set-up, and say how to mend what is wrong.',
   async run(invocation) {
@@ -111,7 +120,7 @@ export const command: Command = {
     const checks = [
       ...damage,
       ...(damage.length ? [] : await storeFindings(invocation)),
-      ...agentFindings(invocation.checkout().root),
+      ...agentFindings(rootOf(invocation)),
     ]
     const marks = {
       ok: style.paint('green', 'ok  '),

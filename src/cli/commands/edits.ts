@@ -2,7 +2,6 @@
 import { briefText } from '../../brief/text.ts'
 import { type EditRequest, type EditResult, makeEdit } from '../../client/edit.ts'
 import { noteShown, recallCheckout } from '../../client/memory.ts'
-import { editText } from '../../client/outbox.ts'
 import type { EditOp } from '../../lists/revising/edits.ts'
 import { complain, say } from '../../system/streams.ts'
 import { oneLine } from '../../text/terminal.ts'
@@ -21,19 +20,9 @@ const itemAnd =
   ([item, ...rest]) =>
     rest.length > 0 ? [{ item, [field]: rest.join(' ') }] : []
 
-function printResult(invocation: Invocation, result: EditResult): void {
-  if ('queued' in result) {
-    const { queued, cause } = result
-    invocation.print({ queued }, oneLine(`Queued: ${editText(queued)}. ${cause} A later run will send it.`))
-    return
-  }
-  for (const notice of result.notices) complain(notice)
-  invocation.print(result.brief, oneLine(result.brief.edited.message))
-}
-
 /** A message gives an item's present number, so the user must know where the numbers have changed. */
 function showIfRenumbered(invocation: Invocation, result: EditResult | undefined): void {
-  if (!result || 'queued' in result) return
+  if (!result || result.brief.edited.queued) return
   const { shown } = recallCheckout(invocation) ?? {}
   if (shown && 'handoff' in shown && shown.handoff !== result.brief.freshness.handoff?.id && !invocation.flags.json) {
     say(`\nThe list is now this one:\n\n${briefText(result.brief, { style: invocation.style, now: invocation.now() })}`)
@@ -52,7 +41,8 @@ function editCommand(op: EditOp, usage: string, description: string, requestsIn:
       let result: EditResult | undefined
       for (const request of requests) {
         result = await makeEdit(invocation, { op, ...request })
-        printResult(invocation, result)
+        for (const notice of result.notices) complain(notice)
+        invocation.print(result.brief, oneLine(result.brief.edited.message))
       }
       return void showIfRenumbered(invocation, result)
     },

@@ -1,29 +1,40 @@
 import { revisionsText } from '../../brief/changes.ts'
 import { headerText } from '../../brief/text.ts'
 import { readConfig, updateConfig } from '../../client/config.ts'
+import type { Judge } from '../../client/judge/ask.ts'
 import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
 import { upToDate } from '../../client/paint/first-paint.ts'
+import { JUDGE_NAMES } from '../../client/setup/judge.ts'
 import { complain } from '../../system/streams.ts'
-import { type Command, secondsFlag, UsageError } from '../command.ts'
+import { type Command, type Invocation, secondsFlag, UsageError } from '../command.ts'
+
+const EXAMPLES = `Name an agent (${JUDGE_NAMES.join(', ')}), or put a command after "--".`
+
+function judgeIn({ args, rest }: Invocation): Judge | undefined {
+  const [name] = args
+  if (name === undefined) return rest.length > 0 ? rest : undefined
+  if (args.length + rest.length === 1 && JUDGE_NAMES.includes(name)) return name
+  throw new UsageError(`"${[...args, ...rest].join(' ')}" is no judge. ${EXAMPLES}`)
+}
 
 export const command: Command = {
-  usage: '[-- COMMAND…]',
+  usage: `[${JUDGE_NAMES.join('|')} | -- COMMAND…]`,
   description:
-    'Have a model judge the list, and post its answer as a revision. COMMAND, such as `claude -p` or `codex exec`, gets the prompt on standard input.',
+    'Have a model judge the list, and post its answer as a revision. A named agent runs with no tools and saves no transcript. Any other COMMAND gets the prompt on standard input.',
   flags: {
     focus: { value: 'TEXT', description: 'What matters most today.' },
     timeout: { value: 'SECONDS', description: `When to give up (${JUDGE_SECONDS} by default).` },
     save: {
-      description: 'Run nothing now; keep COMMAND as your judge, which then starts by itself when a list needs it.',
+      description: 'Run nothing now; keep this judge, which then starts by itself when a list needs it.',
     },
     forget: { description: 'Remove the saved judge.' },
   },
   async run(invocation) {
-    const { args, rest, flags, home, style } = invocation
-    if (args.length || (flags.save && !rest.length))
-      throw new UsageError('Put the command after "--": ondeck judge -- claude -p.')
+    const { flags, home, style } = invocation
+    const given = judgeIn(invocation)
+    if (flags.save && !given) throw new UsageError(`Say which judge to save. ${EXAMPLES}`)
     if (flags.save || flags.forget) {
-      const judge = flags.forget ? undefined : rest
+      const judge = flags.forget ? undefined : given
       updateConfig(home, { judge })
       const text = judge
         ? 'Saved. It runs after a first paint whose list has no judgment, and for --auto.'
@@ -31,8 +42,8 @@ export const command: Command = {
       return void invocation.print({ judge: judge ?? null }, text)
     }
 
-    const judge = rest.length ? rest : readConfig(home).judge
-    if (!judge?.length) throw new UsageError('There is no judge: give one, as in `ondeck judge -- claude -p`.')
+    const judge = given ?? readConfig(home).judge
+    if (!judge?.length) throw new UsageError(`There is no judge. ${EXAMPLES}`)
     const timeoutMs = secondsFlag(flags, 'timeout', JUDGE_SECONDS)
     const { brief: seen } = await upToDate(invocation)
     const result = await runJudge(invocation, seen, {

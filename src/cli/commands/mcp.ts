@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { createMcpServer } from '../../api/mcp.ts'
-import type { Call, Operation } from '../../api/operation.ts'
+import { type Call, type Operation, validate } from '../../api/operation.ts'
 import { editList } from '../../api/operations/edit.ts'
 import { makeDraft, publishHandoff, readBrief } from '../../api/operations/list.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
@@ -10,10 +10,12 @@ import { deadlineIn } from '../../client/backend/backend.ts'
 import { callStore, currentBrief } from '../../client/calls.ts'
 import { findCheckout } from '../../client/checkout.ts'
 import { type Client, placeOf } from '../../client/client.ts'
-import { draftRequest } from '../../client/draft.ts'
+import { abandonedLists } from '../../client/draft.ts'
+import { catchUp, makeEdit } from '../../client/edit.ts'
 import { followUp } from '../../client/follow-up.ts'
 import { noteShown } from '../../client/memory.ts'
 import { findLocal, markPublished } from '../../client/paint/local.ts'
+import { leaveSubmodule } from '../../client/setup/session-folder.ts'
 import type { Command } from '../command.ts'
 
 const STATUS_DEADLINE_MS = 3000
@@ -25,19 +27,24 @@ async function localInput(client: Client, { name, input: schema }: Operation): P
   const place = 'checkout' in schema.shape ? placeOf(client) : {}
   const { settings, foreign } = client.checkout()
   if (name === publishHandoff.name && !foreign) return { ...place, settings }
-  if (name === makeDraft.name) return { ...place, ...(await draftRequest(client, await currentBrief(client))) }
-  if (name === editList.name) return { ...place, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone }
+  if (name === makeDraft.name) return { ...place, take_over: await abandonedLists(client, await currentBrief(client)) }
   return { ...place }
+}
+
+async function editHere(client: Client, given: Input): Promise<Brief> {
+  const { item, ...request } = validate(editList.input, given)
+  const { brief, notices } = await makeEdit(client, { ...request, item: item?.toString() })
+  return Object.assign(brief, { edited: { ...brief.edited, message: [...notices, brief.edited.message].join('\n') } })
 }
 
 async function callTool(client: Client, operation: Operation, given: Input): Promise<unknown> {
   if (operation.engine !== 'store') return client.backend.call(operation, given)
   const isHere = String(given.project).toLowerCase() === client.checkout().project
-  const output = await callStore(
-    client,
-    operation,
-    isHere ? { ...given, ...(await localInput(client, operation)) } : given,
-  )
+  if (isHere && operation.name === editList.name) return editHere(client, given)
+  // A fault in that shows in the call itself, or in the next first paint.
+  if (isHere) await catchUp(client).catch(() => undefined)
+  const input = isHere ? { ...given, ...(await localInput(client, operation)) } : given
+  const output = await callStore(client, operation, input)
 
   const published = operation.name === publishHandoff.name
   if (!published && operation.name !== readBrief.name) return output
@@ -52,6 +59,7 @@ async function callTool(client: Client, operation: Operation, given: Input): Pro
 export const command: Command = {
   description: 'Serve the MCP tools on standard input and output, from the embedded store or the server.',
   async run(invocation) {
+    await leaveSubmodule(invocation)
     const { home, backend, flags } = invocation
     const calls = new Set<Promise<unknown>>()
 

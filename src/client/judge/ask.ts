@@ -1,12 +1,29 @@
 import { spawn } from 'node:child_process'
 import { size } from '../../text/phrases.ts'
+import { JUDGE_NAMES, prepareJudge } from '../setup/judge.ts'
 
 const ANSWER_BYTES = 4 * 1024 * 1024
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const POSIX = process.platform !== 'win32'
 
-/** Runs a judge with the prompt on its standard input, and gives what it printed. A string is run by the shell. */
-export function ask(command: string[] | string, prompt: string, timeoutMs: number): Promise<string> {
+/** An agent's name, a command's words, or one line for the shell. */
+export type Judge = string[] | string
+
+interface Launch {
+  command: Judge
+  cwd?: string
+  env?: Record<string, string>
+}
+
+/** Runs a judge with the prompt on its standard input, and gives what it printed. */
+export async function ask(judge: Judge, prompt: string, timeoutMs: number): Promise<string> {
+  const isAgent = typeof judge === 'string' && JUDGE_NAMES.includes(judge)
+  if (!isAgent) return launch({ command: judge }, prompt, timeoutMs)
+  const prepared = prepareJudge(judge)
+  return launch(prepared, prompt, timeoutMs).finally(prepared.cleanUp)
+}
+
+function launch({ command, cwd, env }: Launch, prompt: string, timeoutMs: number): Promise<string> {
   const [program = '', ...args] = [command].flat()
   // In a process group of its own, so that what it starts can be stopped with it.
   // ONDECK_JUDGING keeps the hooks of a judging agent from starting another judge.
@@ -14,7 +31,8 @@ export function ask(command: string[] | string, prompt: string, timeoutMs: numbe
     shell: typeof command === 'string',
     detached: POSIX,
     windowsHide: true,
-    env: { ...process.env, ONDECK_JUDGING: '1' },
+    cwd,
+    env: { ...process.env, ...env, ONDECK_JUDGING: '1' },
   })
 
   return new Promise((resolve, reject) => {

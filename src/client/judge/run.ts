@@ -11,13 +11,13 @@ import { record } from '../ledger.ts'
 import { redactorOf } from '../outgoing.ts'
 import { refreshed } from '../refresh.ts'
 import { answerIn } from './answer.ts'
-import { ask } from './ask.ts'
+import { ask, type Judge } from './ask.ts'
 import { judgePrompt } from './prompt.ts'
 
 export const JUDGE_SECONDS = 300
 
 export interface JudgeRun {
-  command: string[] | string
+  command: Judge
   timeoutMs: number
   focus?: string
   /** For the ledger. */
@@ -29,7 +29,7 @@ export type JudgeResult =
   { outcome: 'posted' | 'busy'; brief: Brief } | { outcome: 'failed'; brief: Brief; cause: string }
 
 /** What its revisions are shown under: "claude as judge". */
-function nameOf(command: JudgeRun['command']): string {
+function nameOf(command: Judge): string {
   const [program = ''] = typeof command === 'string' ? command.trim().split(/\s+/) : command
   // A line for the shell may start by setting a key.
   const name = /(?:^|[\\/])([\w.-]{1,40})$/.exec(program.includes('=') ? '' : program)?.[1]
