@@ -122,6 +122,16 @@ describe('what one item is', () => {
     expect(firstLines(markdown)).toEqual(steps)
   })
 
+  it('makes a group of a heading whose points each have their own reference', () => {
+    const markdown = next('### Finish the new pump\n1. **#11** The pipe\n2. **#12** The valve')
+    expect(textsOf(markdown)).toEqual(['**#11** The pipe', '**#12** The valve'])
+  })
+
+  it('spells out a column that gives a reference another meaning', () => {
+    const markdown = next('| Task | Issue | Blocked by |\n|-|-|-|\n| The pump | #11 | #12 |')
+    expect(textsOf(markdown)).toEqual(['The pump · #11 · Blocked by: #12'])
+  })
+
   it('finds a reference in a code span', () => {
     expect(read(next('- Decide on PR `#502`')).items[0]?.refs).toEqual(['acme/web#502'])
   })

@@ -43,7 +43,8 @@ export const en: Lexicon = {
       pending _ fix*, future _ enhancement*, future _ improvement*, future _ feature*, future _ task*,
       planned _ feature*, planned _ improvement*, planned _ enhancement*, manual step* required, critical path,
       immediate goal*, immediate focus, to verify$, to test$, to review next, need* testing, need* verif*,
-      testing required, testing needed, work needed, work required, what _ needed$, current priorit*, top priorit*`,
+      testing required, testing needed, work needed, work required, what _ needed$, current priorit*, top priorit*,
+      ^current item$, ^current task$, ^current tasks$, ^active task$, ^active tasks$`,
     nextAlone: `
       next, tomorrow, pending, backlog, blocker, blockers, blocked, waiting, in progress, in flight, wip, doing,
       planned, deferred, immediate`,

@@ -21,8 +21,8 @@ export const clausesOf = (folded: string): string[] =>
 
 export function isOrder(clause: string): boolean {
   if (says('doneStatus', clause, 'whole')) return false
-  const verb = says('adverb', clause, 'start') ? without('adverb', clause, 'start') : clause
-  return says('order', clause, 'start') || says('order', verb, 'start') || says('orderLast', clause, 'end')
+  if (says('order', clause, 'start') || says('orderLast', clause, 'end')) return true
+  return says('order', without('adverb', clause, 'start'), 'start')
 }
 
 /** "Fix closed issues" and "Once merged" hold a finished-work word, and do not say that anything is finished. */

@@ -55,6 +55,9 @@ function patternFor(meaning: Meaning, position: Position): RegExp {
   return pattern
 }
 
+/** Most questions are about the same words as the one before. */
+let last = { words: '', split: [''], isUnspaced: false }
+
 /**
  * Whether some words, as `wordsOf` gives them, hold a phrase with this meaning in any language.
  *
@@ -62,12 +65,14 @@ function patternFor(meaning: Meaning, position: Position): RegExp {
  */
 export function says(meaning: Meaning, words: string, position: Position = 'anywhere'): boolean {
   if (words === '') return false
-  if (findPhrase(indexFor(meaning), words.split(' '), position)) return true
-  return UNSPACED.test(words) && words.search(patternFor(meaning, position)) >= 0
+  if (words !== last.words) last = { words, split: words.split(' '), isUnspaced: UNSPACED.test(words) }
+  if (findPhrase(indexFor(meaning), last.split, position)) return true
+  return last.isUnspaced && words.search(patternFor(meaning, position)) >= 0
 }
 
 /** The words without the phrases that have this meaning. */
 export function without(meaning: Meaning, words: string, position: Position = 'anywhere'): string {
+  if (!says(meaning, words, position)) return words
   const left = (UNSPACED.test(words) ? words.replace(patternFor(meaning, position), '').trim() : words).split(' ')
   const found = findPhrase(indexFor(meaning), left, position)
   if (!found) return left.join(' ')

@@ -6,35 +6,49 @@
 /** Where in a text a phrase must stand. */
 export type Position = 'anywhere' | 'start' | 'end' | 'whole'
 
-/** Phrases as a lexicon writes them, by the first letters of their first word. */
-export type PhraseIndex = Map<string, string[]>
+interface Phrase {
+  /** Each is a word, a stem with its `*`, or `_`. */
+  parts: string[]
+  startsText: boolean
+  endsText: boolean
+}
+
+/** Phrases by the first letters of their first word. They stay as written until a text has such a word. */
+export type PhraseIndex = Map<string, { written: string[]; parsed?: Phrase[] }>
 
 /** A stem, as in `fix*`, has at least so many letters. */
 const KEY_LENGTH = 3
+const FIRST_LETTERS = new RegExp(`[^^$* ]{1,${KEY_LENGTH}}`)
 /** The most words that `_` stands for. */
 const LONGEST_GAP = 2
 
 export function indexOf(phrases: string[]): PhraseIndex {
   const index: PhraseIndex = new Map()
   for (const phrase of phrases) {
-    const key = /[^^$* ]+/.exec(phrase)?.[0].slice(0, KEY_LENGTH) ?? ''
-    const others = index.get(key)
-    if (others) others.push(phrase)
-    else index.set(key, [phrase])
+    const key = FIRST_LETTERS.exec(phrase)?.[0] ?? ''
+    const entry = index.get(key)
+    if (entry) entry.written.push(phrase)
+    else index.set(key, { written: [phrase] })
   }
   return index
 }
 
-/** The place after the last word of a phrase that starts at `at`, or 0 if it does not stand there. */
-function endOf(parts: string[], words: string[], at: number, mustEndText: boolean): number {
-  const [part] = parts
+const parsePhrase = (written: string): Phrase => ({
+  parts: written.replace(/[$^]/g, '').split(' '),
+  startsText: written.startsWith('^'),
+  endsText: written.endsWith('$'),
+})
+
+/** The place after a phrase's last word, if its parts from `from` on stand at `at`. Otherwise 0. */
+function endOf(parts: string[], from: number, words: string[], at: number, mustEndText: boolean): number {
+  const part = parts[from]
   if (part === undefined) return mustEndText && at < words.length ? 0 : at
   if (part !== '_') {
-    const fits = part.endsWith('*') ? words[at]?.startsWith(part.slice(0, -1)) : words[at] === part
-    return fits ? endOf(parts.slice(1), words, at + 1, mustEndText) : 0
+    const fits = words[at] === part || (part.endsWith('*') && words[at]?.startsWith(part.slice(0, -1)))
+    return fits ? endOf(parts, from + 1, words, at + 1, mustEndText) : 0
   }
   for (let gap = 0; gap <= LONGEST_GAP; gap++) {
-    const end = endOf(parts.slice(1), words, at + gap, mustEndText)
+    const end = endOf(parts, from + 1, words, at + gap, mustEndText)
     if (end > 0) return end
   }
   return 0
@@ -43,14 +57,14 @@ function endOf(parts: string[], words: string[], at: number, mustEndText: boolea
 /** The first of the phrases among some words: its first word's place, and the place after its last. */
 export function findPhrase(index: PhraseIndex, words: string[], position: Position): [number, number] | undefined {
   const starts = position === 'start' || position === 'whole' ? 1 : words.length
+  const mustEndText = position === 'end' || position === 'whole'
   for (let at = 0; at < starts; at++) {
-    const phrases = index.get((words[at] as string).slice(0, KEY_LENGTH))
-    if (!phrases) continue
+    const entry = index.get((words[at] as string).slice(0, KEY_LENGTH))
+    if (!entry) continue
+    entry.parsed ??= entry.written.map(parsePhrase)
     let longest = 0
-    for (const phrase of phrases) {
-      if (at > 0 && phrase.startsWith('^')) continue
-      const mustEndText = position === 'end' || position === 'whole' || phrase.endsWith('$')
-      longest = Math.max(longest, endOf(phrase.replace(/[$^]/g, '').split(' '), words, at, mustEndText))
+    for (const { parts, startsText, endsText } of entry.parsed) {
+      if (at === 0 || !startsText) longest = Math.max(longest, endOf(parts, 0, words, at, mustEndText || endsText))
     }
     if (longest > 0) return [at, longest]
   }

@@ -9,8 +9,12 @@ export interface Draft extends Omit<Line, 'spans'> {
   runs: Run[]
 }
 
+/** One line that starts with a word, bold or not. It can be no other block, so it needs no block parser. */
+const ONE_PARAGRAPH = /^(?:\*\*)?[a-z].*\S$/i
+
 /** An item's Markdown, line by line. */
 export function linesOf(markdown: string): Draft[] {
+  if (ONE_PARAGRAPH.test(markdown)) return [{ depth: 0, runs: runsOf(markdown) }]
   const tokens = parseBlocks(markdown, {})
   const source = markdown.split('\n')
   const lines: Draft[] = []

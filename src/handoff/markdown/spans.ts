@@ -33,8 +33,12 @@ function targetOf(written: string): Pick<Run, 'href' | 'file'> {
   return /^(?:$|[#?]|\/\/|[^/]*:)/.test(written) ? {} : { file: written }
 }
 
+/** Most headings and many items have none, and need no parser. */
+const MARKUP = /[\n&*<[\\_`~]| {2}/
+
 /** One line of Markdown as runs of text. HTML other than links and simple emphasis stays as it was typed. */
 export function runsOf(markdown: string): Run[] {
+  if (!MARKUP.test(markdown)) return markdown ? [{ text: markdown }] : []
   const tokens = parseInline(markdown)
   // `Map<S>` and `<b>` with no end tag are text.
   const closed = new Set(tokens.map(({ type, content }) => (type === 'html_inline' ? content.toLowerCase() : '')))

@@ -92,7 +92,7 @@ export function headingSigns({ name, kind }: Section): Sign[] {
 }
 
 /** So many entries tell what a section is like. */
-const SAMPLE = 40
+const SAMPLE = 12
 
 /** What a line such as "Status: done" at the top of a section says. */
 function statusSign(entries: Entry[]): Sign | false {

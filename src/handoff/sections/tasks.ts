@@ -1,7 +1,7 @@
 import { isMarkedFinished, isNumbered, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { unmark } from '../markdown/blocks.ts'
+import { readBullet, unmark } from '../markdown/blocks.ts'
 import {
   descendants,
   headingsUnder,
@@ -59,6 +59,12 @@ function isWriteUp({ name, children }: Section): boolean {
   return wordsOf(name).split(' ').length > 4 && children[0] === paragraphs[0] && paragraphs.length > 1
 }
 
+/** Its points each start with an issue or pull request of their own, and can be finished one by one. */
+function listsReferences({ children }: Section): boolean {
+  const points = children.flatMap((node) => (node.type === 'item' ? readBullet(node.raw).text : []))
+  return points.length >= 2 && points.every((text) => /^[*[]*(?:PR |issue )?[\w./-]{0,140}#\d/i.test(text))
+}
+
 /** A heading that only sorts its items, such as "2. High priority" or "Next steps". */
 function namesGroup({ name, kind }: Section): boolean {
   const words = wordsOf(name)
@@ -79,6 +85,7 @@ export function isTask(section: Section, amongGroups: boolean): boolean {
   const holdsTasks = inside.some((node) => isSection(node) && isNumbered(node.name))
   if (isPinned(section) || holdsTasks || inside.some(hasBox)) return false
   const [first] = section.children
+  if (listsReferences(section)) return false
   if (first && !isSection(first) && saysNothing(first.raw)) return false
   if (hasDetails(section)) return section.kind !== 'next' || !namesGroup(section)
   if (isNumbered(section.name)) return !namesGroup(section) || (section.kind !== 'next' && !inside.some(isList))

@@ -2,9 +2,9 @@ import { namesWorkPlainly } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { descendants, headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
-import { type Entry, hasBox } from './entries.ts'
+import { type Entry, hasBox, hasOpenBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
-import { contentSigns, fileSign, headingSigns, isMainList, ownScoreOf, SIGNS, type Sign } from './signs.ts'
+import { contentSigns, fileSign, headingSigns, isMainList, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { stepsUnder } from './tasks.ts'
 
 /** What is known of a whole file before its sections are weighed. */
@@ -80,8 +80,10 @@ function excusedAmong(signs: Sign[]): Sign[] {
  */
 export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: Setting): Sign[] {
   const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
-  const content = contentSigns(section, entries)
   const place = placeSigns(section, above, setting)
+  // Hearing how lines sound takes most of the time, and cannot change the outcome here.
+  const isSettled = scoreOf([...heading, ...place]) <= SIGNS.notWork.weight && !entries.some(hasOpenBox)
+  const content = isSettled ? [] : contentSigns(section, entries)
   const isStep = setting.steps.has(section) && ownScoreOf(place) > 0
   const signs = [...heading, ...content, ...place, ...(isStep ? [SIGNS.inSeries] : [])]
   const excused = excusedAmong(signs)
