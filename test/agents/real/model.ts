@@ -3,8 +3,8 @@ import { createServer, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 
-/** What the model does with one request: it answers, or calls a tool. */
-export type Step = { text: string } | { tool: string; input: object; namespace?: string }
+/** What the model does with one request: it answers, calls a tool, or hands Codex a script that calls tools. */
+export type Step = { text: string } | { tool: string; input: object } | { script: string }
 
 export interface ModelRequest {
   /** The whole request, as JSON. */
@@ -56,14 +56,8 @@ function answerMessages(response: ServerResponse, step: Step, { model, stream })
 function answerResponses(response: ServerResponse, step: Step) {
   const id = newId('resp')
   const item =
-    'tool' in step
-      ? {
-          type: 'function_call',
-          call_id: newId('call'),
-          name: step.tool,
-          namespace: step.namespace,
-          arguments: JSON.stringify(step.input),
-        }
+    'script' in step
+      ? { type: 'custom_tool_call', call_id: newId('call'), name: 'exec', input: step.script }
       : { type: 'message', id: newId('msg'), role: 'assistant', content: [{ type: 'output_text', text: step.text }] }
   sendEvents(response, [
     { type: 'response.created', response: { id } },
@@ -83,8 +77,10 @@ function answerGemini(response: ServerResponse, step: Step, streams: boolean) {
   else sendJson(response, answer)
 }
 
-/** Gemini wraps its tools in one entry, which it also sends when there are none. */
-const toolsOf = ({ tools = [] }) => tools.flatMap((tool) => tool.functionDeclarations ?? tool)
+/** Gemini wraps its tools in one entry, even when there are none. Codex can send its own as items of the input. */
+function toolsOf({ tools = [], input = [] }) {
+  return [...tools.flatMap((tool) => tool.functionDeclarations ?? tool), ...input.flatMap((item) => item.tools ?? [])]
+}
 
 /**
  * A model on loopback that plays a script. Each request that offers tools takes the script's next step. Any other,
