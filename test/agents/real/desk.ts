@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
-import { BIN, createUser } from '../../support/cli.ts'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { createUser } from '../../support/cli.ts'
+import { putOnPath } from '../on-path.ts'
 import { startModel } from './model.ts'
 
 /** Set by `npm run test:agents`, which also cuts off the network. Without it no agent is started. */
@@ -10,18 +11,18 @@ export const PROGRAMS = process.env.AGENT_PROGRAMS
 
 const RUN_MS = 150_000
 
-/** A developer's machine: a checkout, an empty home, and ondeck and the real agents on PATH, with a scripted model. */
+/**
+ * A developer's machine: a checkout, an empty home, ondeck and the real agents on PATH, and a scripted model.
+ * The store is not at its usual place, so an agent that drops ONDECK_HOME finds no list.
+ */
 export async function createDesk() {
   const model = await startModel()
   const user = createUser()
   const home = user.env.HOME as string
-  const bin = join(user.folder, 'bin')
-  const temporary = join(user.folder, 'tmp')
-  for (const folder of [bin, temporary]) mkdirSync(folder)
-  symlinkSync(BIN, join(bin, 'ondeck'))
-  symlinkSync(process.execPath, join(bin, 'node'))
-  // The store is not at its usual place, so an agent that drops ONDECK_HOME finds no list.
-  Object.assign(user.env, { PATH: [bin, PROGRAMS, '/usr/bin', '/bin'].join(delimiter), TMPDIR: temporary })
+  putOnPath(user, [PROGRAMS ?? ''])
+  // Codex will not set up its sandbox from a home under the temporary folder.
+  user.env.TMPDIR = join(user.folder, 'tmp')
+  mkdirSync(user.env.TMPDIR)
 
   function writeHome(name: string, content: string | object) {
     mkdirSync(dirname(join(home, name)), { recursive: true })

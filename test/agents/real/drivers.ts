@@ -130,7 +130,8 @@ export const opencode: Driver = {
 
 export const copilot: Driver = {
   name: 'copilot',
-  prepare({ env, model }) {
+  prepare({ env, model, repo, writeHome }) {
+    writeHome('.copilot/config.json', { trustedFolders: [repo] })
     Object.assign(env, {
       COPILOT_OFFLINE: 'true',
       COPILOT_MODEL: 'claude-sonnet-4.5',
@@ -139,13 +140,13 @@ export const copilot: Driver = {
       COPILOT_PROVIDER_API_KEY: 'made-up',
     })
   },
-  ask: 'copilot --trust-folder -p',
+  ask: 'copilot -p',
   askResumed: (resume) => `${resume} -p`,
   allowing: '--allow-all-tools',
   shell: (command) => ({ tool: 'bash', input: { command, description: 'A command' } }),
   tool: (name, input = {}) => ({ tool: `ondeck-${name}`, input }),
   // Its one permission prompt is for the tool that publishes.
-  wrapUp: "copilot --trust-folder -p /ondeck-wrapup --allow-tool 'ondeck(wrapup)'",
+  wrapUp: "copilot -p /ondeck-wrapup --allow-tool 'ondeck(wrapup)'",
   beforeWrapUp: [{ tool: 'skill', input: { skill: 'ondeck-wrapup' } }],
 }
 

@@ -58,7 +58,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver)
       'boiler-42',
       'The boiler is mended',
     ])
-    expect(log).not.toMatch(/zeppelin|quokka|provisional|ondeck-brief|TODO\.md/)
+    expect(log).not.toMatch(/zeppelin|quokka|provisional|<ondeck|TODO\.md/)
   })
 
   test('the resume command reopens it', async () => {
@@ -79,7 +79,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver)
     ])
     await desk.shell(driver.wrapUp ?? `${driver.ask} /ondeck-wrapup`)
     expect(lastOf(wrapUp)).toContain('Write the hand-off for the next session')
-    expect(lastOf(wrapUp)).toContain('Drafted from')
+    expect(lastOf(wrapUp)).toContain('## Done')
     expect((await desk.run()).stdout).toContain('2. Paint the narwhal')
     expect(readFileSync(join(desk.repo, 'TODO.md'), 'utf8')).toBe(TODO)
 
