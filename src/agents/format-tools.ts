@@ -45,6 +45,13 @@ function filesIn(input: Fields): string[] {
   return [named, ...listed].map(stringOf).filter(Boolean)
 }
 
+/** Some agents have one tool that calls all those of MCP servers. */
+function mcpToolIn(input: Fields): string | undefined {
+  const server = stringOf(input.server ?? input.server_name ?? input.namespace)
+  const tool = stringOf(input.toolName ?? input.tool_name)
+  return server && tool ? `mcp__${server}__${tool}` : undefined
+}
+
 const isOver = (status: unknown): boolean => status === 'completed' || status === 'cancelled'
 
 /** Adds a call, with its command, its files and its to-do list, as the usual names of tools and fields give them. */
@@ -53,8 +60,8 @@ export function readCall(
   given: { id: unknown; name: unknown; input: unknown },
   transcript: Transcript,
 ): void {
-  const name = stringOf(given.name)
   const input = fieldsOf(given.input)
+  const name = mcpToolIn(input) ?? stringOf(given.name)
   const call: ToolCall = { ...given, name, command: lines(listOf(input.command ?? input.commands).map(stringOf)) }
   if (typeof input.code === 'string') call.inner = callsInScript(input.code)
   if (CHANGING_TOOL.test(name)) {

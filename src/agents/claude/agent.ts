@@ -30,12 +30,21 @@ function partsOfSession(path: string, machine: Machine): FoundSession[] {
 /** The wrap-up may use these without asking. A plugin's tools have the longer names. */
 const WRAP_UP_TOOLS = ['mcp__ondeck__', 'mcp__plugin_ondeck_ondeck__'].flatMap((at) => [`${at}draft`, `${at}wrapup`])
 
+/** The root, and that of each submodule that is checked out. */
+function repositoriesIn(root: string, machine: Machine): string[] {
+  const listed = (machine.read(`${root}/.gitmodules`) ?? '').matchAll(/^[ \t]*path[ \t]*=(.+)$/gm)
+  const paths = Array.from(listed, ([, path = '']) => path.trim()).filter((path) => !path.split(/[\\/]/).includes('..'))
+  return [root, ...paths.map((path) => `${root}/${path}`).filter((folder) => machine.exists(`${folder}/.git`))]
+}
+
 function files({ machine, root, launch }: Target): SettingsFile[] {
   const folder = root ? `${root}/.claude` : claudeFolder(machine)
   const hooks = hooksFor((timeout) => ({ type: 'command', command: anyShellHook(launch), timeout }))
   const shared: HooksFile = { kind: 'hooks', path: `${folder}/settings.json`, hooks, grouped: true }
-  // Started in a subfolder, Claude Code reads only the personal file. It runs a hook that is in both once.
-  const personal = root ? [{ ...shared, path: `${folder}/settings.local.json`, personal: true }] : []
+  // Started anywhere but at the root, Claude Code reads only the personal file of the nearest repository.
+  // It runs a hook that is in both files once.
+  const repositories = root ? repositoriesIn(root, machine) : []
+  const personal = repositories.map((at) => ({ ...shared, path: `${at}/.claude/settings.local.json`, personal: true }))
   const servers = root ? `${root}/.mcp.json` : `${machine.env.CLAUDE_CONFIG_DIR || machine.home}/.claude.json`
   const prompt = wrapUpMarkdown(launch, [
     `allowed-tools: ${WRAP_UP_TOOLS.join(', ')}`,

@@ -1,4 +1,5 @@
 import {
+  between,
   type Fields,
   type Format,
   fieldsOf,
@@ -76,10 +77,23 @@ function readResult(block: Fields, record: Fields, transcript: Transcript): void
   if (id && subject) transcript.updatePlan({ id: String(id), text: stringOf(subject) })
 }
 
+/** The output of a command that the user ran, with `!` or as a slash command. */
+const COMMAND_OUTPUT = /^<(?:bash|local-command)-std(?:out|err)>/
+const OUTPUT_TAG = /<\/?(?:bash|local-command)-std(?:out|err)>/g
+
+/** Claude Code also writes the user's own commands, and their output, as prompts. */
+function readPrompt(text: string, { uuid, parentUuid }: Fields, transcript: Transcript): void {
+  const command = text.startsWith('<bash-input>') && between(text, '<bash-input>', '</bash-input>')
+  if (command) transcript.toolCall(uuid, { id: uuid, name: 'Shell', input: command, command })
+  else if (!COMMAND_OUTPUT.test(text)) transcript.say('user', uuid, text)
+  else transcript.toolResult(uuid, { callId: parentUuid, text: lines(text.split(OUTPUT_TAG)) })
+}
+
 function readText(text: string, record: Fields, transcript: Transcript): void {
   if (record.isCompactSummary) transcript.say('summary', record.uuid, text)
   else if (record.isMeta) transcript.toolResult(record.uuid, { text })
-  else transcript.say(record.type === 'user' ? 'user' : 'assistant', record.uuid, text)
+  else if (record.type === 'user') readPrompt(text, record, transcript)
+  else transcript.say('assistant', record.uuid, text)
 }
 
 function readMessage(record: Fields, transcript: Transcript): void {

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Agent, Setup, Target } from '../../agents/agent.ts'
 import { AGENTS, nameOf } from '../../agents/agents.ts'
 import { detach } from '../../client/detach.ts'
-import { keepOutOfCommits } from '../../client/setup/git-exclude.ts'
-import { applySetup, type Installation, personalFiles } from '../../client/setup/install.ts'
+import { applySetup, type Installation } from '../../client/setup/install.ts'
 import { findProgram, launcher } from '../../client/setup/launcher.ts'
 import { thisMachine } from '../../client/setup/machine.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
@@ -52,7 +51,7 @@ export const command: Command = {
   async run(invocation) {
     const { args, flags } = invocation
     const install = !flags.remove
-    const { root, git } = flags.global ? { root: undefined, git: undefined } : invocation.checkout()
+    const root = flags.global ? undefined : invocation.checkout().root
     const target: Target = { machine: thisMachine(), root, launch: launcher() }
     const agents = chosenAgents(invocation, target)
 
@@ -62,7 +61,6 @@ export const command: Command = {
     for (const agent of agents) {
       try {
         const installation = applySetup(agent.setup, target, install)
-        if (install && git) for (const rule of personalFiles(agent.setup, target)) keepOutOfCommits(git.common, rule)
         changed.push(...installation.changed)
         if (install || args.length || installation.changed.length) reports.push(reportOf(agent, installation, install))
       } catch (error) {

@@ -14,8 +14,9 @@ import type { SettingsFile, Setup, Target } from '../../agents/agent.ts'
 import { diskFault, OndeckError } from '../../errors.ts'
 import { writeWhole } from '../../system/files.ts'
 import { readInput } from '../../system/streams.ts'
-import { isInside } from '../checkout.ts'
+import { findCheckout, isInside } from '../checkout.ts'
 import { editedText, isUsersOwn } from './edits.ts'
+import { keepOutOfCommits } from './git-exclude.ts'
 import { AGENT_FILE_BYTES } from './surroundings.ts'
 
 const BYTE_ORDER_MARK = '\uFEFF'
@@ -87,11 +88,10 @@ function save(file: SettingsFile, text: string, root: string | undefined, top: s
 export const filesOf = (setup: Setup, target: Target): SettingsFile[] =>
   setup.files(target).map((file) => ({ ...file, path: resolve(file.path) }))
 
-/** The files that should stay out of commits, as rules for git. */
-export const personalFiles = (setup: Setup, target: Target): string[] =>
-  filesOf(setup, target)
-    .filter((file) => file.kind === 'hooks' && file.personal)
-    .map(({ path }) => `/${relative(target.root ?? '', path).replaceAll(sep, '/')}`)
+function keepUncommitted(path: string): void {
+  const { root, git } = findCheckout(dirname(path))
+  if (git) keepOutOfCommits(git.common, `/${relative(root, path).replaceAll(sep, '/')}`)
+}
 
 /** Puts ondeck into an agent's settings, or takes it out. A faulty file leaves all of them as they were. */
 export function applySetup(setup: Setup, target: Target, install: boolean): Installation {
@@ -106,6 +106,7 @@ export function applySetup(setup: Setup, target: Target, install: boolean): Inst
 
   const changes = [...files.values()].filter(({ before, after }) => before !== after)
   for (const { file, after } of changes) save(file, after, root, root ?? resolve(setup.folder(machine)))
+  for (const { file } of changes) if (install && file.kind === 'hooks' && file.personal) keepUncommitted(file.path)
   const kept = [...files.values()].filter(({ file, before }) => 'text' in file && isUsersOwn(before))
   return { changed: changes.map(({ file }) => file.path), kept: kept.map(({ file }) => file.path) }
 }

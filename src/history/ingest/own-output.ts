@@ -1,8 +1,11 @@
 /** Tells what ondeck itself put into a session. It stays out of history, or each listed task would match every session. */
 import type { ToolCall } from '../../agents/format.ts'
 
-/** Agents write an MCP tool's name as `mcp__ondeck__brief`, `mcp_ondeck_brief`, `ondeck_brief` or `ondeck-brief`. */
-const OWN_TOOL = /^(?:mcp__?)?(?:plugin_ondeck_)?ondeck[_-]/
+/**
+ * Agents write an MCP tool's name as `mcp__ondeck__brief`, `mcp_ondeck_brief`, `ondeck_brief` or `ondeck-brief`, and
+ * some say before the server's name where it was set up.
+ */
+const OWN_TOOL = /^(?:mcp__?)?(?:plugin_ondeck_|user-|project-\d+-[^_]{1,100}-)?ondeck[_-]/
 const WRAP_UP_TOOL = /wrap_?up|publish/
 const WRAP_UP_COMMAND = /\bondeck(?:\.cjs)?['"]? +wrapup\b(?! +--(?:draft|help))/
 

@@ -112,7 +112,11 @@ export const gemini: Driver = {
 export const opencode: Driver = {
   name: 'opencode',
   prepare({ env, model, writeHome }) {
-    const offline = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1', npm_config_offline: 'true' }
+    const offline = {
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      npm_config_offline: 'true',
+    }
     Object.assign(env, offline, { ANTHROPIC_API_KEY: 'made-up' })
     writeHome('.config/opencode/opencode.json', {
       autoupdate: false,

@@ -26,7 +26,14 @@ export function installAgents(): string[] {
       console.log(`Installing ${name} ${version} in ${prefix}`)
       rmSync(prefix, { recursive: true, force: true })
       // Several put their program in place with an install script.
-      const options = ['--global', '--prefix', prefix, '--ignore-scripts=false', `--allow-scripts=${name}`, '--loglevel=error']
+      const options = [
+        '--global',
+        '--prefix',
+        prefix,
+        '--ignore-scripts=false',
+        `--allow-scripts=${name}`,
+        '--loglevel=error',
+      ]
       execFileSync('npm', ['install', ...options, `${name}@${version}`], { cwd: homedir(), stdio: 'inherit' })
       writeFileSync(stamp, '')
     }

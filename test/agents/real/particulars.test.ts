@@ -97,7 +97,12 @@ describe.skipIf(!PROGRAMS)('in a checkout with a list', { timeout: 240_000 }, ()
   })
 
   test("Cline's session is found afterwards, whole", async () => {
-    const anthropic = { provider: 'anthropic', apiKey: 'made-up', model: 'claude-sonnet-4-5', baseUrl: `${desk.model.url}/v1` }
+    const anthropic = {
+      provider: 'anthropic',
+      apiKey: 'made-up',
+      model: 'claude-sonnet-4-5',
+      baseUrl: `${desk.model.url}/v1`,
+    }
     const providers = { anthropic: { settings: anthropic, updatedAt: new Date().toISOString(), tokenSource: 'manual' } }
     desk.writeHome('.cline/data/settings/providers.json', { version: 1, lastUsedProvider: 'anthropic', providers })
     desk.model.play([
@@ -107,7 +112,12 @@ describe.skipIf(!PROGRAMS)('in a checkout with a list', { timeout: 240_000 }, ()
     await desk.shell("cline 'Look at the boiler' && ondeck session upload")
 
     const [session] = (await desk.json(['session', 'history'])).sessions
-    expect(session).toMatchObject({ source: 'cline', name: 'Look at the boiler', project: 'acme/web', skipped_records: 0 })
+    expect(session).toMatchObject({
+      source: 'cline',
+      session_name: 'Look at the boiler',
+      project: 'acme/web',
+      skipped_records: 0,
+    })
     expect((await desk.run(['session', 'log', session.session_id])).stdout).toMatch(/boiler-42.*The boiler is mended/s)
   })
 })

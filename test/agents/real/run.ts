@@ -11,7 +11,8 @@ if (process.platform !== 'linux') throw new Error('These tests need the namespac
 const env = { ...process.env, AGENT_PROGRAMS: installAgents().join(delimiter) }
 const asRoot = process.getuid?.() === 0 ? [] : ['--map-root-user']
 const namespaces = [...asRoot, '--net', '--pid', '--fork', '--kill-child', '--mount-proc']
-const script = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && vitest run test/agents/real --maxWorkers=1 "$@"; exit $?'
+const script =
+  'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && vitest run test/agents/real --maxWorkers=1 "$@"; exit $?'
 
 const { status, error } = spawnSync('unshare', [...namespaces, 'sh', '-c', script, 'sh', ...process.argv.slice(2)], {
   env,

@@ -6,8 +6,10 @@ import { createDesk, type Desk, PROGRAMS } from './desk.ts'
 import { DRIVERS } from './drivers.ts'
 import type { ModelRequest } from './model.ts'
 
-const TODO = '# Plans\n\nThe maintainers keep their reasons here.\n\n## Next steps\n\n- Polish the zeppelin gauges\n- Rename the quokka table\n'
-const HANDOFF = '## Next steps\n\n- Polish the zeppelin gauges\n- Paint the narwhal\n  - Start with the tusk\n\n## State\n\nOn main.\n'
+const TODO =
+  '# Plans\n\nThe maintainers keep their reasons here.\n\n## Next steps\n\n- Polish the zeppelin gauges\n- Rename the quokka table\n'
+const HANDOFF =
+  '## Next steps\n\n- Polish the zeppelin gauges\n- Paint the narwhal\n  - Start with the tusk\n\n## State\n\nOn main.\n'
 const PATIENTLY = { timeout: 60_000, interval: 500 }
 
 const lastOf = (requests: ModelRequest[]) => requests.findLast(({ tools }) => tools.length)?.body
@@ -44,7 +46,10 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver)
   })
 
   test("an MCP call works, on the hooks' store", async () => {
-    expect((await desk.json()).items).toMatchObject([{ state: 'open' }, { text: 'Rename the quokka table', state: 'struck' }])
+    expect((await desk.json()).items).toMatchObject([
+      { state: 'open' },
+      { text: 'Rename the quokka table', state: 'struck' },
+    ])
   })
 
   test("the session is found afterwards, whole, and without ondeck's own text", async () => {
