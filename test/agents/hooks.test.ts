@@ -17,7 +17,13 @@ beforeEach(() => {
 })
 afterEach(() => user.remove())
 
-const start = (more = {}) => ({ hook_event_name: 'SessionStart', session_id: 's', transcript_path: null, cwd: user.repo, ...more })
+const start = (more = {}) => ({
+  hook_event_name: 'SessionStart',
+  session_id: 's',
+  transcript_path: null,
+  cwd: user.repo,
+  ...more,
+})
 
 async function answerTo(event: object, env = {}) {
   const { stdout } = await user.run(['hook'], { input: JSON.stringify(event), cwd: user.folder, env })
@@ -81,7 +87,9 @@ test('answers Copilot once, however many files list the hook', async () => {
 
 test("relays a revision with Gemini's prompt event", async () => {
   await answerTo(start())
-  await user.run(['revise', '-'], { input: JSON.stringify({ summary: 'Wind', changes: [{ op: 'add', text: 'Hoist the sail' }] }) })
+  await user.run(['revise', '-'], {
+    input: JSON.stringify({ summary: 'Wind', changes: [{ op: 'add', text: 'Hoist the sail' }] }),
+  })
   expect((await answerTo(start({ hook_event_name: 'BeforeAgent' }))).hookSpecificOutput).toEqual({
     hookEventName: 'BeforeAgent',
     additionalContext: expect.stringContaining('Hoist the sail'),
@@ -105,6 +113,8 @@ describe('in a submodule', () => {
 
   test('a session that only went there keeps its project', async () => {
     user.write('library/HANDOFF.md', '## Next steps\n\n- Sort the shelves\n')
-    expect(await answerTo(start({ cwd: library }), { CLAUDE_PROJECT_DIR: user.repo })).toMatchObject({ systemMessage: WORK })
+    expect(await answerTo(start({ cwd: library }), { CLAUDE_PROJECT_DIR: user.repo })).toMatchObject({
+      systemMessage: WORK,
+    })
   })
 })

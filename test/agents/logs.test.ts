@@ -27,10 +27,15 @@ const textBlock = (text: string) => ({ type: 'text', text })
 
 test('finds a Cursor chat by the name of its folder', async () => {
   const store = user.repo.slice(1).replace(/[^a-z\d]+/gi, '-')
-  const prompt = '<timestamp>Sunday, Jan 3, 2027, 1:06 PM (UTC+3)</timestamp>\n<user_query>\nFix the login\n</user_query>'
+  const prompt =
+    '<timestamp>Sunday, Jan 3, 2027, 1:06 PM (UTC+3)</timestamp>\n<user_query>\nFix the login\n</user_query>'
   const calls = [
     { type: 'tool_use', name: 'StrReplace', input: { path: 'login.ts' } },
-    { type: 'tool_use', name: 'CallMcpTool', input: { server: 'user-ondeck', toolName: 'wrapup', arguments: { markdown: 'Oil' } } },
+    {
+      type: 'tool_use',
+      name: 'CallMcpTool',
+      input: { server: 'user-ondeck', toolName: 'wrapup', arguments: { markdown: 'Oil' } },
+    },
   ]
   const log = jsonLines(
     { role: 'user', message: { content: [textBlock(prompt)] } },
@@ -71,7 +76,8 @@ test("follows a task of Cline's extension as its file is rewritten", async () =>
 })
 
 describe('Aider', () => {
-  const FIRST = '\n# aider chat started at 2027-01-02 09:00:00\n\n> Aider v0.86  \n\n#### Fix the login  \n#### today  \n\nDone.\n\n> Applied edit to login.py  \n'
+  const FIRST =
+    '\n# aider chat started at 2027-01-02 09:00:00\n\n> Aider v0.86  \n\n#### Fix the login  \n#### today  \n\nDone.\n\n> Applied edit to login.py  \n'
 
   test('has a session for each heading of its history', async () => {
     const path = user.write('.aider.chat.history.md', FIRST)
@@ -79,7 +85,10 @@ describe('Aider', () => {
     expect(first).toMatchObject({ source: 'aider', project: 'acme/web', session_name: 'Fix the login today' })
 
     appendFileSync(path, '\n# aider chat started at 2027-01-03 09:00:00\n\n#### Add a test\n')
-    expect(await uploaded()).toMatchObject([{ session_id: first.session_id, text: first.text }, { text: '> Add a test' }])
+    expect(await uploaded()).toMatchObject([
+      { session_id: first.session_id, text: first.text },
+      { text: '> Add a test' },
+    ])
     expect((await user.json(['session', 'search', 'login', '--file', 'login.py'])).hits).toHaveLength(1)
   })
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { listSessions } from '../../src/api/operations/history.ts'
 import { wrapUpPrompt } from '../../src/agents/wrap-up.ts'
+import { listSessions } from '../../src/api/operations/history.ts'
 import { isOwnCall } from '../../src/history/ingest/own-output.ts'
 import { localHistory } from '../history/local.ts'
 import { claudeRecord, codexRecord, jsonLines } from '../history/logs.ts'
@@ -20,13 +20,16 @@ test.each([
   'timeout 5 npx -y ondeck --full',
   "node '/opt/my tools/ondeck.cjs' done 2; echo done",
   "ondeck wrapup - <<'END'\n## Next steps\n- npm test\nEND",
-  "cat <<END | ondeck wrapup -\n- make\nEND\nondeck",
+  'cat <<END | ondeck wrapup -\n- make\nEND\nondeck',
 ])("the output of `%s` is ondeck's", (command) => expect(isOwn(command)).toBe(true))
 
-test.each(['npm test && ondeck done 2', 'grep -r ondeck src', 'cd ~/ondeck && make', 'ls ondeck', 'ondeck session record -- make'])(
-  'the output of `%s` is kept',
-  (command) => expect(isOwn(command)).toBe(false),
-)
+test.each([
+  'npm test && ondeck done 2',
+  'grep -r ondeck src',
+  'cd ~/ondeck && make',
+  'ls ondeck',
+  'ondeck session record -- make',
+])('the output of `%s` is kept', (command) => expect(isOwn(command)).toBe(false))
 
 test.each(['"', "'", '<<A\n', '<<A', 'a=b ', '\\', 'tools.a({cmd:"', "tools.a({cmd:'", '<ondeck-prompt>\n'])(
   'a command or script of %j repeated is read',
@@ -55,8 +58,20 @@ describe('Claude Code', () => {
   })
 
   test('keeps a queued prompt once, and does not count bookkeeping as skipped', async () => {
-    const queue = (operation: string, content: string) => ({ type: 'queue-operation', operation, sessionId: 's', content })
-    const bookkeeping = ['api-request', 'api-request-blob', 'atis-latch', 'call-started', 'cost-state', 'file-history-delta']
+    const queue = (operation: string, content: string) => ({
+      type: 'queue-operation',
+      operation,
+      sessionId: 's',
+      content,
+    })
+    const bookkeeping = [
+      'api-request',
+      'api-request-blob',
+      'atis-latch',
+      'call-started',
+      'cost-state',
+      'file-history-delta',
+    ]
     const session = await read(
       { type: 'api-request-route', sessionId: 's' },
       queue('enqueue', 'Start'),

@@ -47,7 +47,9 @@ describe('with no name', () => {
     const { stdout } = await user.run(['init'])
     expect(stdout.match(/^\S.*?(?= opens)/gm)).toEqual(['Claude Code', 'Gemini CLI'])
     expect(existsSync(join(user.repo, '.codex'))).toBe(false)
-    await expect.poll(async () => (await user.json(['session', 'search', 'walrus'])).hits, { timeout: 30_000 }).toHaveLength(1)
+    await expect
+      .poll(async () => (await user.json(['session', 'search', 'walrus'])).hits, { timeout: 30_000 })
+      .toHaveLength(1)
   })
 
   test('says so when there is none', async () => {
@@ -105,7 +107,11 @@ describe('settings in JSON', () => {
       user.write(skill, '2. Write the next hand-off over the file that the draft names, or in HANDOFF.md.')
 
       await user.run(['init', 'codex'])
-      const ours = { command: expect.stringMatching(/^command -v ondeck/), commandWindows: expect.any(String), timeout: 7 }
+      const ours = {
+        command: expect.stringMatching(/^command -v ondeck/),
+        commandWindows: expect.any(String),
+        timeout: 7,
+      }
       expect(readJson('.codex/hooks.json').hooks.Stop).toMatchObject([{ hooks: [ours] }, theirs])
       expect(read(skill)).toContain('Create or change no file')
     },
@@ -157,7 +163,10 @@ describe('changes no file, and names the cause', () => {
     ['.mcp.json is not valid JSON', () => user.write('.mcp.json', '{"mcpServers": {,}}')],
     ['must be a list', () => user.write('.claude/settings.json', '{"hooks": {"Stop": {}}}')],
     ['.claude is a file, where the agent needs a folder', () => user.write('.claude', '')],
-    ['ondeck-wrapup.md is a link that leads out', () => link('.claude/commands/ondeck-wrapup.md', '../../../user/.bashrc')],
+    [
+      'ondeck-wrapup.md is a link that leads out',
+      () => link('.claude/commands/ondeck-wrapup.md', '../../../user/.bashrc'),
+    ],
     ['.claude is a link that leads out', () => link('.claude', '../user')],
     ['.mcp.json is a link that leads out', () => link('.mcp.json', '.git/config')],
     ['settings.json is a link that leads out', () => link('.claude/settings.json', '/dev/zero')],
