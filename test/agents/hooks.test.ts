@@ -88,7 +88,7 @@ test('answers Copilot once, however many files list the hook', async () => {
 test("relays a revision with Gemini's prompt event", async () => {
   await answerTo(start())
   await user.run(['revise', '-'], {
-    input: JSON.stringify({ summary: 'Wind', changes: [{ op: 'add', text: 'Hoist the sail' }] }),
+    input: JSON.stringify({ summary: 'Wind', changes: [{ op: 'add', text: 'Hoist the sail', reason: 'Wind' }] }),
   })
   expect((await answerTo(start({ hook_event_name: 'BeforeAgent' }))).hookSpecificOutput).toEqual({
     hookEventName: 'BeforeAgent',
