@@ -283,7 +283,7 @@ it("redacts the exact values of this machine's secrets, in text and in titles", 
 
 it('pauses at a spent quota with the newest sessions in, and goes on at an upload after it has started again', async () => {
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
-  const paths = ['old', 'new'].map((name) => write(`logs/${name}.log`, `${filler(3e6)}${name}est\n`))
+  const paths = ['old', 'new'].map((name) => write(`logs/${name}.log`, `${filler(1e6)}${name}est\n`))
   utimesSync(paths[0] ?? '', 1e9, 1e9)
   let uploads = 0
   const reports = await upload(paths, { project: 'acme/api' }, (operation, input) => {

@@ -47,7 +47,7 @@ export function createBatches(backend: Backend): Batches {
   return {
     async add(piece, onAnswer) {
       const weight = weightOf(piece)
-      const isFull = chars + weight > backend.uploadChars || pieces.length === LIMITS.batchSessions
+      const isFull = chars + weight > LIMITS.batchChars || pieces.length === LIMITS.batchSessions
       if (pieces.length && isFull) await send()
       pieces.push(piece)
       listeners.push(onAnswer)
