@@ -9,9 +9,11 @@ const STARTS_BLOCK = /^(?:```|~~~|[-*+] |#{1,6} |>|\|)/
 const headingOf = (group: string): string =>
   `### ${group.replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![a-z\d])_|#$/gi, '\\$&')} ${GROUP_MARK}`
 
-const paragraphOf = ({ text, aside }: Written): string => (aside ? text.replace(/$/m, ` ${NOTE_MARK}`) : text)
+const textOf = ({ text, aside }: Written): string => (aside ? text.replace(/$/m, ` ${NOTE_MARK}`) : text)
 
-function bulletOf({ number, checked, text }: Written): string {
+function bulletOf(item: Written): string {
+  const { number, checked } = item
+  const text = textOf(item)
   const marks = [checked === null ? '' : checked ? '[x]' : '[ ]', number ?? ''].filter(Boolean).join(' ')
   const body = marks ? `${marks}${STARTS_BLOCK.test(text) ? '\n' : ' '}${text}` : text
   return `- ${body.replace(/\n(?=.)/g, '\n  ')}`
@@ -38,7 +40,7 @@ export function writeHandoff(items: Written[]): string {
     if (at > 0 || name !== LIST) markdown += `\n${headingOf(name)}\n`
     for (const [place, item] of members.entries()) {
       const tight = !item.prose && members[place - 1]?.prose === false
-      markdown += `${tight ? '' : '\n'}${item.prose ? paragraphOf(item) : bulletOf(item)}\n`
+      markdown += `${tight ? '' : '\n'}${item.prose ? textOf(item) : bulletOf(item)}\n`
     }
   }
   return markdown

@@ -67,6 +67,9 @@ describe('what is not open', () => {
     '### The fence\n**Status:** complete\n- Posts',
     '### The fence (done)\n**Tasks:**\n- Posts',
     '### What NOT to do\n- Spray in the wind',
+    '### Roadmap context\n- The fence is due in May',
+    '### Gotchas (carried over)\n- The gate sticks',
+    '- [ ] Soil test: N/A (nothing was dug)',
     '- Blockers: none',
     '- **Current branch:** main',
     '- **Status:** ✅ Complete',
@@ -84,6 +87,11 @@ describe('what is not open', () => {
     'Mend the fence\n- [x] Posts\n- [ ] Wire',
   ])('still counts %j', (text) => {
     expect(openOf(next(`- ${text.replaceAll('\n', '\n  ')}`))).toEqual([text])
+  })
+
+  it('takes a bold paragraph above a labelled list for a note', () => {
+    const markdown = report('## Start here\n**Weather:** dry all week.\n\n**Next actions:**\n1. Water')
+    expect(openOf(markdown)).toEqual(['Water'])
   })
 
   it('shows "None" under "Blockers" as a note', () => {
@@ -112,8 +120,10 @@ describe('what one item is', () => {
     expect(firstLines(next(`### ${heading}\n${details}`))).toEqual([heading])
   })
 
-  it('keeps a group whose name would be background elsewhere', () => {
-    expect(textsOf(next('### Infrastructure\n- A new shed\n- A second well'))).toEqual(['A new shed', 'A second well'])
+  it.each(['Infrastructure', 'Testing', 'Bug fixes'])('keeps the group "%s", which is background elsewhere', (name) => {
+    expect(textsOf(next(`### ${name}\n- The shed`))).toEqual(['The shed'])
+    expect(textsOf(`# TODO\n## ${name}\n- The shed\n## Garden\n- The well`)).toEqual(['The shed', 'The well'])
+    expect(textsOf(next(`- The well\n## ${name}\n- The shed`))).toEqual(['The well'])
   })
 
   it('keeps every step of a series, whatever words its heading has', () => {

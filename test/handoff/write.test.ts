@@ -11,6 +11,11 @@ it('writes groups, boxes, numbers and prose', () => {
   )
 })
 
+it('keeps a bullet that is a note one', () => {
+  const { items } = read('## Overview\nForty trees.\n## Varieties\n- Conference')
+  expect(read(writeHandoff(items)).items).toMatchObject([{ text: 'Conference', aside: true }])
+})
+
 it.each([
   ['table rows', '## Next\n| # | Repo | Issue | Status |\n|-|-|-|-|\n| 1 | api | 7 | done |\n| 2 | cli | #8 | |'],
   ['heading items', '## Next\n### 1. Fix #7\nWhy.\n```sh\nmake\n```\n#### How\n- so\n### 2. Tag'],

@@ -65,16 +65,17 @@ export function kindOf(heading: string): Kind {
   if (remarks.some((remark) => says('past', remark, 'whole'))) return 'past'
   if (endsDone(folded)) return 'finished'
   if (clauses.some((clause) => namesNextWork(clause) || isAlone('vague', clause))) return 'next'
-  if (remarks.some((remark) => says('next', remark, 'whole') || remark === 'next')) return 'next'
+  // In "Agent 4: timing, metrics and defaults", one word of background is only a topic.
+  const background = clauses.filter((clause) => says('background', clause))
+  const isBackground = background.length > 0 && 2 * background.length >= clauses.length
+  if (!isBackground && remarks.some((remark) => says('next', remark, 'whole') || remark === 'next')) return 'next'
   if (clauses.some(isPast)) return 'past'
   if (clauses.some((clause) => says('notWork', clause))) return 'notWork'
   const isTicked = TICK.test(heading) && !says('notYet', wordsOf(folded)) && !says('plan', wordsOf(folded))
   const remarksDone = remarks.some((remark) => says('doneStatus', remark, 'start'))
   if (isTicked || remarksDone || clauses.some(saysFinished)) return 'finished'
   if (clauses.some((clause) => isOrder(clause) && countWords(clause) > 2)) return 'other'
-  // In "Agent 4: timing, metrics and defaults", one word of background is only a topic.
-  const background = clauses.filter((clause) => says('background', clause))
-  return background.length > 0 && 2 * background.length >= clauses.length ? 'background' : 'other'
+  return isBackground ? 'background' : 'other'
 }
 
 /** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */

@@ -36,5 +36,6 @@ export const ja: Lexicon = {
     dueAfter: 'まで, 迄, 締切, 締め切り',
     dueFiller: 'は, の',
     resume: '再開',
+    sideList: 'ブロッカー, 待ち, 進行中',
   },
 }

@@ -33,5 +33,6 @@ export const ko: Lexicon = {
     dueAfter: '까지, 마감',
     dueFiller: '일',
     resume: '재개',
+    sideList: '블로커, 진행 중',
   },
 }

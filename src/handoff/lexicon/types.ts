@@ -10,6 +10,8 @@ export type Meaning =
   /** May stand beside such a word: "Current queue". */
   | 'qualifier'
   | 'nextSession'
+  /** Names a list that stands beside the main one: "Blockers". */
+  | 'sideList'
   /** The whole of a title that says only what the file is: "Hand-off". */
   | 'title'
   /** Speaks of taking the work up again: "How to resume". */
@@ -50,6 +52,8 @@ export type Meaning =
   | 'doneStatus'
   /** The whole of a clause that says that there is no work: "none". */
   | 'nothing'
+  /** After a label, says that a box need not be ticked: "N/A". */
+  | 'notApplicable'
   /** Starts a rule: "never". */
   | 'prohibition'
   /** The whole label of a remark: "Note:". */

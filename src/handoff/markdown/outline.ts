@@ -1,4 +1,5 @@
 import { isNumbered, type Kind, kindOf } from '../lexicon/headings.ts'
+import { says } from '../lexicon/lexicon.ts'
 import { SYMBOLS, wordsOf } from '../lexicon/words.ts'
 import { enforce, type Spend } from '../limits.ts'
 import { GROUP_MARK } from '../marks.ts'
@@ -35,6 +36,9 @@ export const isSection = (node: Node): node is Section => node.type === 'section
 export const headingsUnder = ({ children }: Section): Section[] => children.filter(isSection).filter(isHeading)
 
 export const isHeading = ({ level }: Section): boolean => level < LABEL
+
+/** "Blockers" and "Open questions" stand beside a list, and do not take its place. */
+export const isMainList = ({ kind, name }: Section): boolean => kind === 'next' && !says('sideList', wordsOf(name))
 
 export const isPinned = (section: Section): boolean => section.title.endsWith(GROUP_MARK)
 

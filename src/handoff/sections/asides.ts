@@ -1,7 +1,7 @@
 import { clausesOf, kindOf } from '../lexicon/headings.ts'
 import { says, without } from '../lexicon/lexicon.ts'
 import { fold, wordsOf } from '../lexicon/words.ts'
-import { isPinned, leadOf, type Section } from '../markdown/outline.ts'
+import { isHeading, isMainList, isPinned, isSection, leadOf, type Node, type Section } from '../markdown/outline.ts'
 import { NOTE_MARK } from '../marks.ts'
 import type { Entry } from './entries.ts'
 import { givesOrder, hasLaterOrder, sentencesOf, soundsUnfinished, toneOf } from './tone.ts'
@@ -30,12 +30,20 @@ function isNote(text: string): boolean {
   return tone === 'report' && wordsOf(text).split(' ').length > 2 && !HAS_LIST.test(text)
 }
 
+/** "[ ] Security review: N/A (no code changed)" */
+function isWaived({ checked, text }: Entry): boolean {
+  const verdict = checked === false && !text.includes('\n') ? (leadOf(text)?.rest ?? '') : ''
+  return says('notApplicable', wordsOf(verdict.slice(0, 100).replace(/\(.*| [—–-] .*/, '')), 'whole')
+}
+
 /**
- * Whether an item is a note inside the list, and not work. What has a number or a box is always work.
+ * Whether an item is a note inside the list, and not work. What has a number or a box is work, unless it is waived.
  *
  * @param besideList It is a paragraph in a section that also has a list, which it may only introduce or explain.
  */
-function isAside({ text, number, checked, prose, nodes }: Entry, besideList: boolean): boolean {
+function isAside(entry: Entry, besideList: boolean): boolean {
+  const { text, number, checked, prose, nodes } = entry
+  if (isWaived(entry)) return true
   if (number !== null || checked !== null || text.includes('[ ]')) return false
   if (nodes[0]?.type === 'table') return saysNothing(text)
   if (isNote(text)) return true
@@ -48,13 +56,19 @@ function isAside({ text, number, checked, prose, nodes }: Entry, besideList: boo
   return besideList && (tone !== 'open' || /[:：][*_]*$/.test(text))
 }
 
+const isListLabel = (node: Node): boolean => isSection(node) && !isHeading(node) && isMainList(node)
+
 /** Tells, for each entry, whether it is a note. An entry loses its note mark. */
 export function withAsides(entries: Entry[]): Entry[] {
   const sectionOf = ({ path }: Entry): Section => path.at(-1) as Section
   const listing = new Set(entries.filter(({ prose }) => !prose).flatMap(({ path }) => path))
+  const aboveList = new Set([...listing].filter(({ children }) => children.some(isListLabel)))
   return entries.map((entry) => {
+    // A paragraph with a bold label is usually an item, but above "Next actions:" it only sets the scene.
+    const isField = entry.nodes[0]?.type === 'paragraph' && /^\*\*[^*]*(?::|\*\*:)/.test(entry.text)
+    const prose = entry.prose || (isField && aboveList.has(sectionOf(entry)))
     const besideList = listing.has(sectionOf(entry)) && !isPinned(sectionOf(entry))
     const text = entry.text.replace(` ${NOTE_MARK}`, '')
-    return { ...entry, text, aside: entry.aside || text !== entry.text || isAside(entry, besideList) }
+    return { ...entry, text, aside: entry.aside || text !== entry.text || isAside({ ...entry, prose }, besideList) }
   })
 }

@@ -1,7 +1,7 @@
 import { isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { isHeading, isSection, leadOf, type Section } from '../markdown/outline.ts'
+import { isHeading, isMainList, isSection, leadOf, type Section } from '../markdown/outline.ts'
 import { isDoneStatus, isOpenStatus } from '../markdown/rows.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
 import { isTask } from './tasks.ts'
@@ -76,13 +76,15 @@ export function headingSigns({ name, kind }: Section): Sign[] {
   if (kind === 'finished' && saysOnlyFinished(name)) return [SIGNS.onlyFinished]
   if (kind !== 'other' && kind !== 'background') return [SIGNS[kind]]
   const words = wordsOf(name)
-  const isOrder = kind === 'other' && givesOrder(name)
+  // One word, such as "Build", names a topic.
+  const isOrder = kind === 'other' && givesOrder(name) && !/^(?:\d+ )*[a-z]+$/.test(words)
   return [
     kind === 'background' && SIGNS.background,
     kind === 'other' && !isOrder && isTopic(words) && SIGNS.topic,
     kind === 'background' && says('nextSession', words) && SIGNS.nextSession,
     says('resume', words) && !says('nextSession', words) && SIGNS.resume,
-    says('plan', words) && SIGNS.plan,
+    // In "Roadmap context", the last word names what it is.
+    says('plan', words) && !says('background', words, 'end') && SIGNS.plan,
     says('trouble', words) && SIGNS.trouble,
     isOrder && SIGNS.orderHeading,
     isOrder && isNumbered(name) && SIGNS.numberedOrder,
@@ -149,7 +151,3 @@ export function fileSign(title: Section | undefined, parts: Section[], source: s
   const mayHave = title?.kind === 'next' && !says('nextSession', wordsOf(title.name)) ? 1 : 0
   return others > mayHave ? SIGNS.planFile : SIGNS.listFile
 }
-
-/** "Blockers" and "Open questions" stand beside a list, and do not take its place. */
-export const isMainList = ({ kind, name }: Section): boolean =>
-  kind === 'next' && !/block|question|waiting|decision|progress/i.test(name)

@@ -1,10 +1,10 @@
 import { namesWorkPlainly } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { descendants, headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
+import { descendants, headingsUnder, isMainList, type Section, sectionsIn } from '../markdown/outline.ts'
 import { type Entry, hasBox, hasOpenBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
-import { contentSigns, fileSign, headingSigns, isMainList, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
+import { contentSigns, fileSign, headingSigns, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { stepsUnder } from './tasks.ts'
 
 /** What is known of a whole file before its sections are weighed. */
@@ -65,7 +65,8 @@ function excusedAmong(signs: Sign[]): Sign[] {
   const inList = signs.some(isInList)
   const excused: Sign[] = []
   // Inside a list, a paragraph may well be work, a topic names a group, and an open box is work even under "Done".
-  if (inList || has(SIGNS.next)) excused.push(SIGNS.noList, SIGNS.topic, SIGNS.links)
+  if (inList || has(SIGNS.next)) excused.push(SIGNS.noList, SIGNS.links)
+  if (inList || has(SIGNS.listFile) || has(SIGNS.underPlan)) excused.push(SIGNS.topic)
   if (inList && has(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished, SIGNS.doneStatus)
   // A prompt for the next session repeats the list, unless it is the only one.
   if (has(SIGNS.noOtherList) && has(SIGNS.nextSession)) excused.push(SIGNS.background, SIGNS.noList)
