@@ -29,15 +29,18 @@ const UNSEEN = new Set([
   'cost-state',
   'file-history-delta',
   'file-history-snapshot',
+  'frame-link',
   'last-prompt',
   'mode',
   'permission-mode',
   'progress',
   'queue-operation',
+  'relocated',
   'tag',
   'tools-used',
   'worktree-state',
 ])
+const DISTINCT_TYPE = /^(?:file-history-|queue-operation$|permission-mode$)/
 const UNSEEN_BLOCKS = new Set(['image', 'document', 'redacted_thinking'])
 
 /** The model may get a shortened result, while the terminal showed the command's own output. */
@@ -131,8 +134,8 @@ export const claudeFormat: Format = {
   source: 'claude',
 
   opens(record) {
-    if (typeof record.type !== 'string') return false
-    if ('parentUuid' in record || 'leafUuid' in record || UNSEEN.has(record.type)) return record.type !== 'progress'
+    if (typeof record.type !== 'string' || record.type === 'progress') return false
+    if ('parentUuid' in record || 'leafUuid' in record || DISTINCT_TYPE.test(record.type)) return true
     if (record.type === 'summary') return typeof record.summary === 'string'
     if (record.type === 'user' || record.type === 'assistant') return 'content' in fieldsOf(record.message)
     // An application's own JSON log can have a type and a session too.

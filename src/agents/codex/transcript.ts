@@ -22,7 +22,17 @@ const ENVELOPES = new Set([
   'world_state',
   'token_usage_record',
 ])
-const UNSEEN_ITEMS = new Set(['ghost_snapshot', 'compaction', 'tool_search_output'])
+/** Bookkeeping, and what only the model reads. */
+const UNSEEN = new Set([
+  'additional_tools',
+  'compaction',
+  'dynamic_tools_updated',
+  'ghost_snapshot',
+  'id_allocation',
+  'inter_agent_communication_metadata',
+  'security_risk_score',
+  'tool_search_output',
+])
 /** Codex sends these to the model in the user's name. */
 const INJECTED = /^(?:<(?:environment_context|user_instructions|skill)>|# AGENTS\.md instructions)/
 
@@ -86,7 +96,7 @@ function readItem(item: Fields, transcript: Transcript): void {
     transcript.toolResult(id, { callId: item.call_id, text: outputOf(item.output), failed: exitCode !== 0 })
   } else if (type.endsWith('_call')) {
     readCall(id, item, transcript)
-  } else if (!UNSEEN_ITEMS.has(type)) transcript.skip()
+  } else if (!UNSEEN.has(type)) transcript.skip()
 }
 
 export const codexFormat: Format = {

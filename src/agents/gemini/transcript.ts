@@ -16,6 +16,9 @@ const MESSAGE_TYPES = new Set(['user', 'gemini', 'info', 'error', 'warning'])
 /** Gemini CLI sends the folder's tree, and what hooks have said, in the user's name. */
 const INJECTED = ['session_context', 'hook_context']
 
+/** The only place where a chat names its folder. */
+const WORKSPACE = /^<session_context>[^<]*?\*\*Workspace Directories:\*\*\n {2}- (.+)/
+
 function withoutInjected(text: string): string {
   const tag = INJECTED.find((name) => text.startsWith(`<${name}>`))
   const end = tag ? text.indexOf(`</${tag}>`) : -1
@@ -48,6 +51,7 @@ function readMessage(message: Fields, transcript: Transcript): void {
   }
   // A tool's result comes a second time, as a part of the next message in the user's name.
   const parts = listOf(message.content).filter((part) => !fieldsOf(part).functionResponse)
+  transcript.describe({ cwd: WORKSPACE.exec(textOf(parts[0]))?.[1] })
   const text = lines(parts.map(textOf).map(withoutInjected))
   if (type === 'user') transcript.say('user', id, textOf(message.displayContent))
   if (type === 'user' || type === 'gemini') transcript.say(type === 'user' ? 'user' : 'assistant', id, text)
@@ -69,8 +73,8 @@ export const geminiFormat: Format = {
       transcript.describe({ agentId: session.sessionId })
       transcript.title('summary', session.summary)
       for (const message of listOf(session.messages ?? [])) readMessage(fieldsOf(message), transcript)
-      // What a rewind takes back was seen all the same, and stays.
-    } else if (!('$rewindTo' in record)) transcript.skip()
+      // What a rewind takes back, or a patch shortens for the model, was seen all the same, and stays.
+    } else if (!('$rewindTo' in record || '$patch' in record)) transcript.skip()
   },
 
   resume: (id) => ['gemini', '--resume', id],

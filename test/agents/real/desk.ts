@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
 import { createUser } from '../../support/cli.ts'
 import { putOnPath } from '../on-path.ts'
 import { startModel } from './model.ts'
@@ -45,12 +46,31 @@ export async function createDesk() {
     return output
   }
 
+  /** Runs an interactive program in a terminal while `meanwhile` runs. */
+  async function inTerminal(line: string, meanwhile: () => Promise<unknown>) {
+    const command = ['--quiet', '--command', `stty cols 120 rows 40; ${line}`, '/dev/null']
+    const child = spawn('script', command, { cwd: user.repo, env: { ...user.env, TERM: 'xterm-256color' } })
+    let screen = ''
+    child.stdout.on('data', (text) => {
+      screen += text
+    })
+    try {
+      await meanwhile()
+    } catch (cause) {
+      throw new Error(`${line} showed:\n${stripVTControlCharacters(screen).slice(-3000)}`, { cause })
+    } finally {
+      // This hangs up the terminal, which ends the program in it.
+      child.kill('SIGKILL')
+    }
+  }
+
   return {
     ...user,
     model,
     userHome: home,
     writeHome,
     shell,
+    inTerminal,
     remove() {
       model.close()
       user.remove()

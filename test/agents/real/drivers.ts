@@ -21,6 +21,8 @@ export interface Driver {
   tool(name: string, input?: object): Step
   /** The command that starts the wrap-up, if it is not `ask` with `/ondeck-wrapup`. */
   wrapUp?: string
+  /** That command opens the interactive screen. */
+  wrapsUpInTerminal?: boolean
   /** What the model does before it has the wrap-up's prompt. */
   beforeWrapUp?: Step[]
 }
@@ -107,6 +109,9 @@ export const gemini: Driver = {
   allowing: '--allowed-tools run_shell_command',
   shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
   tool: (name, input = {}) => ({ tool: `mcp_ondeck_${name}`, input }),
+  // With -p it puts a hook's text before the prompt, and then sees no command there.
+  wrapUp: 'gemini -i /ondeck-wrapup',
+  wrapsUpInTerminal: true,
 }
 
 export const opencode: Driver = {

@@ -106,7 +106,7 @@ describe.skipIf(!PROGRAMS)('in a checkout with a list', { timeout: 240_000 }, ()
     const providers = { anthropic: { settings: anthropic, updatedAt: new Date().toISOString(), tokenSource: 'manual' } }
     desk.writeHome('.cline/data/settings/providers.json', { version: 1, lastUsedProvider: 'anthropic', providers })
     desk.model.play([
-      { tool: 'run_commands', input: { commands: ['echo boiler-$((6 * 7))'] } },
+      { tool: 'run_commands', input: { commands: ['printf boiler-%s 42'] } },
       { tool: 'submit_and_exit', input: { summary: 'The boiler is mended.', verified: true } },
     ])
     await desk.shell("cline 'Look at the boiler' && ondeck session upload")

@@ -32,7 +32,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver)
       driver.tool('edit', { op: 'done', item: '2' }),
       driver.tool('brief'),
       driver.shell('ondeck'),
-      driver.shell('echo boiler-$((6 * 7))'),
+      driver.shell('printf boiler-%s 42'),
       { text: 'The boiler is mended.' },
     ])
     await desk.shell(`${driver.ask} 'Look at the boiler' ${driver.allowing ?? ''}`)
@@ -82,13 +82,15 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver)
       driver.tool('wrapup', { markdown: HANDOFF }),
       { text: 'Wrapped and published.' },
     ])
-    await desk.shell(driver.wrapUp ?? `${driver.ask} /ondeck-wrapup`)
+    const line = driver.wrapUp ?? `${driver.ask} /ondeck-wrapup`
+    const uploaded = () => expect.poll(() => hitsFor('"Wrapped and published"'), PATIENTLY).toHaveLength(1)
+    await (driver.wrapsUpInTerminal ? desk.inTerminal(line, uploaded) : desk.shell(line).then(uploaded))
+
     expect(lastOf(wrapUp)).toContain('Write the hand-off for the next session')
     expect(lastOf(wrapUp)).toContain('## Done')
     expect((await desk.run()).stdout).toContain('2. Paint the narwhal')
     expect(readFileSync(join(desk.repo, 'TODO.md'), 'utf8')).toBe(TODO)
 
-    await expect.poll(() => hitsFor('"Wrapped and published"'), PATIENTLY).toHaveLength(1)
     for (const session of await sessions()) {
       expect(session.skipped_records).toBe(0)
       expect(await logOf(session)).not.toMatch(/zeppelin|narwhal|Write the hand-off/)
