@@ -39,6 +39,21 @@ describe('once every reference has closed', () => {
     'Review https://github.com/acme/web/pull/41',
     'Review these PRs:\n- #41\n- #42',
     'Merge #41\n- [x] Update the docs',
+    'Get #41 merged',
+    'Wait for CI on PR #41',
+    'Mark PR #41 ready for review',
+    'Address the review comments on #41 and merge',
+    'Open a PR for #41',
+    'Close #41 as a duplicate',
+    'Merge PR #41 (export) → main',
+    "Merge PR #41 into `main` with the owner's approval",
+    'Merge #41: `gh pr merge 41 --squash`',
+    'Land #41 first, then #42',
+    'Merge #41\n- Branch: `fix/export`\n- All unit tests passing',
+    '**1.2** PR #41: stricter path checks',
+    'Fix the crash on the login page (#41)',
+    'Add dark mode (#41)',
+    'Wave 2: #41 (dark mode), #42 (search)',
     '#41: the importer has two faults, both known. Close once the reporter confirms.',
   ])('%j is struck', (text) => expect(outcomeOf(itemOf(text))).toBe('struck'))
 
@@ -96,6 +111,36 @@ describe('once every reference has closed', () => {
     'Fusionner #41',
     '合并#41，然后部署',
     'Merge #41 → 部署',
+    'Merge #41 then deploy',
+    'Merge #41 (Dana handles the mail)',
+    'Merge #41, then continue',
+    'Merge #41, then ship it',
+    'Merge #41 → 1.2.0',
+    'Merge #41 into dev → main',
+    'Merge #41 / press kit',
+    'Merge #41 (migration not run)',
+    'Merge #41 (Dana to write the guide)',
+    'Merge #41 — export fix, warm caches',
+    'Merge #41. Includes a migration to run.',
+    'Merge #41\n- Migration tested?',
+    'Review open PRs (#41, #42, …)',
+    'Review open PRs (#41 first)',
+    'Review #41 as an example',
+    'Review #41 and open a PR',
+    'Rebase on #41',
+    'Revert #41',
+    'Check CI on main for #41',
+    'Fix the export (#41) for all customers',
+    'Fix the #41 regression',
+    'Migration guide (#41)',
+    'Customer call (#41)',
+    'Remove the workaround (#41)',
+    'Add tests (#41)',
+    '#41 — remove the flag when it is stable',
+    '#41 — on Friday drop the table',
+    'Exportfehler beheben (#41)',
+    'If #41 is rejected, write our own',
+    'Check if #41 fixed it',
   ])('%j is to be checked', (text) => expect(outcomeOf(itemOf(text))).toBe('check'))
 
   it.each([
@@ -106,6 +151,9 @@ describe('once every reference has closed', () => {
     'When the export fix (#41) is in, tell support',
     'Remove the flag; depends on #41 and #42',
     'Tag v2 (#41 must land first)',
+    'Wait for #41 to merge, then deploy',
+    'Upon merge of #41, deploy',
+    'Watch CI after #41 merges',
     'After #41 merges:\n- deploy\n- tell support',
   ])('%j is ready', (text) => expect(outcomeOf(itemOf(text))).toBe('ready'))
 
@@ -128,7 +176,7 @@ describe('once every reference has closed', () => {
   })
 })
 
-describe('headings and lead-ins', () => {
+describe('headings, lead-ins, tables and numbering', () => {
   it.each([
     ['### Once #41 lands\n- Deploy', 'ready'],
     ['### If the vendor has answered on #38\n- Update the contract', 'ready'],
@@ -138,6 +186,11 @@ describe('headings and lead-ins', () => {
     ['### To verify in production\n- #41: export of large files', 'check'],
     ['### Needs docs\n- #41', 'check'],
     ['These have to be backported:\n\n- #41', 'check'],
+    ['| Task | Blocked by |\n|---|---|\n| Flaky test | #41 |', 'ready'],
+    ['| Task | Found in |\n|---|---|\n| Flaky test | #41 |', 'check'],
+    ['| PR | Title |\n|---|---|\n| #41 | Export fix |', 'struck'],
+    ['1. Issue #1: Slow answers\n2. Issue #2: Wrong answers', 'check'],
+    ['- PR 2: add the settings page', 'check'],
     ['### Before the release\n- Merge #41', 'struck'],
     ['### Open issues\n- #7: export of large files', 'struck'],
   ])('%j gives %s', (markdown, outcome) => expect(outcomeOf(lastUnder(markdown))).toBe(outcome))
@@ -208,7 +261,7 @@ describe('a doubtful number', () => {
 
 describe("a thread's title", () => {
   it.each([
-    ['Add dark mode (#41)', 'Dark mode for the settings page', 'struck'],
+    ['Rewrite the exporter (#41)', 'Rewrite the exporter in Rust', 'struck'],
     ['Add tests for dark mode (#41)', 'Dark mode', 'check'],
     ['Remove the feature flag (#41)', 'Add a feature flag', 'check'],
     ['#41: publish the CLI', 'Publish the CLI to a registry', 'struck'],

@@ -17,7 +17,7 @@ export const ENDING_VERBS = words('merge land close squash squash-merge')
 /** What is done to an issue, and is over once that has closed. */
 export const SOLVING_VERBS = words(`
   fix resolve address finish complete finalize finalise implement tackle solve handle debug investigate
-  start begin continue resume pick take work do consider wrap`)
+  start begin continue resume pick work do wrap`)
 
 /** The second half of such a verb: "pick up", "work on". */
 export const PARTICLES = words('up on out with work working implementing tackling fixing merging closing reviewing')
@@ -36,15 +36,15 @@ export const IMPLIED_VERBS = words('add build create support introduce')
 /** Orders that no closed reference carries out. Many are nouns too, so they count only at the start of a clause. */
 export const OTHER_ORDERS = words(`
   adjust agree align answer apply approach archive arrange assess assign back benchmark book brief bring buy
-  call cancel capture check choose clarify clear collect comment commit communicate compare configure confirm
-  coordinate copy cut delete determine discuss document download draft dry-run edit ensure escalate
+  call cancel capture check choose clarify clear collect comment commit communicate compare configure confirm consider
+  coordinate copy cut delete determine discuss dispatch document download draft dry-run edit ensure escalate
   execute explain figure file fill find flag flip flush follow forward gather generate get give go
-  grant hand identify import inspect install invalidate invite keep label launch learn leave let link list load
+  grant hand identify import inspect install invalidate invite keep kick label launch learn leave let link list load
   lock log look mark measure meet mention message note obtain open order pay pin plan populate post prepare present
   print profile promote propose provision prune pull purge push put raise reach read rebuild record refresh refund
   register reindex remind renew reopen repeat report reproduce request reset respond restore retest retry
   return revisit revoke roll run save scale scan schedule see seed set share sign smoke sort spot-check stage
-  submit swap sync tag talk tear test thank tidy track train translate trigger try turn undo uninstall unpin upload
+  submit swap sync tag take talk tear test thank tidy track train translate trigger try turn undo uninstall unpin upload
   wait warn watch wipe`)
 
 /** How words start that name what follows a merge, or what people do away from GitHub. */
@@ -102,7 +102,8 @@ export const NEEDS = words('needs need requires wants awaiting for to')
 export const MANNER_WORDS = words(`
   it them both all to into onto on against main master dev develop trunk branch first last next now today tomorrow tonight
   asap soon early thing this morning week session before by monday tuesday wednesday thursday friday saturday sunday
-  together in order again quickly automatically or close merge`)
+  together in order again quickly automatically or close merge
+  as a is duplicate stale obsolete superseded`)
 
 /** What stands before a number and says that it is a thread. */
 export const THREAD_WORDS = words('pr prs pull request requests issue issues discussion discussions github gh')
@@ -110,7 +111,7 @@ export const THREAD_WORDS = words('pr prs pull request requests issue issues dis
 /** The stages of a thread's way to its closing: "Fix CI on #41". */
 export const STAGES = words(`
   ci checks conflicts conflict rebase review reviews re-review reviewed comments feedback approval approved sign-off
-  ready pr merge merges merged land lands landed closed`)
+  triage discussion investigation ready pr merge merges merged land lands landed closed`)
 
 /** Orders that move a thread along that way, or watch it move. */
 export const STEP_VERBS = words('get drive request mark wait await awaiting check confirm watch monitor')
@@ -142,6 +143,7 @@ export const FAULT_WORDS = words(`
 
 /** How a remark on a thread starts: "Closes #7", "Depends on the new schema", "Prevents data leaks". */
 export const RELATIONS = phrases(`
+  do not merge, don't merge, waiting for, waiting on,
   depends on, blocked on, blocked by, gated on, stacked on, part of, related to, relates to, tracked in, blocks,
   unblocks, closes, fixes, resolves, addresses, implements, supersedes, replaces, absorbs, covers, includes, contains,
   adds, removes, prevents, improves, enables, affects, reduces`)

@@ -74,9 +74,18 @@ export function isTitle(words: string[]): boolean {
   return lexicon.SOLVING_VERBS.has(first) ? isPlain(words) : isDescription(words)
 }
 
-/** Whether words say that something is lacking: "migration not run". In a title that is the fault, elsewhere it is work. */
-export const tellsOfLack = (words: string[]): boolean =>
+const tellsOfLack = (words: string[]): boolean =>
   words.some((word) => lexicon.LACK_WORDS.has(word) || word.endsWith("n't"))
+
+/**
+ * A description that may stand beside an order. "Migration not run" and "Dana handles the mail" could be titles of
+ * issues, but after "Merge #41" they tell of more work.
+ */
+export function isCaption(words: string[]): boolean {
+  const [, verb = '', article = ''] = words
+  const hasDoer = verb.endsWith('s') && lexicon.ARTICLES.has(article)
+  return isDescription(words) && !tellsOfLack(words) && !hasDoer
+}
 
 /** Whether words go on from a reference as a sentence about it does: "#41 broke the export". */
 export function isPredicate([first = '']: string[], adjoining: boolean): boolean {
@@ -106,10 +115,8 @@ export function isManner(words: string[]): boolean {
   const namesBranch = (at: number): boolean => words[at] === CODE && lexicon.MANNER_WORDS.has(words[at - 1] ?? '')
   const end = words.findIndex((word, at) => !lexicon.MANNER_WORDS.has(word) && !namesBranch(at))
   const rest = words.slice(end)
-  if (end < 0 || isGate(rest)) return true
-  // "as a duplicate", "with the owner's approval"
-  if (rest[0] === 'as') return isName(rest.slice(1))
-  return rest[0] === 'with' && isOnTheWay(rest.slice(1))
+  // "with the owner's approval"
+  return end < 0 || isGate(rest) || (rest[0] === 'with' && isOnTheWay(rest.slice(1)))
 }
 
 /** The words after an order's finishing verbs ("Dana to review or merge"); undefined if it is no such order. */
@@ -183,7 +190,11 @@ export function isRemark(words: string[]): boolean {
   // "Backend CI is failing"
   if (words[1] === 'ci' && !isVerb(words[0] ?? '') && isStatus(words.slice(1))) return true
   const relation = phraseAt(words, 0, lexicon.RELATIONS)
-  if (relation > 0) return isPlain(words.slice(relation))
+  // "Includes a migration to run" leaves that to do.
+  const leavesWork = words.some(
+    (word, at) => at > relation && words[at - 1] === 'to' && (word === 'be' || isVerb(word)),
+  )
+  if (relation > 0) return isPlain(words.slice(relation)) && !leavesWork
   const isStepToMerge = words.at(-2) === 'before' && /^merg(?:e|ing)$/.test(words.at(-1) ?? '')
   return isStepToMerge && !words.some(isLaterWork) && (lexicon.NEEDS.has(words[0] ?? '') || !!objectOf(words))
 }

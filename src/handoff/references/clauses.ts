@@ -38,28 +38,17 @@ const THREAD_COMMAND = /^gh (?:pr|issue) (?:merge|close|view|checks|diff|ready)\
 /** Marks that leave a clause open, as "etc" does. */
 const LEAVES_OPEN = /^(?:\?|…|\.{3})$/
 
-const JOINTS = new Map<string, Joint>([
-  [':', 'colon'],
-  ['-', 'dash'],
-  ['--', 'dash'],
-  ['–', 'dash'],
-  ['—', 'dash'],
-  ['|', 'dash'],
-  ['·', 'dash'],
-  [',', 'comma'],
-  ['and', 'and'],
-  ['&', 'and'],
-  ['+', 'and'],
-  [';', 'semicolon'],
-  ['→', 'arrow'],
-  ['⇒', 'arrow'],
-  ['->', 'arrow'],
-  ['=>', 'arrow'],
-  ['(', 'aside'],
-  ['[', 'aside'],
-  [')', 'resumed'],
-  [']', 'resumed'],
-])
+const JOINT_MARKS: [Joint, string][] = [
+  ['colon', ':'],
+  ['dash', '- -- – — | ·'],
+  ['comma', ','],
+  ['and', 'and & +'],
+  ['semicolon', '; •'],
+  ['arrow', '-> => > → ⇒ ⟶ ➔ ➜ ➡ ▶ »'],
+  ['aside', '( ['],
+  ['resumed', ') ]'],
+]
+const JOINTS = new Map(JOINT_MARKS.flatMap(([joint, marks]) => marks.split(' ').map((mark) => [mark, joint] as const)))
 
 export function sentencesOf(pieces: Piece[]): Sentence[] {
   const sentences: Sentence[] = []
@@ -104,7 +93,7 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
   }
 
   const addText = (text: string): void => {
-    for (const { 0: token, groups } of text.toLowerCase().matchAll(TOKEN)) {
+    for (const { 0: token, groups } of text.toLowerCase().replaceAll(' / ', ' + ').matchAll(TOKEN)) {
       const joint = JOINTS.get(token)
       if (joint) addJoint(joint)
       else if (groups?.word) addWord(token)

@@ -39,6 +39,8 @@ class ClauseReader {
   readonly #english: boolean
   /** The item is about one thread and ends by closing it, so what it says before is the way there. */
   readonly #endsInClosing: boolean
+  /** The item calls a reference a pull request, or has a verb that is used of one. */
+  readonly #aboutPull: boolean
   /** An order so far ends its thread, so a step that names none is about another: "Merge #41 and rebase". */
   #ended = false
   /** An order so far says where its thread goes, so an arrow leads further: "Merge #41 into dev → main". */
@@ -50,7 +52,11 @@ class ClauseReader {
   constructor(sentences: Sentence[]) {
     const last = sentences.at(-1)?.findLast(({ joint }) => joint !== 'aside')
     this.#endsInClosing = sentences[0]?.[0]?.words[0] === REFERENCE && shapes.isEnding(last?.words ?? [])
-    this.#english = sentences.flat().some(({ words }) => words.some(showsEnglish))
+    const clauses = sentences.flat()
+    this.#english = clauses.some(({ words }) => words.some(showsEnglish))
+    this.#aboutPull = clauses.some(
+      ({ kind, words }) => kind === 'pull' || words.some((word) => CLOSING_VERBS.has(word)),
+    )
     for (const sentence of sentences) {
       this.#room = 'remarks'
       this.#awaited = new Set(preconditionsIn(sentence))
@@ -99,8 +105,8 @@ class ClauseReader {
     const waits = isStep && opensCondition(shapes.withoutLead(words))
     this.coverage[waits ? 'watched' : 'work'].push(...refs)
     this.#placed ||= rest.length > 0
-    if (!shapes.isManner(rest)) this.coverage.titles.push({ ...clause, words: rest })
     this.#noteOrder(words)
+    if (!shapes.isManner(rest)) this.coverage.titles.push({ ...clause, words: rest })
     this.#room = isStep || words.some((word) => CLOSING_VERBS.has(word)) ? 'name' : 'title'
     return true
   }
@@ -151,8 +157,7 @@ class ClauseReader {
     if (words[0] === 'or' && (this.#endsInClosing || shapes.isStep(words.slice(1)))) return
     if (this.#asksNothingNew(words)) return
     const explains = this.#room === 'more-title' && BUILDING_VERBS.has(words[0] ?? '') && shapes.isTitle(words)
-    const describes = shapes.isDescription(words) && !shapes.tellsOfLack(words)
-    if (!explains && !describes) this.coverage.titles.push(clause)
+    if (!explains && !shapes.isCaption(words)) this.coverage.titles.push(clause)
   }
 
   #asksNothingNew(words: string[]): boolean {
@@ -171,17 +176,25 @@ class ClauseReader {
     if (this.#asksNothingNew(words) || leadsToClosing || isManner) return
     if (isOnlyReference(clause) && this.#isAwaited(clause)) return
 
-    const opensTitle = OPENS_TITLE.includes(joint) && !shapes.isPredicate(words, false)
     if (next?.joint === 'colon' && shapes.isFieldName(words)) this.#room = 'name'
-    else if (opensTitle && this.#room === 'title') this.#takeTitle(clause, shapes.isTitle(words))
-    else if (opensTitle && this.#room === 'name')
-      this.#takeTitle(clause, shapes.isDescription(words) && !shapes.tellsOfLack(words))
-    else if (this.#room === 'remarks' || words[0] === 'then' || isFinishingVerb(words[0] ?? ''))
-      this.coverage.other = true
-    else if (this.#room === 'more-title')
-      this.#takeTitle(clause, CONTINUES_TITLE.includes(joint) && shapes.isDescription(words))
-    else if (OPENS_TITLE.includes(joint)) this.#takeTitle(clause, false)
+    else if (this.#mayBeTitle(clause)) this.#takeTitle(clause, this.#fitsRoom(clause))
     else this.coverage.other = true
+  }
+
+  /** Whether a clause stands where a title could. One that does not is other work, whatever GitHub says. */
+  #mayBeTitle({ words: [first = ''], joint }: Clause): boolean {
+    if (this.#room === 'remarks' || first === 'then') return false
+    return this.#room === 'more-title' ? !isFinishingVerb(first) : OPENS_TITLE.includes(joint)
+  }
+
+  /** Whether it reads as a title there, so that GitHub's need not agree. */
+  #fitsRoom({ words, joint }: Clause): boolean {
+    if (this.#room === 'more-title') {
+      // An issue's title may be a list. What follows a pull request's after a comma is often the next step.
+      return CONTINUES_TITLE.includes(joint) && !(joint === 'comma' && this.#aboutPull) && shapes.isDescription(words)
+    }
+    if (shapes.isPredicate(words, joint === 'resumed' && this.#room === 'name')) return false
+    return this.#room === 'title' ? shapes.isTitle(words) : shapes.isCaption(words)
   }
 }
 

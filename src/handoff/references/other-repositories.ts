@@ -23,18 +23,19 @@ export function followsOtherName(before: string, names: Names, here: string | nu
 const NAME = String.raw`(?<![\w./-])([\w./-]{0,139}\w)`
 const REPO = String.raw`repo(?:sitory|sitories|s)?\b(?!-)`
 const PLACE = '(?:in|on|at|of|for|from|to|into|against)'
+const patternsOf = (...sources: string[]): RegExp[] => sources.map((source) => new RegExp(source, 'gi'))
+
 /** Each says that its name is a repository's, known or not. */
-const CALLED = [
+const CALLED = patternsOf(
   `\\b(?:${PLACE}|the|their) ${NAME}(?:['’]s)? ${REPO}`,
   `${NAME} ${REPO}(?=[:,)\\]]| [—–-] |['’]s| (?:PR|issue|#))`,
-  `\\b${PLACE} (?:the )?${REPO} ${NAME}`,
+  `\\b(?:in|on|at) (?:the )?${REPO} ${NAME}`,
   `(?<!\\w )\\b${REPO}: ${NAME}`,
   `\\b${REPO} ${NAME}[:,)]`,
-].map((source) => new RegExp(source, 'gi'))
-/** Each counts only if its name is known as a repository's. */
-const BESIDE = [`\\b(?:in|on|at) (?:the )?${NAME}(?=$|[^\\w#/-])`, `${NAME} ${REPO}`, `\\b${REPO} ${NAME}`].map(
-  (source) => new RegExp(source, 'gi'),
 )
+/** These count only if the name is known as a repository's. */
+const BESIDE_REPO = patternsOf(`${NAME} ${REPO}`, `\\b${REPO} ${NAME}`)
+const AS_PLACE = new RegExp(`\\b(?:in|on|at) (?:the )?${NAME}(?=$|[^\\w#/-])`, 'gi')
 const NUMBER_BEFORE = /#\d+ $|\b(?:PR|issue) \d+ $/i
 const NUMBER_AFTER = /^(?: repo\w*)? (?:(?:PR|issue)s? #?|#)\d/i
 
@@ -51,5 +52,8 @@ export function namesOtherRepository(text: string, names: Names, here: string | 
         !NUMBER_BEFORE.test(text.slice(Math.max(0, index - 20), index)) && !NUMBER_AFTER.test(text.slice(end, end + 30))
       )
     })
-  return CALLED.some((pattern) => says(pattern, true)) || BESIDE.some((pattern) => says(pattern, false))
+  if (says(AS_PLACE, false)) return true
+  // Most items are spared the compiling of the other patterns.
+  if (!text.toLowerCase().includes('repo')) return false
+  return CALLED.some((pattern) => says(pattern, true)) || BESIDE_REPO.some((pattern) => says(pattern, false))
 }
