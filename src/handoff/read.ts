@@ -1,3 +1,11 @@
+/**
+ * The reader. A source goes through four steps:
+ *
+ * 1. `markdown/` makes an outline of its sections.
+ * 2. `sections/` weighs the signs of each section, with the words of `lexicon/`, and selects the list's entries.
+ * 3. `references/` reads each entry's references, which makes it an item.
+ * 4. What was not selected becomes the rest.
+ */
 import { findHeadings } from './explain.ts'
 import { withFileLinks } from './file-links.ts'
 import { type Candidate, merge } from './identity.ts'

@@ -94,6 +94,11 @@ describe('what is not open', () => {
     expect(openOf(markdown)).toEqual(['Water'])
   })
 
+  it('finds nothing open in a to-do file whose boxes are all ticked', () => {
+    const markdown = '# The fence\n## Plan\n- [x] Posts\n- [x] Wire\n- [x] Gate\n## Outcome\n- No more deer'
+    expect(openOf(markdown, 'tasks/todo.md')).toEqual([])
+  })
+
   it('shows "None" under "Blockers" as a note', () => {
     expect(read(next('- Prune\n## Blockers\nNone.')).items[1]).toMatchObject({ text: 'None.', aside: true })
   })

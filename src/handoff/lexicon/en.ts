@@ -178,7 +178,7 @@ export const en: Lexicon = {
       architecture, environment, setup, structure, stack, metrics, verification, validation, workflow, configuration,
       infrastructure, features, deployment, running, maintenance, documentation, dependencies, technolog*, routes,
       endpoints, schema, versions, testing, tests, debugging, monitoring, security, access, accounts, support,
-      development, ^changes$, fixes$, highlights, deliverables`,
+      development, ^changes$, fixes$, highlights, deliverables, ^build$, ^deploy$, ^run$, ^test$`,
     title: 'handoff, hand off, handover, session handoff, session handover, session notes, overview',
     notApplicable: 'n a, not applicable, not required, not needed',
     sideList: `

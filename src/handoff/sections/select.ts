@@ -70,8 +70,8 @@ function choiceOf(section: Section, above: Above, choices: Choices, { earlier }:
 }
 
 /**
- * With no section to take, the likeliest lists are better than nothing. In a report whose lists show no sign of work,
- * they are given as notes.
+ * With no section to take, every list that is not finished work is better than nothing. In a report, which shows by
+ * its background, only those with a sign of work are given, or failing that the others as notes.
  */
 function guess(readings: Reading[], { frames }: Setting): Entry[] {
   const isClosed = (section: Section): boolean =>
@@ -79,12 +79,11 @@ function guess(readings: Reading[], { frames }: Setting): Entry[] {
   const possible = readings.filter(
     ({ choice, path, entries }) => !choice && !path.some(isClosed) && entries.some(isBullet),
   )
-  const likely = possible.filter(({ signs }) => ownScoreOf(signs) > 0)
+  const isReport = readings.some(({ signs }) => signs.includes(SIGNS.background))
+  const likely = isReport ? possible.filter(({ signs }) => ownScoreOf(signs) > 0) : possible
   const neutral = possible.filter(({ signs }) => ownScoreOf(signs) === 0)
-  const isReport = readings.some(({ signs }) => signs.includes(SIGNS.background) || signs.includes(SIGNS.topic))
-  const aside = isReport && likely.length === 0
   for (const reading of [likely, neutral].find((some) => some.length > 0) ?? possible) {
-    reading.listed = reading.entries.filter(isBullet).map((entry) => ({ ...entry, aside }))
+    reading.listed = reading.entries.filter(isBullet).map((entry) => ({ ...entry, aside: likely.length === 0 }))
   }
   return readings.flatMap(({ listed }) => listed)
 }

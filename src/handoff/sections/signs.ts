@@ -76,8 +76,7 @@ export function headingSigns({ name, kind }: Section): Sign[] {
   if (kind === 'finished' && saysOnlyFinished(name)) return [SIGNS.onlyFinished]
   if (kind !== 'other' && kind !== 'background') return [SIGNS[kind]]
   const words = wordsOf(name)
-  // One word, such as "Build", names a topic.
-  const isOrder = kind === 'other' && givesOrder(name) && !/^(?:\d+ )*[a-z]+$/.test(words)
+  const isOrder = kind === 'other' && givesOrder(name) && !says('topic', words, 'whole')
   return [
     kind === 'background' && SIGNS.background,
     kind === 'other' && !isOrder && isTopic(words) && SIGNS.topic,

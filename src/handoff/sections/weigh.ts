@@ -15,24 +15,29 @@ export interface Setting extends Sessions {
   sign?: Sign
   /** Some heading names its list. */
   namesList: boolean
-  /** It has several open boxes. */
+  /** It has several boxes, ticked or not. */
   usesBoxes: boolean
+  hasOpenBoxes: boolean
   /** The numbered headings that form a series of steps. */
   steps: Set<Section>
 }
+
+const SEVERAL = 3
 
 export function settingOf(root: Section, source: string): Setting {
   const [first, second] = headingsUnder(root)
   const title = !second && first && headingsUnder(first).length > 0 ? first : undefined
   const top = title ?? root
   const sessions = sessionsOf(top)
+  const items = descendants(root).flatMap((node) => (node.type === 'item' ? node : []))
   return {
     ...sessions,
     steps: new Set([root, ...sectionsIn(root)].flatMap(stepsUnder)),
     frames: new Set([root, top]),
     sign: fileSign(title, headingsUnder(top), source),
     namesList: sectionsIn(top).some((section) => isMainList(section) && !sessions.earlier.has(section)),
-    usesBoxes: descendants(root).filter((node) => node.type === 'item' && node.raw.includes('[ ]')).length >= 3,
+    usesBoxes: items.filter(hasBox).length >= SEVERAL,
+    hasOpenBoxes: items.filter(({ raw }) => raw.includes('[ ]')).length >= SEVERAL,
   }
 }
 
@@ -50,7 +55,7 @@ function placeSigns(section: Section, above: Sign | undefined, setting: Setting)
   if (above && isInList(above)) return [above]
   const fileCounts = !above || above.weight > 0
   const lacksBoxes = setting.usesBoxes && !section.children.some(hasBox)
-  const needsList = !setting.namesList && !setting.usesBoxes && setting.sign !== SIGNS.listFile
+  const needsList = !setting.namesList && !setting.hasOpenBoxes && setting.sign !== SIGNS.listFile
   return [
     above,
     fileCounts && setting.sign,
