@@ -112,6 +112,8 @@ describe('once every reference has closed', () => {
     '合并#41，然后部署',
     'Merge #41 → 部署',
     'Merge #41 then deploy',
+    'Review #41 once it is merged',
+    '#41: check CI when merged',
     'Merge #41 (Dana handles the mail)',
     'Merge #41, then continue',
     'Merge #41, then ship it',

@@ -1,6 +1,7 @@
 /**
  * The English words that tell what a reference is to its item. A word that is missing here can only cost a strike,
- * except in {@link OTHER_ORDERS}, {@link LATER_WORK} and {@link MORE_WORK}, which guard the free text of a title.
+ * except in the lists that guard the free text of a title: {@link OTHER_ORDERS}, {@link LATER_WORK}, {@link MORE_WORK},
+ * {@link LACK_WORDS} and {@link BY_PRODUCTS}.
  */
 
 export const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
@@ -73,8 +74,7 @@ export const MORE_WORK = words(`
 /** Words that say that something is not there yet. */
 export const LACK_WORDS = words('not no never missing lacks lacking untested unverified undocumented')
 
-/** In an order, these put it off to another time than the thread's own: "remove the flag when it is stable". */
-export const TIMING_WORDS = words('if when until merge merges lands')
+export const MERGE_WORDS = words('merge merges merged merging lands landed')
 
 /** What is made once a change is in, and often cites it: "Migration guide (#41)". */
 export const BY_PRODUCTS = words(`

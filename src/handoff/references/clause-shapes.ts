@@ -1,96 +1,23 @@
-/** The shapes of clause that may stand in an item that is struck. Whatever has none of them is other work. */
+/** The orders, remarks and labels that may stand in an item that is struck. Each is built from listed words. */
 import * as lexicon from '../lexicon/roles.ts'
 import { CODE, REFERENCE, type Sentence } from './clauses.ts'
 import { opensCondition } from './conditions.ts'
-import { isFinishingVerb, isLaterWork, isQuantity, isSmallWord, isStatusWord, isVerb, phraseAt } from './vocabulary.ts'
-
-const LONGEST_NAME = 6
-const LONGEST_DESCRIPTION = 16
-
-const hintsAtMore = (words: string[]): boolean => words.some((word) => isLaterWork(word) || lexicon.MORE_WORK.has(word))
-
-/** Few enough words to be about one thing, none of which hints at more work. */
-const isPlain = (words: string[]): boolean => words.length <= LONGEST_DESCRIPTION && !hintsAtMore(words)
+import {
+  isDescription,
+  isLongName,
+  isName,
+  isPlain,
+  LONGEST_DESCRIPTION,
+  namesByProduct,
+  startsWithOrder,
+  tellsOfLack,
+} from './descriptions.ts'
+import { isFinishingVerb, isLaterWork, isQuantity, isStatusWord, isVerb, phraseAt } from './vocabulary.ts'
 
 /** Without the "then" or "1.2" that only places a clause in its list. */
 export function withoutLead(words: string[]): string[] {
   const start = words.findIndex((word) => !lexicon.LEAD_WORDS.has(word) && !isQuantity(word))
   return start > 0 ? words.slice(start) : words
-}
-
-/** A known verb, or any word that an article follows: "repaint the theme". "Import path fix" is no order. */
-export function startsWithOrder(words: string[]): boolean {
-  const [first = '', second = ''] = words
-  if (first === REFERENCE || first === CODE || isSmallWord(first)) return false
-  const namesFix = words.length > 2 && words.at(-1) === 'fix' && !words.some(isSmallWord)
-  return (isVerb(first) && !namesFix) || lexicon.ARTICLES.has(second)
-}
-
-/** A few words that name a thing, with no preposition to tie it to another: "the export fix". */
-function isName(words: string[]): boolean {
-  const name = lexicon.ARTICLES.has(words[0] ?? '') ? words.slice(1) : words
-  return name.length <= LONGEST_NAME && !name.some(isSmallWord) && !name.includes(REFERENCE) && !hintsAtMore(name)
-}
-
-/** A name, or two that a preposition of place joins: "the crash on the login page", but not "the crash from the fix". */
-function isLongName(words: string[]): boolean {
-  const joint = words.findIndex((word) => lexicon.PLACING_WORDS.has(word))
-  return joint < 0 ? isName(words) : joint > 0 && isName(words.slice(0, joint)) && isName(words.slice(joint + 1))
-}
-
-/** The name of a fault, as a thread would have it: "Flaky checkout test", "Crash on login". */
-export function isFault(words: string[]): boolean {
-  const joint = words.findIndex((word) => lexicon.PLACING_WORDS.has(word))
-  const head = joint < 0 ? words : words.slice(0, joint)
-  return isLongName(words) && !startsWithOrder(words) && head.some((word) => lexicon.FAULT_WORDS.has(word))
-}
-
-/** An order that does not open its clause: "Dana to write the guide", "to be updated", "on Friday drop the table". */
-function hidesOrder(words: string[]): boolean {
-  return words.some((word, at) => {
-    if (words[at - 1] === 'to') return word === 'be' || (at === 2 && isVerb(word))
-    return at > 0 && isVerb(word) && /^(?:the|a|an|it|them)$/.test(words[at + 1] ?? '')
-  })
-}
-
-/** Words that say what a thread is about, and neither give an order nor hint at more work. */
-export const isDescription = (words: string[]): boolean =>
-  isPlain(words) && !startsWithOrder(words) && !hidesOrder(words)
-
-/** "The docs", "a benchmark": what is made after a change, and often cites it. */
-const namesByProduct = (words: string[]): boolean => words.some((word) => lexicon.BY_PRODUCTS.has(word))
-
-/** The name of a feature, as a thread would have it: "Dark mode", "Add dark mode". */
-export function isTopic(words: string[]): boolean {
-  const name = lexicon.IMPLIED_VERBS.has(words[0] ?? '') ? words.slice(1) : words
-  const isErrand = lexicon.OTHER_ORDERS.has(name.at(-1) ?? '')
-  return name.length > 1 && isName(name) && isDescription(name) && !namesByProduct(name) && !isErrand
-}
-
-/** A description, or an order that a thread can be opened for: "add strict error handling", but not "… on merge". */
-export function isTitle(words: string[]): boolean {
-  const [first = ''] = words
-  if (lexicon.BUILDING_VERBS.has(first)) return isPlain(words) && !words.some((word) => lexicon.TIMING_WORDS.has(word))
-  return lexicon.SOLVING_VERBS.has(first) ? isPlain(words) : isDescription(words)
-}
-
-const tellsOfLack = (words: string[]): boolean =>
-  words.some((word) => lexicon.LACK_WORDS.has(word) || word.endsWith("n't"))
-
-/**
- * A description that may stand beside an order. "Migration not run" and "Dana handles the mail" could be titles of
- * issues, but after "Merge #41" they tell of more work.
- */
-export function isCaption(words: string[]): boolean {
-  const [, verb = '', article = ''] = words
-  const hasDoer = verb.endsWith('s') && lexicon.ARTICLES.has(article)
-  return isDescription(words) && !tellsOfLack(words) && !hasDoer
-}
-
-/** Whether words go on from a reference as a sentence about it does: "#41 broke the export". */
-export function isPredicate([first = '']: string[], adjoining: boolean): boolean {
-  if (lexicon.FINITE_VERBS.has(first) || /[^e]ed$/.test(first)) return true
-  return adjoining && (/(?:^|[^s])s$/.test(first) || isSmallWord(first))
 }
 
 /** Whether every word belongs to a thread's way to its closing, and one names a stage of it: "the owner's review". */
@@ -105,6 +32,9 @@ function isOnTheWay(words: string[]): boolean {
 function isGate(words: string[]): boolean {
   const condition = words[0] === 'only' ? words.slice(1) : words
   if (!opensCondition(condition) || lexicon.NEEDS.has(condition[0] ?? '')) return false
+  // "Review it once merged" is due only then.
+  const isAfterMerge = condition.some((word) => lexicon.MERGE_WORDS.has(word)) && !condition.includes(REFERENCE)
+  if (isAfterMerge && !condition.includes('not')) return false
   const rest = condition.slice(1).filter((word) => !lexicon.MET_WORDS.has(word) && word !== 'still')
   const setsWork = (word: string): boolean => isVerb(word) && !isStatusWord(word) && !lexicon.PROCESS_WORDS.has(word)
   return isPlain(rest) && !rest.some(setsWork)
@@ -161,8 +91,8 @@ function withoutManner(words: string[]): string[] {
 /** A step on a thread's way to its closing, which is moot once it has closed: "Fix CI on #12", "Get #12 merged". */
 export function isStep(written: string[]): boolean {
   const words = withoutLead(written)
-  if (phraseAt(words, 0, lexicon.FIRST_STEPS) === words.length - 1)
-    return words.length > 1 && words.at(-1) === REFERENCE
+  const firstStep = phraseAt(words, 0, lexicon.FIRST_STEPS)
+  if (firstStep > 0) return words.slice(firstStep).join() === REFERENCE
   const step = withoutManner(words)
   if (words.includes(REFERENCE) && !step.includes(REFERENCE)) return false
   const [first = '', ...rest] = step
@@ -195,7 +125,7 @@ export function isRemark(words: string[]): boolean {
     (word, at) => at > relation && words[at - 1] === 'to' && (word === 'be' || isVerb(word)),
   )
   if (relation > 0) return isPlain(words.slice(relation)) && !leavesWork
-  const isStepToMerge = words.at(-2) === 'before' && /^merg(?:e|ing)$/.test(words.at(-1) ?? '')
+  const isStepToMerge = words.at(-2) === 'before' && lexicon.MERGE_WORDS.has(words.at(-1) ?? '')
   return isStepToMerge && !words.some(isLaterWork) && (lexicon.NEEDS.has(words[0] ?? '') || !!objectOf(words))
 }
 
@@ -244,7 +174,7 @@ export function setsOtherWork(heading: Sentence): boolean {
     const next = words[at + 1] ?? ''
     if (word === 'to') return isOtherOrder(next)
     if (/^(?:needs?|needing|missing|awaiting)$/.test(word)) return !isStatus(['needs', next])
-    return /^(?:after|once|post|when)$/.test(word) ? next.startsWith('merg') : isLaterWork(word)
+    return /^(?:after|once|post|when)$/.test(word) ? lexicon.MERGE_WORDS.has(next) : isLaterWork(word)
   }
   return isOtherOrder(words[0]) || words.some(asksForWork)
 }

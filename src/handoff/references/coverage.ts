@@ -3,6 +3,7 @@ import { BUILDING_VERBS, CLOSING_VERBS, ENDING_VERBS } from '../lexicon/roles.ts
 import * as shapes from './clause-shapes.ts'
 import { type Clause, type Joint, REFERENCE, type Sentence } from './clauses.ts'
 import { opensCondition, preconditionsIn } from './conditions.ts'
+import { isCaption, isDescription, isFault, isPredicate, isTitle, isTopic, startsWithOrder } from './descriptions.ts'
 import { isFinishingVerb, showsEnglish } from './vocabulary.ts'
 
 /** What an item's clauses amount to. */
@@ -123,7 +124,7 @@ class ClauseReader {
     this.coverage.work.push(...(clause.runs[0] ?? []))
     this.#room = 'title'
     if (words.length === 0 || this.#asksNothingNew(words)) return true
-    this.#takeTitle(clause, !shapes.isPredicate(words, true) && shapes.isTitle(words))
+    this.#takeTitle(clause, !isPredicate(words, true) && isTitle(words))
     return true
   }
 
@@ -135,9 +136,9 @@ class ClauseReader {
     if (!LEADS_TO_TRAILING.includes(reference.joint) || this.#isAwaited(reference)) return false
 
     // "Search is slow: issue #96" hands the matter over to the issue. Beside a pull request, a name may be what follows it.
-    const isFiled = reference.joint === 'colon' && reference.kind === 'issue' && shapes.isDescription(words)
-    const isTracked = reference.joint === 'aside' && reference.kind !== 'pull' && shapes.isTopic(words)
-    const isNamed = shapes.isOrderByName(words) || shapes.isFault(words)
+    const isFiled = reference.joint === 'colon' && reference.kind === 'issue' && isDescription(words)
+    const isTracked = reference.joint === 'aside' && reference.kind !== 'pull' && isTopic(words)
+    const isNamed = shapes.isOrderByName(words) || isFault(words)
     if (!isNamed && !(this.#english && (isFiled || isTracked))) this.coverage.titles.push(clause)
     this.coverage.work.push(...reference.runs.flat())
     this.#noteOrder(words)
@@ -156,8 +157,8 @@ class ClauseReader {
     // In "Close once it is confirmed (or give up)", the aside is another way to the same end.
     if (words[0] === 'or' && (this.#endsInClosing || shapes.isStep(words.slice(1)))) return
     if (this.#asksNothingNew(words)) return
-    const explains = this.#room === 'more-title' && BUILDING_VERBS.has(words[0] ?? '') && shapes.isTitle(words)
-    if (!explains && !shapes.isCaption(words)) this.coverage.titles.push(clause)
+    const explains = this.#room === 'more-title' && BUILDING_VERBS.has(words[0] ?? '') && isTitle(words)
+    if (!explains && !isCaption(words)) this.coverage.titles.push(clause)
   }
 
   #asksNothingNew(words: string[]): boolean {
@@ -171,7 +172,7 @@ class ClauseReader {
   /** A clause that follows the work and names no more of it. */
   #readFurther(clause: Clause, next: Clause | undefined): void {
     const { words, joint } = clause
-    const leadsToClosing = this.#endsInClosing && (words[0] === 'review' || !shapes.startsWithOrder(words))
+    const leadsToClosing = this.#endsInClosing && (words[0] === 'review' || !startsWithOrder(words))
     const isManner = (joint === 'resumed' || (joint === 'arrow' && !this.#placed)) && shapes.isManner(words)
     if (this.#asksNothingNew(words) || leadsToClosing || isManner) return
     if (isOnlyReference(clause) && this.#isAwaited(clause)) return
@@ -191,10 +192,10 @@ class ClauseReader {
   #fitsRoom({ words, joint }: Clause): boolean {
     if (this.#room === 'more-title') {
       // An issue's title may be a list. What follows a pull request's after a comma is often the next step.
-      return CONTINUES_TITLE.includes(joint) && !(joint === 'comma' && this.#aboutPull) && shapes.isDescription(words)
+      return CONTINUES_TITLE.includes(joint) && !(joint === 'comma' && this.#aboutPull) && isDescription(words)
     }
-    if (shapes.isPredicate(words, joint === 'resumed' && this.#room === 'name')) return false
-    return this.#room === 'title' ? shapes.isTitle(words) : shapes.isCaption(words)
+    if (isPredicate(words, joint === 'resumed' && this.#room === 'name')) return false
+    return this.#room === 'title' ? isTitle(words) : isCaption(words)
   }
 }
 
