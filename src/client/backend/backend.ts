@@ -23,8 +23,6 @@ export interface Backend {
   url?: string
   /** Whether it sweeps GitHub and expires history by itself. Otherwise `follow-up.ts` sees to that. */
   hasCron: boolean
-  /** How many characters of log text are best sent in one call. */
-  uploadChars: number
   call<Input extends z.ZodMiniObject, Output>(
     operation: Operation<never, Input, Output>,
     input: z.input<Input>,

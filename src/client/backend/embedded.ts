@@ -24,8 +24,6 @@ export function embeddedBackend(home: string, served?: Call): Backend {
 
   return {
     hasCron: served !== undefined,
-    // Each call makes the index write a segment, so larger is faster, but takes more memory.
-    uploadChars: 2_000_000,
     call,
     // The snapshot's file is written with every change, so it is always the latest.
     async brief({ latest: _latest, branch, checkout, ...rest }) {

@@ -31,8 +31,6 @@ export function remoteBackend(home: string, server: Server): Backend {
   return {
     url: server.url,
     hasCron: true,
-    // With JSON's escapes, this still fits the largest request.
-    uploadChars: 1_000_000,
     async call(operation, input, deadline) {
       try {
         if (!operation.route) throw new Error(`A server runs "${operation.name}" by itself.`)
