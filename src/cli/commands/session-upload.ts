@@ -84,7 +84,7 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
 
   // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
   setFlagsFromString('--semi-space-growth-factor=1')
-  setFlagsFromString('--heap-growing-percent=75')
+  setFlagsFromString('--optimize-for-size')
   const files = named ? namedLogs(paths) : agentLogs()
   await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
   const { reports, paused } = flags.follow
