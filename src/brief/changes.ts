@@ -1,5 +1,6 @@
 import { count, shortened } from '../text/phrases.ts'
 import { oneLine, type Style } from '../text/terminal.ts'
+import { wrap } from './item-text.ts'
 import { newsText } from './text.ts'
 import type { Brief, Change, Item, Reference, Revision } from './types.ts'
 import { CHANGE_WORDS, headline, remarksOf, shortName, stateWords } from './wording.ts'
@@ -43,7 +44,7 @@ export function deltaChanges(before: Brief, after: Brief, style: Style): string[
     ...(news.length > NEWS_SHOWN ? [`  … and ${news.length - NEWS_SHOWN} more (ondeck --all)`] : []),
     ...remarksOf(after)
       .filter((remark) => !said.has(remark))
-      .map((remark) => style.paint('yellow', `! ${oneLine(remark)}`)),
+      .map((remark) => wrap('! ', [{ text: oneLine(remark), looks: ['yellow'] }], style)),
   ]
 }
 

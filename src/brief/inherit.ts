@@ -1,11 +1,13 @@
 /** What passes from a list to the hand-off that replaces it: edits, added items, and word of what was left out. */
 import type { Line } from '../handoff/types.ts'
-import { isOpen } from './state.ts'
-import { addedBy, type StoredChange, type StoredItem, type StoredRevision } from './stored.ts'
+import { shortened } from '../text/phrases.ts'
+import { isOpen, isStruckByHand } from './state.ts'
+import { ADDED_GROUP, addedBy, type StoredChange, type StoredItem, type StoredRevision } from './stored.ts'
 import type { Brief, Item } from './types.ts'
 import { firstLine, headline, lineText } from './wording.ts'
 
 export const LEFT_OUT_CHARACTERS = 160
+const LEFT_OUT_NOTE_CHARACTERS = 300
 
 /** A list as it stood when it was replaced. */
 export interface Predecessor {
@@ -32,7 +34,10 @@ export function wordingOf({ lines }: { lines: Line[] }): string {
 
 export interface Match {
   item: StoredItem
-  /** False where only the first line is the same, or one of several twins was picked. A strike does not follow then. */
+  /**
+   * False where it may be other work: only the first line is the same, it is one of several twins, or it stands under
+   * another heading. A strike does not follow then.
+   */
   exact: boolean
 }
 
@@ -55,10 +60,22 @@ function bySign(items: StoredItem[], sign: (item: StoredItem) => string): Map<st
   return groups
 }
 
+/**
+ * A test for whether an item went from one heading to another, as "Run the tests" from "Backend" to "Frontend".
+ * A heading that was only renamed is in one of the two lists alone, and an added item had none of its own.
+ */
+function headingChangeIn(earlier: StoredItem[], later: StoredItem[]): (from: StoredItem, to: StoredItem) => boolean {
+  const groupsBefore = new Set(earlier.map(({ group }) => group))
+  const groupsAfter = new Set(later.map(({ group }) => group))
+  return (from, to) =>
+    from.group !== to.group && from.group !== ADDED_GROUP && (groupsAfter.has(from.group) || groupsBefore.has(to.group))
+}
+
 /** By the id of an earlier item, the later one that carries it on. */
 export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<string, Match> {
   const matches = new Map<string, Match>()
   const taken = new Set<StoredItem>()
+  const changesHeading = headingChangeIn(earlier, later)
   for (const { sign, exact, alone } of LIKENESSES) {
     if (matches.size === earlier.length || taken.size === later.length) break
     const laterBySign = bySign(later, sign)
@@ -66,10 +83,10 @@ export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<stri
       const heirs = laterBySign.get(value) ?? []
       if (alone && (twins.length > 1 || heirs.length > 1)) continue
       const free = heirs.filter((item) => !taken.has(item))
-      for (const [index, { id }] of twins.filter((twin) => !matches.has(twin.id)).entries()) {
+      for (const [index, twin] of twins.filter(({ id }) => !matches.has(id)).entries()) {
         const item = free[index]
         if (!item) break
-        matches.set(id, { item, exact: exact && twins.length === heirs.length })
+        matches.set(twin.id, { item, exact: exact && twins.length === heirs.length && !changesHeading(twin, item) })
         taken.add(item)
       }
     }
@@ -82,6 +99,8 @@ export interface Inheritance {
   leftOut: Brief['left_out']
   /** Items that were finished when a draft left them out, and that the new hand-off lists as work all the same. */
   writtenAgain: StoredItem[]
+  /** Items that an edit or a judgment had struck, and that are open since they may now be other work. */
+  changed: StoredItem[]
   /** Items that a revision had added, with when. The new hand-off now carries them. */
   adopted: { item: StoredItem; since: string }[]
 }
@@ -132,6 +151,13 @@ function lastingRevisions({ brief, revisions }: Predecessor, heirs: Map<string, 
   return [...lasting.filter((revision) => revision.changes.length > 0), ...movesInOrder]
 }
 
+/** An item may only have been reworded, so what its notes say, such as a warning, is kept with its name. */
+function leftOutEntry(handoff: string, item: Item): Brief['left_out'][number] {
+  const notes = item.notes.filter(({ op }) => op === 'note').map(({ text }) => text)
+  const note = notes.length > 0 ? shortened(notes.reverse().join(' · '), LEFT_OUT_NOTE_CHARACTERS) : undefined
+  return { handoff, text: headline(item, LEFT_OUT_CHARACTERS), note }
+}
+
 /** `draftedAt` is when a draft was last made from the predecessor, if one was. */
 export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt?: string): Inheritance {
   const { brief, items, revisions } = predecessor
@@ -139,21 +165,21 @@ export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt
   const doneInFile = new Set(items.filter(({ done }) => done).map(({ id }) => id))
   const matches = matchItems([...items, ...addedBy(revisions)], later)
   const heirs = new Map<string, Heir>()
-  const result: Inheritance = { revisions: [], leftOut: [], writtenAgain: [], adopted: [] }
+  const result: Inheritance = { revisions: [], leftOut: [], writtenAgain: [], changed: [], adopted: [] }
 
   for (const item of brief.items) {
     const match = matches.get(item.id)
     if (!match) {
       if (!isOpen(item)) continue
       if (added.has(item.id)) heirs.set(item.id, { id: item.id, lapsed: new Set() })
-      else
-        result.leftOut.push({ handoff: brief.freshness.handoff?.id ?? '', text: headline(item, LEFT_OUT_CHARACTERS) })
+      else result.leftOut.push(leftOutEntry(brief.freshness.handoff?.id ?? '', item))
       continue
     }
 
     const lapsed: Heir['lapsed'] = new Set(['add'])
     const leftOutOfDraft = Boolean(draftedAt && item.struck_at && item.struck_at <= draftedAt)
     if (leftOutOfDraft && !match.item.done) result.writtenAgain.push(match.item)
+    else if (isStruckByHand(item) && !match.exact && !match.item.done) result.changed.push(match.item)
     if (leftOutOfDraft || !match.exact || match.item.done || item.state !== 'struck') lapsed.add('strike')
     if (match.item.done && !(doneInFile.has(item.id) && isOpen(item))) lapsed.add('restore')
     if (!item.snoozed_until) lapsed.add('snooze')

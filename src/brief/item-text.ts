@@ -116,7 +116,10 @@ function untoldReferences({ state, reason, cue_reason, refs }: Item, project: st
   if (reason) return refs.filter(({ background }) => background)
   if (state === 'done') return refs.filter((reference) => reference.state !== 'unknown')
   const told = cue_reason?.split(/[,;] /) ?? []
-  return refs.filter((reference) => !told.includes(chipText(reference, project)))
+  // A doubtful number is unknown, and its cue tells what the issue or pull request of that number did.
+  const isAskedAbout = ({ ref, state }: Reference): boolean =>
+    state === 'unknown' && told.some((part) => part.startsWith(`${shortName(ref, project)} `) && part.includes(': "'))
+  return refs.filter((reference) => !told.includes(chipText(reference, project)) && !isAskedAbout(reference))
 }
 
 /** The rows under an item: why it is struck or cued, its times, its references and its notes. */

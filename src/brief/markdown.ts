@@ -75,11 +75,11 @@ export function draftMarkdown(brief: Brief, now: number, options: DraftOptions =
   const { project, freshness } = brief
   const open = openItems([brief, ...takenOver])
   const finished = brief.items.filter(({ state }) => state !== 'open')
-  const facts = [...factsOf(freshness).map((fact) => factText(fact, now)), freshness.fallback].filter(Boolean)
+  const facts = factsOf(freshness).map((fact) => factText(fact, now))
   const origin = `Drafted at ${iso(now)} from a ${freshness.provisional ? 'provisional' : 'final'} list.`
   const takenFrom = takenOver.map(({ freshness: { handoff } }) => handoff?.branch ?? `hand-off ${handoff?.id}`)
   return [
-    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, whereToWrite(target)].join(' '))}`,
+    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, freshness.fallback, whereToWrite(target)].filter(Boolean).join(' '))}`,
     inert(writeHandoff(byGroup(open))).trimEnd(),
     ...section(
       'Done',

@@ -118,12 +118,21 @@ export function anchorFor(others: Placed[], place: number): string | null {
 /** Shows each moved item under the heading where it landed, so that no heading stands twice. */
 function regrouped(items: Item[], moved: Set<string>): Item[] {
   const settled = items.filter(({ id }) => !moved.has(id))
+  const headingsInUse = new Set(settled.map(({ group }) => group))
   let passed = 0
-  let heading = (settled[0] ?? items[0])?.group ?? ''
+  let heading = settled[0]?.group ?? ''
+
+  /** Its own heading may be the next one anyway, or be used nowhere else and fit between two groups. */
+  function keepsHeading({ group }: Item): boolean {
+    const next = settled[passed]?.group
+    const isBetweenGroups = next === undefined || next !== settled[passed - 1]?.group
+    return group === next || (isBetweenGroups && !headingsInUse.has(group))
+  }
+
   return items.map((item) => {
-    // A moved item may open its own group, where that is the next one anyway.
-    if (!moved.has(item.id) || item.group === settled[passed]?.group) heading = item.group
+    if (!moved.has(item.id) || keepsHeading(item)) heading = item.group
     if (!moved.has(item.id)) passed++
+    headingsInUse.add(heading)
     return item.group === heading ? item : { ...item, group: heading, moved_from: item.group }
   })
 }

@@ -5,6 +5,9 @@ import { headline, lineText } from './wording.ts'
 
 const CANDIDATES_SHOWN = 10
 
+/** Whether what names an item is its number on the list: `3` or `3.`. Longer runs of digits are ids or words. */
+export const isItemNumber = (selector: string): boolean => /^\d{1,6}\.?$/.test(selector)
+
 const folded = (text: string): string => text.normalize('NFKC').toLowerCase()
 
 const WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u
@@ -19,12 +22,20 @@ function holds(text: string, word: string): boolean {
   return false
 }
 
+const wordsIn = (selector: string): string[] => folded(selector).split(/\s+/)
+
+/** Whether a text has all of a selector's words, in any order and case. */
+export function holdsWords(text: string, selector: string): boolean {
+  const searched = folded(text)
+  return wordsIn(selector).every((word) => holds(searched, word))
+}
+
+/** An item that is just those words comes before those that have more. */
 function itemsHolding(items: Item[], selector: string): Item[] {
-  const words = folded(selector).split(/\s+/)
-  const texts = items.map((item) => ({ item, text: folded(item.lines.map(lineText).join('\n')) }))
-  const holding = texts.filter(({ text }) => words.every((word) => holds(text, word)))
-  const whole = holding.filter(({ text }) => text === words.join(' '))
-  return (whole.length ? whole : holding).map(({ item }) => item)
+  const textOf = ({ lines }: Item): string => lines.map(lineText).join('\n')
+  const holding = items.filter((item) => holdsWords(textOf(item), selector))
+  const whole = holding.filter((item) => folded(textOf(item)) === wordsIn(selector).join(' '))
+  return whole.length ? whole : holding
 }
 
 function ambiguity(selector: string, found: Item[]): OndeckError {
@@ -49,18 +60,14 @@ export function selectItem(items: Item[], given: string, likely: (item: Item) =>
   const byId = items.find(({ id }) => id === selector)
   if (byId) return byId
 
-  if (/^\d+\.?$/.test(selector)) {
+  if (isItemNumber(selector)) {
     const numbered = items.find(({ position }) => position === Number.parseInt(selector, 10))
     if (numbered) return numbered
     throw new OndeckError('invalid', `The list has no item number ${selector}. \`ondeck\` shows the numbers.`)
   }
 
-  const holding = selector
-    ? itemsHolding(
-        items.filter(({ aside }) => !aside),
-        selector,
-      )
-    : []
+  const work = items.filter(({ aside }) => !aside)
+  const holding = selector ? itemsHolding(work, selector) : []
   const found = holding.some(likely) ? holding.filter(likely) : holding
   if (found.length > 1) throw ambiguity(selector, found)
   if (!found[0]) throw new OndeckError('invalid', `No item on the list holds ${JSON.stringify(selector)}.`)

@@ -149,8 +149,11 @@ export const brief = z.object({
   items: z.array(item),
   others: z.array(otherList),
   since,
-  /** Items that were open on the hand-off `handoff`, and that this one does not carry. `text` is the first line. */
-  left_out: z.array(z.object({ handoff: string, text: string })),
+  /**
+   * Items that were open on the hand-off `handoff`, and that this one does not carry.
+   * `text` is the first line, and `note` what was noted on it, the latest first.
+   */
+  left_out: z.array(z.object({ handoff: string, text: string, note: z.optional(string) })),
   /** How many parts of the hand-off are not on the list, and how many of those may hold work. */
   rest: z.object({ parts: z.int(), may_hold_work: z.int() }),
   /** With no hand-off: the open pull requests and assigned issues. */

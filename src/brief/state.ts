@@ -10,3 +10,7 @@ export const isSnoozed = (item: Item): boolean => isOpen(item) && item.snoozed_u
 
 /** Its deadline is near or past. */
 export const isDue = ({ deadline }: Item): boolean => deadline !== undefined && deadline.state !== 'later'
+
+/** Whether an edit or a judgment struck it. What only GitHub struck comes back if its reference reopens. */
+export const isStruckByHand = ({ notes }: Item): boolean =>
+  notes.findLast(({ op }) => op === 'strike' || op === 'restore')?.op === 'strike'

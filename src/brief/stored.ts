@@ -54,4 +54,7 @@ export function numbered<Item extends StoredItem>(items: Item[], highest = 0): I
   return items.map((item) => (item.aside || item.position ? item : { ...item, position: ++last }))
 }
 
+/** The heading that added items stand under. */
+export const ADDED_GROUP = 'Added'
+
 export const addedBy = (revisions: StoredRevision[]): StoredItem[] => revisions.flatMap(({ added }) => added)

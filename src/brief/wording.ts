@@ -99,8 +99,18 @@ export function leftOutText({ left_out, freshness }: Brief): string {
 export const newsHeading = ({ freshness }: Brief): string =>
   freshness.handoff ? 'New since the hand-off' : 'Open pull requests and assigned issues, unranked'
 
+const LEFT_OUT_NOTES_SHOWN = 5
+
+function leftOutNotes(leftOut: Brief['left_out']): string[] {
+  const lines = leftOut.flatMap(({ text, note }) =>
+    note ? `${JSON.stringify(shortened(text, 40))} was left out with its note: ${note}` : [],
+  )
+  const more = lines.length - LEFT_OUT_NOTES_SHOWN
+  return more > 0 ? [...lines.slice(0, LEFT_OUT_NOTES_SHOWN), `${count(more, 'more left-out item')} had notes.`] : lines
+}
+
 /** The one-line remarks that stand under the header. */
-export function remarksOf({ freshness, project, notices, ideas, dropped }: Brief): string[] {
+export function remarksOf({ freshness, project, notices, ideas, dropped, left_out }: Brief): string[] {
   const { handoff, delta } = freshness
   const unchecked = delta.state !== 'warm'
   const names = dropped.map(({ ref }) => shortName(ref, project))
@@ -112,5 +122,6 @@ export function remarksOf({ freshness, project, notices, ideas, dropped }: Brief
     ...notices,
     ideas?.count && `${count(ideas.count, 'pending idea')} since the last triage.`,
     names.length && `Still open, but dropped from this hand-off: ${names.join(', ')}.`,
+    ...leftOutNotes(left_out),
   ].filter((remark) => typeof remark === 'string')
 }

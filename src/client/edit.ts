@@ -3,7 +3,7 @@ import { validate } from '../api/operation.ts'
 import { editList } from '../api/operations/edit.ts'
 import { asFallback } from '../brief/freshness.ts'
 import { reconcile } from '../brief/reconcile.ts'
-import { selectItem } from '../brief/select.ts'
+import { holdsWords, isItemNumber, selectItem } from '../brief/select.ts'
 import { snoozeEnd } from '../brief/snooze.ts'
 import type { Brief } from '../brief/types.ts'
 import { headline } from '../brief/wording.ts'
@@ -13,8 +13,8 @@ import { iso } from '../text/phrases.ts'
 import { callStore, currentBrief, requireTrust } from './calls.ts'
 import { type Client, placeOf, within } from './client.ts'
 import { followUp } from './follow-up.ts'
-import { noteShown, outboxFiles, recallCheckout, type Shown } from './memory.ts'
-import { editText, isRefusal, keepForLater, type PlacedEdit, type WaitingEdit } from './outbox.ts'
+import { noteShown, outboxFiles, recallCheckout, type Shown, UNPUBLISHED } from './memory.ts'
+import { editText, isEdit, isRefusal, keepForLater, type PlacedEdit, type WaitingEdit, waitingIn } from './outbox.ts'
 import { redacted } from './outgoing.ts'
 import { fallback } from './paint/fallback.ts'
 import { upToDate } from './paint/first-paint.ts'
@@ -34,20 +34,38 @@ export interface EditResult {
 
 /** A number means the item that had it on the list last shown, even if another hand-off has come since. */
 function selectorOf(item: string | undefined, shown: Shown | undefined): Pick<Edit, 'item' | 'handoff'> {
-  if (!shown || !/^\d+\.?$/.test(item ?? '')) return { item }
+  if (!shown || !item || !isItemNumber(item)) return { item }
   if ('handoff' in shown) return { item, handoff: shown.handoff }
-  const id = shown.ids[Number.parseInt(item ?? '', 10)]
+  const id = shown.ids[Number.parseInt(item, 10)]
   if (id) return { item: id }
   throw new OndeckError('invalid', `The list has no item number ${item}. \`ondeck\` shows the numbers.`)
 }
 
+interface Subject extends Pick<Edit, 'handoff'> {
+  /** Empty where only the store can tell. */
+  id: string
+  about: string
+}
+
 /** The item that an edit is for. What the store would refuse is refused now, where that can be told. */
-function subjectOf({ freshness, items }: Brief, edit: PlacedEdit, now: number): { id: string; about: string } {
-  if (edit.item === undefined) return { id: '', about: edit.text ?? '' }
+function subjectOf(client: Client, { freshness, items }: Brief, edit: PlacedEdit, now: number): Subject {
+  const { item: selector, handoff } = edit
+  if (selector === undefined) return { id: '', about: edit.text ?? '', handoff }
   if (edit.until) snoozeEnd(edit.until, now, edit.time_zone)
-  if (edit.handoff && edit.handoff !== freshness.handoff?.id) return { id: '', about: `item ${edit.item}` }
-  const item = selectItem(items, edit.item, likelyFor(edit.op))
-  return { id: item.id, about: headline(item) }
+  const atHand = freshness.handoff?.id
+  if (handoff && handoff !== atHand) return { id: '', about: `item ${selector}`, handoff }
+
+  // Only the store can choose between an item whose adding still waits and those on the list.
+  const waitingAdds = isItemNumber(selector)
+    ? []
+    : waitingIn(client)
+        .filter(isEdit)
+        .filter(({ op }) => op === 'add')
+  if (waitingAdds.some(({ about }) => holdsWords(about, selector))) return { id: '', about: selector, handoff }
+
+  const item = selectItem(items, selector, likelyFor(edit.op))
+  // By the time that the edit is sent, the same words may fit another item of a newer hand-off.
+  return { id: item.id, about: headline(item), handoff: atHand === UNPUBLISHED ? undefined : atHand }
 }
 
 async function queue(client: Client, local: Local, edit: PlacedEdit, error: unknown): Promise<EditResult> {
@@ -56,8 +74,8 @@ async function queue(client: Client, local: Local, edit: PlacedEdit, error: unkn
     if (edit.op !== 'add') throw error
     return asFallback(reconcile({ project: edit.project, handoff: null }), messageOf(error))
   })
-  const { id, about } = subjectOf(atHand, edit, now)
-  const queued: WaitingEdit = redacted(client, { ...edit, at: iso(now), about })
+  const { id, ...subject } = subjectOf(client, atHand, edit, now)
+  const queued: WaitingEdit = redacted(client, { ...edit, ...subject, at: iso(now) })
   // The edit may be for an item that only the unpublished hand-off has.
   const wrapUp = local.changed ? await local.read().catch(() => undefined) : undefined
   try {

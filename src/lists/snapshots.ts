@@ -58,8 +58,8 @@ export interface Snapshots {
   change<Result>(project: string, work: () => Result): Result
   /** Publishes a project's snapshot, and gives all that it was made from. */
   publish(project: string): Promise<Composed>
-  /** Publishes it shortly, once for many changes, and gives the version that readers should expect. */
-  publishSoon(project: string): number
+  /** Publishes it shortly, once for many changes on GitHub. `version` is the one that the last of them raised it to. */
+  publishSoon(project: string, version: number): void
   /** After a sweep that changed nothing in a project: publishes it only if its readers need that. */
   renew(project: Project): Promise<void>
   remove(project: string): Promise<void>
@@ -212,13 +212,11 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
         return result
       }),
 
-    publishSoon(name) {
-      const version = raiseVersion(sql, name)
+    publishSoon(name, version) {
       const known = watches.get(name)
       if (known?.version === version - 1) known.version = version
       const gapMs = Math.max(BURST_GAP_MS, (known?.watch.refs.length ?? 0) * BURST_GAP_MS_PER_REFERENCE)
       defer(write(name, undefined, gapMs))
-      return version
     },
 
     async renew(project) {

@@ -84,9 +84,11 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
     receive(event, payload) {
       const changed = sql.transaction(() => {
         writeState(sql, 'webhook_at', iso(now()))
-        return deltas.receive(event, payload, activeProjects().map(snapshots.watchOf))
+        const projects = deltas.receive(event, payload, activeProjects().map(snapshots.watchOf))
+        return projects.map((project) => ({ project, version: raiseVersion(sql, project) }))
       })
-      return changed.map((project) => ({ project, version: snapshots.publishSoon(project) }))
+      for (const { project, version } of changed) snapshots.publishSoon(project, version)
+      return changed
     },
 
     claimDailyWork: () =>

@@ -37,6 +37,11 @@ test('adds, notes, moves and snoozes, and none of that is a judgment', async () 
   expect(shown).not.toContain('Write the notes')
 })
 
+test('takes numbers with commas, and moves several to the top in the order given', async () => {
+  await said('top', '3,2')
+  expect(Object.keys(statesOf(await user.json()))).toEqual(['Write the notes', 'Test the export', 'Fix the export'])
+})
+
 test('refuses words that fit two items, and names both', async () => {
   expect(await user.run(['done', 'export'])).toMatchObject({
     code: 1,
@@ -145,6 +150,22 @@ describe('with a server', () => {
     await user.run()
     await user.run(['done', '1'])
     expect(statesOf(await backOnline())).toEqual({ 'Brand new': 'struck', 'Fix the export': 'open' })
+  })
+
+  test('queues an edit of an item whose adding still waits', async () => {
+    goOffline()
+    await user.run(['add', 'Call the vendor'])
+    await user.run(['done', 'vendor'])
+    expect(statesOf(await backOnline())['Call the vendor']).toBe('struck')
+  })
+
+  test('never gives a queued edit to another item that has its words by then', async () => {
+    goOffline()
+    await user.run(['done', 'notes'])
+    const { freshness, project } = await server.json(`/api/brief?project=acme/edited${projects}`)
+    const markdown = list('Publish the release notes')
+    await server.json('/api/handoffs', { project, branch: freshness.handoff.branch, markdown })
+    expect(statesOf(await backOnline())).toEqual({ 'Publish the release notes': 'open' })
   })
 
   test('says so when a queued edit no longer applies', async () => {

@@ -77,6 +77,29 @@ test('starts a list with an added item where there is no hand-off, and keeps it 
   expect(after.others).toEqual([])
 })
 
+test('keeps an added item open through a draft, although it was given with a ticked box', async () => {
+  const { edit, draft, wrapUp } = await setUp()
+  await edit('add', undefined, { text: '- [x] Rotate the key' })
+  expect(openTexts(await wrapUp(await draft(MAIN), MAIN))).toContain('Rotate the key')
+})
+
+test('refuses to add what would show as an empty item', async () => {
+  const { edit } = await setUp()
+  await expect(edit('add', undefined, { text: '<!-- later -->' })).rejects.toThrow('shows no text')
+})
+
+test('says what it noted', async () => {
+  const { edit } = await setUp()
+  expect((await edit('note', 2, { text: 'Ask Sam' })).edited.message).toBe('Noted "Ask Sam" on: 2. Deploy the API')
+})
+
+test('says that the list whose numbers were seen has been erased', async () => {
+  const { edit, wrapUp, call } = await setUp()
+  const { published: handoff } = await wrapUp(list('Other work'), MAIN)
+  await call('forget', { handoff })
+  await expect(edit('done', 1, { handoff })).rejects.toThrow(/The list that you saw.*was erased/)
+})
+
 describe('a snoozed item', () => {
   test('is folded and counted until its time', async () => {
     const { edit, brief, text, clock } = await setUp()
@@ -120,6 +143,12 @@ describe('a moved item', () => {
     const { call, edit, first } = await setUp()
     await call('revise', moveTo(2, first.published))
     expect(openTexts(await edit('done', 1))).toEqual(['Book the offsite', 'Deploy the API', 'Write the API guide'])
+  })
+
+  test('keeps its heading where no other item stands under that', async () => {
+    const { wrapUp, edit } = createScene()
+    await wrapUp('## Next steps\n### Web\n- One\n### Server\n- Two\n')
+    expect((await edit('top', 2)).items.map(({ group }) => group)).toEqual(['Server', 'Web'])
   })
 
   test('prints no heading twice, and goes back under its own in the draft', async () => {
@@ -172,6 +201,25 @@ describe('edits outlive the file', () => {
     const { wrapUp } = await edited()
     const after = await wrapUp(list('Fix the login test\n  - It fails on Safari too'), MAIN)
     expect(itemOf(after, 'Fix').state).toBe('open')
+    expect(after.notices).toEqual(['Marked as done, but changed in this hand-off and so open: "Fix the login test".'])
+  })
+
+  test.each([
+    ['another heading', '### Server\n- Fix A\n### Web\n- Fix B\n- Run the tests', 'open'],
+    ['a new heading beside its own', '### Server\n- Fix A\n### Phone\n- Run the tests', 'open'],
+    ['its renamed heading', '### Backend\n- Run the tests\n- Fix A\n### Web\n- Fix B', 'struck'],
+  ])('but a strike holds only under the same heading: %s', async (_where, next, state) => {
+    const { wrapUp, edit } = createScene()
+    await wrapUp('## Next steps\n### Server\n- Run the tests\n- Fix A\n### Web\n- Fix B')
+    await edit('done', 1)
+    expect(itemOf(await wrapUp(`## Next steps\n${next}`), 'Run').state).toBe(state)
+  })
+
+  test('and the note of an item that was reworded is told', async () => {
+    const { wrapUp, text, draft } = await edited()
+    const after = await wrapUp(list('Deploy version 2 of the API'), MAIN)
+    expect(text(after)).toContain('"Deploy the API" was left out with its note: do NOT deploy')
+    expect(await draft(MAIN)).toContain('do NOT deploy')
   })
 
   test('but an item that a draft left out and the wrap-up wrote again is open', async () => {

@@ -6,6 +6,7 @@ import { modelText } from '../../brief/model-text.ts'
 import { restText } from '../../brief/rest-text.ts'
 import { brief, rest } from '../../brief/shape.ts'
 import { OndeckError } from '../../errors.ts'
+import { iso } from '../../text/phrases.ts'
 import { described } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
 import { editOperations } from './edit.ts'
@@ -128,7 +129,7 @@ export const publishHandoff = storeOperation({
       const isList = output.published === output.freshness.handoff?.id
       const outcome = isList
         ? 'Published.'
-        : 'That text is known or older, so the list stays. Give "at" as now to replace it.'
+        : `That text is known or older, so the list stays. To replace it, send the text with "at": "${iso(now)}".`
       return `${outcome}\n${modelText(output, now)}`
     },
   },

@@ -1,4 +1,5 @@
 /** `ondeck done`, `undo`, `add`, `note`, `snooze`, `top` and `keep`. */
+import { isItemNumber } from '../../brief/select.ts'
 import { briefText } from '../../brief/text.ts'
 import { type EditRequest, type EditResult, makeEdit } from '../../client/edit.ts'
 import { noteShown, recallCheckout } from '../../client/memory.ts'
@@ -8,12 +9,15 @@ import { oneLine } from '../../text/terminal.ts'
 import { type Command, type Invocation, UsageError } from '../command.ts'
 
 const ITEM = 'ITEM is its number on the list, its id, or words that only it holds.'
+const QUOTED_ITEM = `${ITEM} Put several words in quotes.`
 
 type Requests = (words: string[]) => Omit<EditRequest, 'op'>[]
 
-/** `done 2 5` is two items, and `done export fix` is one. */
-const items: Requests = (words) =>
-  words.every((word) => /^\d+\.?$/.test(word)) ? words.map((item) => ({ item })) : [{ item: words.join(' ') }]
+/** `done 2 5` and `done 2,5` are two items, and `done export fix` is one. */
+function items(words: string[]): ReturnType<Requests> {
+  const parts = words.join(' ').match(/[^\s,]+/g) ?? []
+  return parts.every(isItemNumber) ? parts.map((item) => ({ item })) : [{ item: words.join(' ') }]
+}
 
 const itemAnd =
   (field: 'text' | 'until'): Requests =>
@@ -53,8 +57,14 @@ export const editCommands: Record<EditOp, Command> = {
   done: editCommand('done', 'ITEM…', `Mark an item as done. ${ITEM}`, items),
   undo: editCommand('undo', 'ITEM…', `Open a finished or snoozed item again. ${ITEM}`, items),
   add: editCommand('add', 'TEXT', 'Add an item to the list.', (words) => [{ text: words.join(' ') }]),
-  note: editCommand('note', 'ITEM TEXT', `Put a note on an item. ${ITEM}`, itemAnd('text')),
-  snooze: editCommand('snooze', 'ITEM WHEN', `Fold an item away until 3d, monday or a date. ${ITEM}`, itemAnd('until')),
-  top: editCommand('top', 'ITEM', `Move an item to the top. ${ITEM}`, items),
+  note: editCommand('note', 'ITEM TEXT', `Put a note on an item. ${QUOTED_ITEM}`, itemAnd('text')),
+  snooze: editCommand(
+    'snooze',
+    'ITEM WHEN',
+    `Fold an item away until 3d, monday or a date. ${QUOTED_ITEM}`,
+    itemAnd('until'),
+  ),
+  // The last is moved first, so that they end in the order given.
+  top: editCommand('top', 'ITEM…', `Move an item to the top. ${ITEM}`, (words) => items(words).reverse()),
   keep: editCommand('keep', 'ITEM…', `Say that an item marked "check" still has work in it. ${ITEM}`, items),
 }

@@ -97,10 +97,10 @@ function recordTimes({ sql }: Context, { row, items, current }: Arrival, inherit
   for (const { item, since } of adopted) carry(sql, project, [item], since)
 }
 
-function reopenedNotices(items: StoredItem[]): string[] {
+function reopenedNotices(why: string, items: StoredItem[]): string[] {
   const named = items.slice(0, 5).map((item) => JSON.stringify(headline(item)))
   const more = items.length > named.length ? ` and ${items.length - named.length} more` : ''
-  return named.length ? [`Finished before the draft, but written again and so open: ${named.join(', ')}${more}.`] : []
+  return named.length ? [`${why}: ${named.join(', ')}${more}.`] : []
 }
 
 /** Call it in a transaction, before the new hand-off is current and before its items are recorded as carried. */
@@ -135,12 +135,17 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
     .filter((_, index) => written[index])
     .flatMap((list) => list.items.filter(({ done }) => !done))
   const leftOut = inheritances.filter((_, index) => written[index]).flatMap((inheritance) => inheritance.leftOut)
+  const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
+  const changed = inheritances.flatMap((inheritance) => inheritance.changed)
   return {
     replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
     inherited: own ? inherited : [...inherited, ...filtered(editsSeenBy(context, project, arrival), () => true, seen)],
     // Ticking a box does not answer for what the last real change left out.
     leftOut: onlyTicks ? [...readText(sql, own.id, 'left_out'), ...leftOut] : leftOut,
     previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],
-    notices: reopenedNotices(inheritances.flatMap(({ writtenAgain }) => writtenAgain)),
+    notices: [
+      ...reopenedNotices('Finished before the draft, but written again and so open', writtenAgain),
+      ...reopenedNotices('Marked as done, but changed in this hand-off and so open', changed),
+    ],
   }
 }

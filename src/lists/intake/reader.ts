@@ -1,13 +1,11 @@
 /** Turns what users send into what the store keeps. It loads the Markdown parser, so light code imports it lazily. */
-import type { StoredItem } from '../../brief/stored.ts'
+import { ADDED_GROUP, type StoredItem } from '../../brief/stored.ts'
 import { OndeckError } from '../../errors.ts'
 import { enforce } from '../../handoff/limits.ts'
 import { readHandoff, readItem } from '../../handoff/read.ts'
 import type { Correction, ParsedHandoff, Source } from '../../handoff/types.ts'
 import { redact } from '../../redaction/redact.ts'
 import { doubtAbout, referenceOptionsOf, type Settings } from '../settings.ts'
-
-const ADDED_GROUP = 'Added'
 
 export interface Reading {
   project: string
@@ -57,8 +55,12 @@ export function readNewSources(sources: Source[], reading: Reading): ParsedHando
   throw new OndeckError('invalid', `${name} has no list. ${advice}`)
 }
 
+/** A bullet or a box in front of an added item. Left there, `[x]` would finish the item once a draft wrote it. */
+const LIST_MARKERS = /^(?:[-*+]\s+|\[[ xX]\]\s+)+/
+
 /** An item that a revision adds, or that a session's to-do list held. `text` has been redacted. */
-export function readAdded(id: string, text: string, { project, settings, apiUrl }: Reading): StoredItem {
+export function readAdded(id: string, given: string, { project, settings, apiUrl }: Reading): StoredItem {
+  const text = given.replace(LIST_MARKERS, '')
   const shape = { group: ADDED_GROUP, number: null, checked: null, done: false, prose: false }
   return { id, key: id, text, ...shape, ...readItem(text, referenceOptionsOf(project, settings, apiUrl)) }
 }

@@ -87,7 +87,11 @@ function redactAgain({ sql, github }: Context, reader: Reader, project: Project,
   writeTexts(sql, row.id, {
     sources,
     inherited: readText(sql, row.id, 'inherited').map(clean),
-    left_out: readText(sql, row.id, 'left_out').map(({ handoff, text }) => ({ handoff, text: redact(text) })),
+    left_out: readText(sql, row.id, 'left_out').map(({ handoff, text, note }) => ({
+      handoff,
+      text: redact(text),
+      note: note && redact(note),
+    })),
     items: row.standIn ? itemsOf(sql, row.id).map(readAgain) : itemsOf(sql, row.id),
   })
   return sources.some(({ markdown }, index) => markdown !== before[index]?.markdown)

@@ -1,11 +1,11 @@
 /** An edit: one change that needs no reason, to an item named the way a person would. Pure. */
 import { momentText } from '../../brief/days.ts'
 import { offsetOf, snoozeEnd } from '../../brief/snooze.ts'
-import { isOpen, isSnoozed } from '../../brief/state.ts'
+import { isOpen, isSnoozed, isStruckByHand } from '../../brief/state.ts'
 import type { Item } from '../../brief/types.ts'
 import { headline } from '../../brief/wording.ts'
 import { OndeckError } from '../../errors.ts'
-import { MINUTE } from '../../text/phrases.ts'
+import { MINUTE, shortened } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import type { Viewer } from '../snapshot.ts'
 import type { ProposedChange } from './proposal.ts'
@@ -61,10 +61,6 @@ const named = (item: Item): string => `${item.position ? `${item.position}. ` : 
 /** When the edit was made: never later than now. */
 export const madeAt = ({ at }: Edit, now: number): number => Math.min(now, at ? Date.parse(at) : now)
 
-/** Whether an edit or a judgment struck it. What only GitHub struck comes back if its reference reopens. */
-const isStruckByHand = ({ notes }: Item): boolean =>
-  notes.findLast(({ op }) => op === 'strike' || op === 'restore')?.op === 'strike'
-
 /** The change that an edit makes to its item; undefined where the item is that way already. */
 export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ProposedChange | undefined {
   const { op, text = '' } = edit
@@ -101,5 +97,7 @@ const WORDS: Record<EditOp, [changed: string, unchanged: string]> = {
 export function editedOf({ op, time_zone = 'UTC' }: Edit, item: Item, changed: boolean): Edited {
   const end = op === 'snooze' && item.snoozed_until ? Date.parse(item.snoozed_until) : undefined
   const until = end ? ` until ${momentText(end, offsetOf(time_zone, end))}` : ''
-  return { op, item: item.id, changed, message: `${WORDS[op][changed ? 0 : 1]}${until}: ${named(item)}` }
+  const note = op === 'note' && changed ? item.notes.findLast((latest) => latest.op === 'note') : undefined
+  const noted = note ? ` ${JSON.stringify(shortened(oneLine(note.text), 60))} on` : ''
+  return { op, item: item.id, changed, message: `${WORDS[op][changed ? 0 : 1]}${until}${noted}: ${named(item)}` }
 }

@@ -1,6 +1,6 @@
 /** Finding, on today's list, the item that someone saw on an earlier one. */
 import { matchItems } from '../../brief/inherit.ts'
-import { selectItem } from '../../brief/select.ts'
+import { isItemNumber, selectItem } from '../../brief/select.ts'
 import type { Brief, Item } from '../../brief/types.ts'
 import { headline } from '../../brief/wording.ts'
 import { OndeckError } from '../../errors.ts'
@@ -33,14 +33,13 @@ function descendsFrom(sql: Sql, row: HandoffRow, ancestor: HandoffRow): boolean 
 export function listEdited(sql: Sql, project: Project, edit: Edit): HandoffRow | undefined {
   const current = currentHandoffs(sql, project)
   if (!edit.handoff) return listFor(current, edit)
-  const seen = requireHandoff(sql, project.project, edit.handoff)
-  const heir = current.find(({ id }) => id === seen.id) ?? current.find((row) => descendsFrom(sql, row, seen))
+  const seen = findHandoff(sql, project.project, edit.handoff)
+  const heir = seen && (current.find(({ id }) => id === seen.id) ?? current.find((row) => descendsFrom(sql, row, seen)))
   if (heir) return heir
   if (edit.op === 'add') return listFor(current, edit)
-  throw new OndeckError(
-    'conflict',
-    `Hand-off ${seen.id} is not a current list, and none replaced it. Nothing was changed.`,
-  )
+  const fate = seen ? 'has ended, and none replaced it' : `is not in ${project.project}, or was erased`
+  const message = `The list that you saw, hand-off ${edit.handoff}, ${fate}. Nothing was changed; look at the list again.`
+  throw new OndeckError(seen ? 'conflict' : 'not_found', message)
 }
 
 /** The item of `list`, whose brief is `brief`, that an edit means. */
@@ -57,7 +56,7 @@ export function itemEdited(context: Context, project: Project, list: List, brief
   } catch (error) {
     // A number means what it meant to the user. Words may name an item that only the newer list has.
     const fitsSeveral = error instanceof OndeckError && error.details.candidates
-    if (fitsSeveral || /^\d{1,6}\.?$/.test(selector)) throw error
+    if (fitsSeveral || isItemNumber(selector)) throw error
     return selectItem(brief.items, selector, likelyFor(op))
   }
 

@@ -7,6 +7,7 @@ import type { StoredChange, StoredItem } from '../../brief/stored.ts'
 import type { Brief, Change } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
+import { shortened } from '../../text/phrases.ts'
 import type { Reading } from '../intake/reader.ts'
 import type { Reader } from '../wrap-up.ts'
 
@@ -51,6 +52,12 @@ export function resolveChanges(
 
   function add(text: string, reason: string, index: number): StoredChange[] {
     const item = reader.readAdded(digest(`${resolving.id} ${index}`, 8), text, reading)
+    if (!wordingOf(item)) {
+      throw new OndeckError(
+        'invalid',
+        `${JSON.stringify(shortened(text, 60))} shows no text as Markdown, so it cannot be an item.`,
+      )
+    }
     if (openWordings.has(wordingOf(item))) return []
     openWordings.add(wordingOf(item))
     added.push({ ...item, position: resolving.highestPosition + added.length + 1 })
