@@ -2,7 +2,7 @@
 import type { Run } from '../markdown/spans.ts'
 import { BARE_URL } from './addresses.ts'
 import type { Piece } from './clauses.ts'
-import { type Found, HIDDEN, type Mention, mentionsIn, type Scope } from './mentions.ts'
+import { type Found, HIDDEN, type Mention, mentionsIn, PLACE_AFTER, type Scope } from './mentions.ts'
 
 interface Link {
   start: number
@@ -86,6 +86,13 @@ function piecesOfLink(text: string, refs: string[]): Piece[] {
   return [{ text: words.slice(0, place).join(' ') }, { refs }, { text: after }]
 }
 
+/** Without the "in acme/api" that only says where the reference before it is. */
+function withoutPlace(text: string, [ref = '']: string[]): string {
+  const [phrase = '', name] = PLACE_AFTER.exec(text) ?? []
+  const isItsOwn = ref.startsWith(`${name?.toLowerCase()}#`) && !phrase.includes('(')
+  return isItsOwn ? text.slice(phrase.length) : text
+}
+
 /** The line as the clauses need it. `runs` are cut at the ends of each mention. */
 function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
   const pieces: Piece[] = []
@@ -101,7 +108,7 @@ function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
     } else if (linked.length > 0) pieces.push(...piecesOfLink(text, linked))
     else if (code || href === text) pieces.push({ code: text })
     else if (last && 'text' in last) last.text += text
-    else pieces.push({ text })
+    else pieces.push({ text: last && 'refs' in last ? withoutPlace(text, last.refs) : text })
     offset += text.length
   }
   return pieces

@@ -68,7 +68,8 @@ const RANGE = String.raw`(?:[-–]| through | ?(?:[-–]|\.{2,3}) ?(?=#))#?(?<la
 const MENTION = new RegExp(String.raw`(?:${SIGN})(?<number>[1-9]\d{0,8})(?:${RANGE})?(?!\w|\.\d)`, 'gi')
 const JOINT = /^ ?(?:[/,&+、→]|->|,? ?(?:and|or|und|et|y|e)|) ?$/
 const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
-const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
+/** The name after a number that may be its repository's: "#41 in acme/web". */
+export const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
 const REST_OF_RUN = /^(?:(?:[/,]|,? and|,? or| &) ?#?\d+)+/
 
 const isFile = (name: string): boolean => FILE_EXTENSIONS.has(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '')
