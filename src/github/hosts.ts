@@ -48,7 +48,7 @@ type TokenVariable = (typeof CLOUD_VARIABLES)[number] | (typeof SERVER_VARIABLES
 export type GitHubEnvironment = { [name in TokenVariable | 'GITHUB_API_URL']?: string }
 
 /** The variables that `gh` takes a token from for the GitHub at `apiUrl`, in its order. */
-export function tokenVariablesOf(apiUrl: string | undefined): readonly [TokenVariable, TokenVariable] {
+function tokenVariablesOf(apiUrl: string | undefined): readonly [TokenVariable, TokenVariable] {
   const host = hostOfApi(apiUrl)
   return host === GITHUB_COM || host.endsWith('.ghe.com') ? CLOUD_VARIABLES : SERVER_VARIABLES
 }
