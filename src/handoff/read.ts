@@ -119,7 +119,7 @@ export function readItem(markdown: string, options: ReadOptions): Pick<ParsedIte
   const env = {}
   parseBlocks(text, env)
   const names = namesOf([text], options)
-  const context = { names, group: readGroup('', names), titles: () => undefined, spend }
+  const context = { names, group: readGroup('', names), spend }
   const item = linkItem(linesOf(inlineLinks(text, env, spend)), context)
   return { ...item, lines: withFileLinks(item.lines, '', options) }
 }

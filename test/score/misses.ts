@@ -4,7 +4,7 @@ type Labels = Partial<Record<'next' | 'not_next' | 'refs', (string | number)[]>>
 type Misses = Required<Labels>
 
 /** Letters and digits alone, so that a phrase is found whatever markup or wrapping it has. */
-const bare = (text: string | number): string =>
+export const bare = (text: string | number): string =>
   String(text)
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '')

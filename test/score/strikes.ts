@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { readHandoff } from '../../src/handoff/read.ts'
 import type { ParsedItem } from '../../src/handoff/types.ts'
 import { outcomeOf } from '../references/closing.ts'
+import { bare } from './misses.ts'
 
 const LABELS = ['finishes', 'survives'] as const
 const OUTCOMES = ['struck', 'check', 'ready', 'no cue', 'not on the list'] as const
@@ -16,9 +17,6 @@ interface Result {
 }
 
 const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'))
-
-/** Letters and digits alone, so that a phrase is found whatever markup or wrapping it has. */
-const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '')
 
 const itemsOf = (markdown: string, repository: string | null): ParsedItem[] =>
   readHandoff([{ source: 'HANDOFF.md', markdown }], { repository: repository ?? 'acme/web' }).items
