@@ -13,6 +13,8 @@ const SESSION_PATIENCE = 1.5
 const WINDOW_PATIENCE = 0.5
 const LENGTH_SHARE = 0.9
 const WINDOW_CHARS = 350
+/** A long session has more chances of a few good lines, so its length counts a little against those too. */
+const WINDOW_DILUTION = 0.15
 /** Characters between two neighbours. */
 const PAIR_GAP = 20
 /** So many words of the query in a row were quoted from here, and count in full even if they were only printed. */
@@ -104,12 +106,12 @@ export function scoreSession(
   }
 
   const dilution = dilutionOf(session.lengths, LENGTH_SHARE)
-  let score = Math.max(0, best.score)
+  let score = Math.max(0, best.score) / dilution ** WINDOW_DILUTION
   for (const [clue, { count, heaviest, passages }] of tallies.entries()) {
     const unread = Math.max(0, (session.holders[clue] ?? 0) - passages.size)
     const all = count + unread * PRINTED_SHARE
     score += (worth[clue] ?? 0) * saturated(all, SESSION_PATIENCE, dilution) * strengthOf(heaviest)
   }
-  for (const pair of pairs.values()) score += PAIR_SHARE * pair.worth * saturated(pair.count, WINDOW_PATIENCE)
+  for (const pair of pairs.values()) score += PAIR_SHARE * pair.worth * saturated(pair.count, WINDOW_PATIENCE, dilution)
   return { score, best: best.reading }
 }
