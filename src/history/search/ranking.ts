@@ -1,9 +1,10 @@
-import { bestPassages, type Candidate, type Candidates } from './candidates.ts'
+import type { Candidates } from './candidates.ts'
 import { nearness, type Period } from './dates.ts'
 import type { Postings } from './postings.ts'
 import type { Reading } from './reading.ts'
 import type { Family } from './scope.ts'
 import { scoreSession } from './score.ts'
+import type { Candidate } from './tally.ts'
 import type { Term } from './terms.ts'
 import { rarityOf } from './weights.ts'
 
@@ -42,20 +43,19 @@ const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
 const TIE = 1.05
 
-/** The passages to read of a candidate, the most promising first. */
-function toRead(candidate: Candidate, count: number, { pasted }: Preferences): number[] {
-  const holding = pasted?.passages.get(candidate.family)?.slice(0, count) ?? []
-  return [...new Set([...holding, ...bestPassages(candidate, count)])].slice(0, count)
-}
-
-function readFirst(ranked: Ranked, count: number, preferences: Preferences, read: Read): void {
-  ranked.readings = toRead(ranked.candidate, count, preferences).flatMap((passage) => read(passage) ?? [])
+/** Reads so many passages of a candidate, the most promising first. */
+export function readBest(
+  ranked: Ranked,
+  count: number,
+  { tally }: Candidates,
+  { pasted }: Preferences,
+  read: Read,
+): void {
+  const holding = pasted?.passages.get(ranked.candidate.family)?.slice(0, count) ?? []
+  const passages = [...new Set([...holding, ...tally.bestPassages(ranked.candidate, count)])].slice(0, count)
+  ranked.readings = passages.flatMap((passage) => read(passage) ?? [])
   ranked.shown = ranked.readings[0]
 }
-
-/** Reads the passage to show of a candidate that was not read closely. */
-export const readBest = (ranked: Ranked, preferences: Preferences, read: Read): void =>
-  readFirst(ranked, 1, preferences, read)
 
 /** How many passages each candidate gets, when each takes one in turn until the budget is spent. */
 function sharesOf(close: Ranked[], budget: number): number[] {
@@ -123,7 +123,7 @@ export function rank(found: Candidates, preferences: Preferences, read: Read): R
   const close = ranked.slice(0, sessions)
   const shares = sharesOf(close, passages)
   for (const [index, each] of close.entries()) {
-    readFirst(each, shares[index] as number, preferences, read)
+    readBest(each, shares[index] as number, found, preferences, read)
     const { score, best } = scoreSession(each.readings, found, each.candidate)
     const holding = each.readings.slice(0, pasted?.passages.get(each.candidate.family)?.length ?? 0)
     const verbatim = holding.find(({ folded }) => pasted?.term.find(folded, null).some(({ fit }) => fit === 1))

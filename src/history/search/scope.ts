@@ -62,12 +62,12 @@ export function createScope(database: Database, request: SearchRequest): Scope {
   }
 
   function inScope(passages: Postings): Postings {
-    const logs: number[] = []
-    forEachLog(passages, (log) => logs.push(log))
-    const unknown = logs.filter((log) => !byLog.has(log))
+    const doubtful: number[] = []
+    forEachLog(passages, (log) => byLog.get(log) || doubtful.push(log))
+    const unknown = doubtful.filter((log) => !byLog.has(log))
     for (const log of unknown) byLog.set(log, null)
     if (unknown.length) load(unknown)
-    if (logs.every((log) => byLog.get(log))) return passages
+    if (doubtful.every((log) => byLog.get(log))) return passages
     const kept: Postings = []
     forEachLog(passages, (log, from, to) => {
       if (!byLog.get(log)) return

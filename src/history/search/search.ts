@@ -1,7 +1,7 @@
 import type { Database } from '../database.ts'
 import { summaryOf } from '../listing.ts'
 import type { Session } from '../sessions.ts'
-import { type Candidate, type Candidates, findCandidates } from './candidates.ts'
+import { type Candidates, findCandidates } from './candidates.ts'
 import { type Sought, soughtBy } from './clues.ts'
 import { periodIn } from './dates.ts'
 import { bestMatch, byteAt, excerptOf, matchesIn } from './excerpt.ts'
@@ -10,6 +10,7 @@ import { forEachLog, holds, logOf, type Postings, union } from './postings.ts'
 import { closeReading, type Preferences, rank, readBest } from './ranking.ts'
 import { type Found, type Reading, readPassage } from './reading.ts'
 import { createScope, type Family, type Scope } from './scope.ts'
+import type { Candidate } from './tally.ts'
 import type { Hit, SearchRequest, SearchResult } from './types.ts'
 
 /** One request, once its candidates are known. */
@@ -37,11 +38,20 @@ interface Page {
   offset: number
 }
 
-/** Common words make a phrase slow to look up, so that is only done where one passage holds all the other words. */
-function pastedIn({ scope, sought: { pasted, clues }, found }: Search): Preferences['pasted'] {
+/** Reading so many passages takes about as long as looking up a phrase with common words in it. */
+const PHRASE_PASSAGES = 24
+
+/** The whole query can only stand in a passage that holds all its words, and mostly there are few of those, or none. */
+function pastedIn({ scope, sought: { pasted, clues }, found, read }: Search): Preferences['pasted'] {
+  if (!pasted) return undefined
   const words = clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
-  if (!pasted || !found.candidates.some(({ mostClues }) => mostClues >= words)) return undefined
-  const postings = scope.lookUp(pasted.expression)
+  const possible = found.tally.passagesWith(words)
+  function holdsPasted(passage: number): boolean {
+    const reading = read(passage)
+    return Boolean(reading && pasted?.find(reading.folded, null).length)
+  }
+  const isFew = words > 1 && possible.length <= PHRASE_PASSAGES
+  const postings = isFew ? possible.filter(holdsPasted) : scope.lookUp(pasted.expression)
   const passages = new Map<Family, Postings>()
   forEachLog(postings, (_log, from, to) => {
     const family = scope.familyOf(postings[from] as number)
@@ -67,7 +77,7 @@ function bestSessions(search: Search): Page {
   const preferences = preferencesOf(search)
   const page = rank(found, preferences, read).slice(request.offset, request.offset + request.limit)
   const places = page.flatMap((ranked): Place[] => {
-    if (!ranked.shown) readBest(ranked, preferences, read)
+    if (!ranked.shown) readBest(ranked, 1, found, preferences, read)
     const { candidate, readings, shown } = ranked
     if (!shown) return []
     const { pasted } = preferences
@@ -147,8 +157,14 @@ export function search(database: Database, request: SearchRequest): SearchResult
   const many = request.session || request.role ? Number.POSITIVE_INFINITY : closeReading(clues.length).passages
   const all = findCandidates(scope, clues, many)
   const found = { ...all, candidates: all.candidates.filter(({ family }) => file?.used.has(family) ?? true) }
-  const read = (passage: number): Reading | undefined =>
-    readPassage(database, passage, { ...found, role: request.role, project: scope.familyOf(passage).project })
+  const readings = new Map<number, Reading | undefined>()
+  function read(passage: number): Reading | undefined {
+    const project = scope.familyOf(passage).project
+    const reading = readings.get(passage) ?? readPassage(database, passage, { ...found, role: request.role, project })
+    // All matches of one session may take any number of passages, each of which is read once.
+    if (!request.session) readings.set(passage, reading)
+    return reading
+  }
 
   const current: Search = { database, request, scope, sought, found, read }
   const { places, total, offset } = request.session ? everyMatch(current) : bestSessions(current)
