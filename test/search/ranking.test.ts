@@ -109,13 +109,15 @@ describe('the order', () => {
   })
 
   it('puts what was asked or edited before what was printed, however often and among however many', async () => {
-    const printed = transcript(reads('/app/a.ts', 'throttle(); '.repeat(50)))
+    const printed = transcript(reads('/app/a.ts', 'throttle(login); '.repeat(50)))
     const { found } = await historyOf({
-      asked: transcript(asks('Add a throttle'), runs('make', filler(200_000))),
-      edited: transcript(edits('/app/b.ts', 'send()', 'throttle(send)'), runs('make', filler(20_000))),
+      asked: transcript(asks('Throttle the login'), runs('make', filler(200_000))),
+      edited: transcript(edits('/app/b.ts', 'send()', 'throttle(login)'), runs('make', filler(20_000))),
       ...Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`printed-${index}`, printed])),
     })
-    expect((await found('throttle')).slice(0, 2).sort()).toEqual(['asked', 'edited'])
+    for (const query of ['throttle', 'throttle login', 'why did we throttle the login']) {
+      expect((await found(query)).slice(0, 2).sort(), query).toEqual(['asked', 'edited'])
+    }
   })
 
   it('puts all of a short query, though printed, before one of its words', async () => {

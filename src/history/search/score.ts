@@ -13,8 +13,6 @@ const SESSION_PATIENCE = 1.5
 const WINDOW_PATIENCE = 0.5
 const LENGTH_SHARE = 0.9
 const WINDOW_CHARS = 350
-/** A long session has more chances of a few good lines, so its length counts a little against those too. */
-const WINDOW_DILUTION = 0.15
 /** Characters between two neighbours. */
 const PAIR_GAP = 20
 /** So many words of the query in a row were quoted from here, and count in full even if they were only printed. */
@@ -86,13 +84,18 @@ export function scoreSession(
   session: { holders: number[]; lengths: number },
 ): { score: number; best: Reading | undefined } {
   const tallies = clues.map(() => ({ count: 0, heaviest: 0, passages: new Set<Reading>() }))
-  const pairs = new Map<number, { count: number; worth: number }>()
+  const pairs = new Map<number, { count: number; heaviest: number; worth: number }>()
   let best: { score: number; reading?: Reading } = { score: -1 }
   for (const reading of readings) {
     for (const [one, other] of pairsIn(reading.found, clues)) {
       const key = one.clue * clues.length + other.clue
-      const pair = pairs.get(key) ?? { count: 0, worth: ((worth[one.clue] ?? 0) + (worth[other.clue] ?? 0)) / 2 }
+      const pair = pairs.get(key) ?? {
+        count: 0,
+        heaviest: 0,
+        worth: ((worth[one.clue] ?? 0) + (worth[other.clue] ?? 0)) / 2,
+      }
       pair.count += Math.min(one.weight * one.fit, other.weight * other.fit)
+      pair.heaviest = Math.max(pair.heaviest, Math.min(one.weight, other.weight))
       pairs.set(key, pair)
     }
     for (const { clue, weight, fit } of reading.found) {
@@ -106,12 +109,14 @@ export function scoreSession(
   }
 
   const dilution = dilutionOf(session.lengths, LENGTH_SHARE)
-  let score = Math.max(0, best.score) / dilution ** WINDOW_DILUTION
+  let score = Math.max(0, best.score)
   for (const [clue, { count, heaviest, passages }] of tallies.entries()) {
     const unread = Math.max(0, (session.holders[clue] ?? 0) - passages.size)
     const all = count + unread * PRINTED_SHARE
     score += (worth[clue] ?? 0) * saturated(all, SESSION_PATIENCE, dilution) * strengthOf(heaviest)
   }
-  for (const pair of pairs.values()) score += PAIR_SHARE * pair.worth * saturated(pair.count, WINDOW_PATIENCE, dilution)
+  for (const pair of pairs.values()) {
+    score += PAIR_SHARE * pair.worth * saturated(pair.count, WINDOW_PATIENCE, dilution) * strengthOf(pair.heaviest)
+  }
   return { score, best: best.reading }
 }
