@@ -1,10 +1,12 @@
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { hash } from 'node:crypto'
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { build, transform } from 'esbuild'
 import { thirdPartyNotices } from './build/notices.ts'
 
 // A command must load only what it runs, and load it from few files. So esbuild splits the CLI at its dynamic imports;
-// each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file.
+// each piece becomes a CommonJS function, since Node starts that sooner; and pieces that run together share a file,
+// a pack, which build/launcher.ts loads.
 
 const PROGRAMS = { ondeck: 'src/cli/bin.ts', engine: 'src/host/engine-program.ts' }
 
@@ -19,7 +21,9 @@ const PACKS: Record<string, string[]> = {
     'src/client/paint/gather.ts',
     'src/client/outgoing.ts',
     'src/host/store-engine.ts',
+    'src/cli/commands/edits.ts',
   ],
+  reader: ['src/lists/intake/reader.ts', 'src/handoff/read.ts'],
 }
 
 const { outputFiles, metafile } = await build({
@@ -70,26 +74,30 @@ for (const { path, text } of outputFiles) {
   packs[pack] = `${packs[pack] ?? ''}${JSON.stringify(nameOf(path))}:(function(module,require){${code}\n}),`
 }
 
-const program = (source: string): string => `#!/usr/bin/env node
-'use strict'
-require('node:module').enableCompileCache?.()
-const pieces = {}
-const packOf = ${JSON.stringify(packOf)}
-const modules = {}
-function load(name) {
-  if (!packOf[name]) return require(name)
-  if (!pieces[name]) Object.assign(pieces, require('./' + packOf[name] + '.cjs'))
-  if (!modules[name]) pieces[name]((modules[name] = { exports: {} }), load)
-  return modules[name].exports
+const packNames = Object.keys(packs)
+const launcher = readFileSync('build/launcher.ts', 'utf8')
+
+async function program(source: string): Promise<string> {
+  const filledIn = {
+    build: hash('sha256', JSON.stringify(packs)).slice(0, 16),
+    entry: nameOf(outputOf(source)),
+    packs: packNames,
+    packOf: Object.fromEntries(Object.entries(packOf).map(([piece, pack]) => [piece, packNames.indexOf(pack)])),
+  }
+  const define = { PROGRAM: JSON.stringify(filledIn) }
+  const { code } = await transform(launcher, { loader: 'ts', format: 'cjs', target: 'node20', minify: true, define })
+  return `#!/usr/bin/env node\n'use strict';${code}`
 }
-load(${JSON.stringify(nameOf(outputOf(source)))})
-`
+
+const programs = await Promise.all(
+  Object.entries(PROGRAMS).map(async ([name, source]) => [`${name}.cjs`, await program(source)] as const),
+)
 
 const files = new Map<string, string>([
   ...Object.entries(packs).map(
     ([pack, pieces]) => [`${pack}.cjs`, `'use strict'\nmodule.exports = {${pieces}}\n`] as const,
   ),
-  ...Object.entries(PROGRAMS).map(([name, source]) => [`${name}.cjs`, program(source)] as const),
+  ...programs,
   ['THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(metafile)],
 ])
 mkdirSync('dist', { recursive: true })

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build } from 'esbuild'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { list } from '../support/app.ts'
 import { createUser, ROOT, type User } from '../support/cli.ts'
 import { type GitHubStandIn, startGitHub } from '../support/github/index.ts'
@@ -21,15 +21,17 @@ afterAll(async () => {
   await github.close()
 })
 
-test("a warm first paint loads two files, and none of Node's slow modules", async () => {
+test("a warm first paint loads one pack of code, and none of Node's slow modules", async () => {
   const report = join(user.folder, 'loaded.json')
-  const spy = `process.on('exit', () => require('node:fs').writeFileSync(${JSON.stringify(report)},
-    JSON.stringify({ files: Object.keys(require.cache), builtIn: process.moduleLoadList })))`
+  const spy = `const fs = require('node:fs'), files = [], read = fs.readFileSync
+    fs.readFileSync = (file, ...more) => (files.push(String(file)), read(file, ...more))
+    process.on('exit', () => fs.writeFileSync(${JSON.stringify(report)}, JSON.stringify({ files, builtIn: process.moduleLoadList })))`
   const env = { NODE_OPTIONS: `--require "${user.write('../spy.cjs', spy).replaceAll('\\', '/')}"` }
   expect((await user.run([], { env })).stdout).toMatch(/GitHub: checked.*Land #1/s)
 
   const { files, builtIn } = JSON.parse(readFileSync(report, 'utf8'))
-  expect(files.map((file) => basename(file))).toEqual(['spy.cjs', 'ondeck.cjs', 'paint.cjs'])
+  const packs = files.map((file) => basename(file)).filter((name) => name.endsWith('.cjs') && name !== 'ondeck.cjs')
+  expect(packs).toEqual(['paint.cjs'])
   const slow = /^NativeModule (?:child_process|crypto|https?|net|sqlite|tty|worker_threads|zlib)$/
   expect(builtIn.filter((name) => slow.test(name))).toEqual([])
 })
@@ -57,3 +59,25 @@ test.each(['src/cli/bin.ts', 'src/cli/commands/hook.ts'])(
     expect([...loaded].filter((source) => heavy.test(source))).toEqual([])
   },
 )
+
+describe.runIf(process.platform !== 'win32')('the cache of compiled code', () => {
+  const folderIn = (temporary: string) => join(temporary, `ondeck-code-${process.getuid()}`)
+  const paint = async (TMPDIR: string) => (await user.run([], { env: { TMPDIR } })).stdout
+
+  test('is made again when it is torn', async () => {
+    const temporary = mkdtempSync(join(user.folder, 'tmp-'))
+    await paint(temporary)
+    const [file] = readdirSync(folderIn(temporary)).map((name) => join(folderIn(temporary), name))
+    truncateSync(file, 1000)
+    expect(await paint(temporary)).toContain('Land #1')
+    expect(statSync(file).size).toBeGreaterThan(1000)
+  })
+
+  test('is not used in a folder that others can write', async () => {
+    const temporary = mkdtempSync(join(user.folder, 'tmp-'))
+    mkdirSync(folderIn(temporary))
+    chmodSync(folderIn(temporary), 0o777)
+    expect(await paint(temporary)).toContain('Land #1')
+    expect(readdirSync(folderIn(temporary))).toEqual([])
+  })
+})
