@@ -63,11 +63,15 @@ async function erase(): Promise<void> {
 
 export const isSignedOut = (): boolean => signedOut
 
-/** For when the server has refused this browser: clears the device and its other tabs, and shows the sign-in page. */
-export async function refused(): Promise<void> {
+/**
+ * For when the server has refused this browser: clears the device and its other tabs, and shows the sign-in page.
+ * It never returns, since the page that its caller would go on with is gone.
+ */
+export async function refused(): Promise<never> {
   otherTabs.postMessage('signed out')
   await erase()
   location.replace('/pair')
+  return new Promise(() => {})
 }
 
 /** Signs out at once. With no connection, the server ends the pairing when it next hears from this browser. */
