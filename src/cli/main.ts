@@ -43,7 +43,9 @@ function parse(argv: string[], command: Command): Pick<Invocation, 'args' | 'res
     const project = values.project && { project: [values.project].flat().join(',') }
     return { args: positionals, rest, flags: { ...(values as Invocation['flags']), ...project } }
   } catch (error) {
-    throw new UsageError(`${messageOf(error).split(/\.\s/)[0]}.`)
+    const mayBeText = command.usage?.includes('TEXT') && messageOf(error).startsWith('Unknown option')
+    const hint = mayBeText ? ' Text that starts with "-" goes after "--".' : ''
+    throw new UsageError(`${messageOf(error).split(/\.\s/)[0]}.${hint}`)
   }
 }
 

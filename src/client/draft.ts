@@ -6,12 +6,14 @@ import { draftMarkdown } from '../brief/markdown.ts'
 import type { Brief, OtherList } from '../brief/types.ts'
 import { toOndeckError } from '../errors.ts'
 import { callStore } from './calls.ts'
-import { type Client, placeOf } from './client.ts'
+import { type Client, placeOf, within } from './client.ts'
 import { git } from './git.ts'
 import { recall } from './memory.ts'
-import { firstPaint } from './paint/first-paint.ts'
+import { fallback } from './paint/fallback.ts'
+import { upToDate } from './paint/first-paint.ts'
 import { findLocal } from './paint/local.ts'
 
+const SERVER_DEADLINE_MS = 5000
 const TRUNKS = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']
 
 /** Whether a branch's work has reached the trunk. */
@@ -59,7 +61,13 @@ function targetFile(client: Client, { freshness }: Brief): string | undefined {
 }
 
 export async function draftHere(client: Client): Promise<{ brief: Brief; markdown: string }> {
-  const { brief } = await firstPaint(client)
+  // No first paint: a draft shows no numbers, so `ondeck done 3` still means the list that was last shown.
+  const local = findLocal(client)
+  const hurried = within(client, SERVER_DEADLINE_MS)
+  const brief = await upToDate(hurried, local).then(
+    (painted) => painted.brief,
+    (error) => fallback(hurried, local, error),
+  )
   const offline = (): { markdown: string } => ({ markdown: draftMarkdown(brief, client.backend.now()) })
   if (brief.freshness.fallback) return { brief, ...offline() }
   const request = {

@@ -1,5 +1,5 @@
 /** What this machine remembers about a project. All of it but the outbox can be lost without harm. */
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Brief } from '../brief/types.ts'
 import { readCache, writeWhole } from '../system/files.ts'
@@ -20,7 +20,7 @@ export interface CheckoutMemory {
 export interface Memory {
   /** The version last seen, so that no older snapshot is shown after it. */
   version?: number
-  /** By a checkout's root, the fingerprint of the hand-off files that were published from it. */
+  /** By a checkout's root, its id and the fingerprint of the hand-off files that were published from it. */
   published?: Record<string, string>
   /** By a checkout's id. */
   checkouts?: Record<string, CheckoutMemory>
@@ -79,7 +79,8 @@ export function rememberCheckout(client: Client, changes: CheckoutMemory): void 
 export const UNPUBLISHED = 'unpublished'
 
 /** Notes the list that the user or an agent has just been shown, so that `ondeck done 3` means the 3 that they saw. */
-export function noteShown(client: Client, { freshness: { handoff }, items }: Brief): void {
+export function noteShown(client: Client, { freshness: { handoff }, items, notices }: Brief): void {
+  if (notices.length > 0) clearRefusals(client, notices)
   if (!handoff) return
   const ids = (): Record<number, string> =>
     Object.fromEntries(items.flatMap(({ position, id }) => (position ? [[position, id]] : [])))
@@ -93,4 +94,21 @@ export function outboxFiles(client: Client): string[] {
   const folder = outboxFolder(client)
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : []
   return names.sort().map((name) => join(folder, name))
+}
+
+/**
+ * Stands in the outbox for a hand-off or an edit that the store refused, until a list with its notice has been shown.
+ * Many commands send the outbox, and not all of them print.
+ */
+export interface Refusal {
+  notice: string
+}
+
+export const refusalAt = (file: string): string | undefined => readCache<Partial<Refusal>>(file)?.notice
+
+function clearRefusals(client: Client, shown: string[]): void {
+  for (const file of outboxFiles(client)) {
+    const notice = refusalAt(file)
+    if (notice && shown.includes(notice)) rmSync(file, { force: true })
+  }
 }

@@ -68,6 +68,30 @@ describe('two worktrees', () => {
   })
 })
 
+describe('a hand-off that was committed long ago, and never published,', () => {
+  beforeEach(async () => {
+    user.git(['checkout', '-b', 'old'])
+    user.write('HANDOFF.md', list('Old work'))
+    user.git(['add', '.'])
+    user.git(['commit', '-m', 'Hand off', `--date=${hoursAgo(90)}`], { at: hoursAgo(90) })
+    user.git(['checkout', 'main'])
+    commit(user.repo)
+    await user.run(['wrapup', '-', '--at', hoursAgo(1)], { input: list('New work') })
+    user.git(['checkout', 'old'])
+  })
+
+  test('does not displace the list when its branch is rebased', async () => {
+    user.git(['rebase', 'main'])
+    expect(texts(await user.json())).toEqual(['New work'])
+  })
+
+  test('is new when its commit is amended with new text', async () => {
+    user.write('HANDOFF.md', list('Newest work'))
+    user.git(['commit', '--all', '--amend', '--no-edit'])
+    expect(texts(await user.json())).toEqual(['Newest work'])
+  })
+})
+
 test('a checkout that changes its branch keeps one list', async () => {
   await user.run(['wrapup', '-'], { input: list('First') })
   user.git(['checkout', '-b', 'next'])

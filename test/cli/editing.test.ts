@@ -42,6 +42,11 @@ test('takes numbers with commas, and moves several to the top in the order given
   expect(Object.keys(statesOf(await user.json()))).toEqual(['Write the notes', 'Test the export', 'Fix the export'])
 })
 
+test('says how to add text that looks like an option', async () => {
+  expect((await user.run(['add', '-f is ignored'])).stderr).toContain('goes after "--"')
+  expect(await said('add', '--', '-f is ignored')).toBe('Added: 4. -f is ignored\n')
+})
+
 test('refuses words that fit two items, and names both', async () => {
   expect(await user.run(['done', 'export'])).toMatchObject({
     code: 1,
@@ -62,6 +67,13 @@ test('takes a number to mean the item that had it when the list was last shown',
   user.write('HANDOFF.md', list('Something new', 'Fix the export', 'Test the export', 'Write the notes'))
   expect(await said('done', '1')).toMatch(/^Done: 2\. Fix the export.*The list is now.*1\. Something new/s)
   expect(await said('done', '1')).toBe('Done: 1. Something new\n')
+})
+
+test('keeps the numbers that were shown when a draft publishes a new hand-off', async () => {
+  await user.run()
+  user.write('HANDOFF.md', list('Something new', 'Fix the export'))
+  await user.run(['wrapup', '--draft'])
+  expect(await said('done', '1')).toMatch(/^Done: 2\. Fix the export/)
 })
 
 test('shows the rest of the hand-off, says why, and takes a correction', async () => {
@@ -168,12 +180,15 @@ describe('with a server', () => {
     expect(statesOf(await backOnline())).toEqual({ 'Publish the release notes': 'open' })
   })
 
-  test('says so when a queued edit no longer applies', async () => {
+  test('says once that a queued edit no longer applies, whichever command sent it', async () => {
     goOffline()
     await user.run(['note', '3', 'mention the outage'])
     const { freshness, project } = await server.json(`/api/brief?project=acme/edited${projects}`)
     await server.json('/api/handoffs', { project, branch: freshness.handoff.branch, markdown: list('Other work') })
-    expect((await backOnline()).notices.join()).toMatch(/waiting edit, note "Write the notes", was refused/)
+    relay.fault = undefined
+    await user.run(['wrapup', '--draft'])
+    expect((await user.json()).notices.join()).toMatch(/waiting edit, note "Write the notes", was refused/)
+    expect((await user.json()).notices).toEqual([])
   })
 
   test('sends a hand-off that version 0.1.0 left waiting', async () => {

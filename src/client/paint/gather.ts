@@ -21,13 +21,26 @@ interface Written {
   committed: boolean
 }
 
+/**
+ * When a file's last commit was written. A rebase gives an old commit a new time, so its author's time counts.
+ * An amended commit keeps its author's time although its text is new, and the reflog tells the two apart.
+ */
+async function committedAt(folder: string, name: string): Promise<number | undefined> {
+  const found = await git(folder, 'log', '-1', '--no-show-signature', '--format=%H %at %ct', '--', name)
+  if (!found) return undefined
+  const [commit, ...seconds] = found.split(' ')
+  const [authored, committed] = seconds.map((time) => Number(time) * 1000) as [number, number]
+  if (authored >= committed) return committed
+  const moves = await git(folder, 'reflog', '--no-show-signature', '--format=%H %gs')
+  return moves?.includes(`${commit} commit (amend)`) ? committed : authored
+}
+
 /** The commit's time if the file is committed and unchanged, else its modification time. */
 async function writtenAt(path: string): Promise<Written> {
   const [folder, name] = [dirname(path), basename(path)]
   const isUnchanged = (await git(folder, 'status', '--porcelain', '--ignored', '-unormal', '--', name)) === ''
-  const seconds =
-    isUnchanged && Number(await git(folder, 'log', '-1', '--no-show-signature', '--format=%ct', '--', name))
-  return seconds ? { at: seconds * 1000, committed: true } : { at: statSync(path).mtimeMs, committed: false }
+  const at = isUnchanged ? await committedAt(folder, name) : undefined
+  return at ? { at, committed: true } : { at: statSync(path).mtimeMs, committed: false }
 }
 
 function wrapUpOf(checkout: Checkout, [first, ...merged]: [Source, ...Source[]], { at, committed }: Written): WrapUp {

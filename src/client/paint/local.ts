@@ -22,12 +22,19 @@ export interface Local extends Wanted {
   read(): Promise<WrapUp | undefined>
 }
 
+/**
+ * With the checkout's id in it, files that an earlier ondeck published are sent once more. That tells the store whose
+ * list it is, so that another worktree's wrap-up does not replace it.
+ */
+const stampOf = (client: Client, fingerprint: string): string => `${client.checkout().id} ${fingerprint}`
+
 /** Looks only at names and times, so that a first paint can afford it. */
 export function findLocal(client: Client, wanted: Wanted = {}): Local {
   const checkout = client.checkout()
   const candidates = checkout.foreign ? { notes: [], others: [], refused: [] } : findCandidates(checkout)
   const fingerprint = fingerprintOf(candidates, checkout)
-  const isKnown = wanted.section === undefined && recall(client).published?.[checkout.root] === fingerprint
+  const isKnown =
+    wanted.section === undefined && recall(client).published?.[checkout.root] === stampOf(client, fingerprint)
   const onlyRefused = fingerprint === '' && candidates.refused.length > 0
 
   async function gather(): Promise<WrapUp | undefined> {
@@ -53,7 +60,7 @@ export function findLocal(client: Client, wanted: Wanted = {}): Local {
 /** From now on the folder's own files are not published again until they change. */
 export function markPublished(client: Client, { fingerprint }: Local): void {
   const { root, foreign } = client.checkout()
-  if (!foreign) remember(client, { published: { [root]: fingerprint } })
+  if (!foreign) remember(client, { published: { [root]: stampOf(client, fingerprint) } })
 }
 
 export const withNotices = (brief: Brief, notices: string[]): Brief =>

@@ -4,7 +4,8 @@ import type { Published } from '../../lists/lists.ts'
 import { readWrapUp, type WrapUp } from '../../lists/wrap-up.ts'
 import { currentBrief, requireTrust } from '../calls.ts'
 import type { Client } from '../client.ts'
-import { isRefusal, keepForLater, sendOutbox, sendWrapUp } from '../outbox.ts'
+import { outboxFiles } from '../memory.ts'
+import { afterAnAnswer, isRefusal, keepForLater, sendOutbox, sendWrapUp } from '../outbox.ts'
 import { type Local, markPublished, withNotices } from './local.ts'
 
 /** Publishes a hand-off that exists nowhere else that ondeck would look, and keeps it for later if that fails. */
@@ -43,12 +44,14 @@ async function publishFound(client: Client, wrapUp: WrapUp): Promise<Brief> {
 }
 
 /** Publishes what waits in the outbox and what stands in the working folder, and gives the brief to show. */
-export async function publishLocal(client: Client, local: Local): Promise<{ brief: Brief; published: boolean }> {
-  await requireTrust(client)
-  const [wrapUp] = await Promise.all([local.read(), client.backend.prepare('store')])
-  if (local.from && wrapUp) return { brief: await publishNamed(client, wrapUp), published: true }
+export async function publishLocal(caller: Client, local: Local): Promise<{ brief: Brief; published: boolean }> {
+  await requireTrust(caller)
+  const [wrapUp] = await Promise.all([local.read(), caller.backend.prepare('store')])
+  if (local.from && wrapUp) return { brief: await publishNamed(caller, wrapUp), published: true }
 
-  const notices = [...local.notices, ...(await sendOutbox(client))]
+  const hadOutbox = outboxFiles(caller).length > 0
+  const notices = [...local.notices, ...(await sendOutbox(caller))]
+  const client = hadOutbox ? afterAnAnswer(caller) : caller
   const stored = local.changed && wrapUp ? undefined : await currentBrief(client)
   if (stored && (!wrapUp || stored.freshness.handoff)) {
     markPublished(client, local)
