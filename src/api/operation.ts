@@ -59,6 +59,13 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
   unreachable?(cause: string): Output
 }
 
+/** Its schemas are functions, because a command runs one operation and must not wait for all the others' to be built. */
+interface Declaration<Services, Input extends z.ZodMiniObject, Output>
+  extends Omit<Operation<Services, Input, Output>, 'engine' | 'input' | 'output'> {
+  input(): Input
+  output(): z.ZodMiniType<Output>
+}
+
 /**
  * Gives a function that declares the operations of one engine.
  *
@@ -67,9 +74,26 @@ export interface Operation<Services = never, Input extends z.ZodMiniObject = z.Z
  */
 export const operationsOf =
   <Services>(engine: EngineName) =>
-  <Input extends z.ZodMiniObject, Output>(
-    declaration: Omit<Operation<Services, Input, Output>, 'engine'>,
-  ): Operation<Services, Input, Output> => ({ ...declaration, engine })
+  <Input extends z.ZodMiniObject, Output>({
+    input,
+    output,
+    ...declared
+  }: Declaration<Services, Input, Output>): Operation<Services, Input, Output> => {
+    let builtInput: Input | undefined
+    let builtOutput: z.ZodMiniType<Output> | undefined
+    return {
+      ...declared,
+      engine,
+      get input() {
+        builtInput ??= input()
+        return builtInput
+      },
+      get output() {
+        builtOutput ??= output()
+        return builtOutput
+      },
+    }
+  }
 
 /** Runs an operation wherever its engine is: in this process, in another, in a Durable Object or over HTTP. */
 export type Call = <Input extends z.ZodMiniObject, Output>(

@@ -4,18 +4,20 @@ import type * as shape from './shape.ts'
 
 export { SIGNALS, type Signal } from './signals.ts'
 
-export type Brief = output<typeof shape.brief>
-export type Change = output<typeof shape.change>
-export type Freshness = output<typeof shape.freshness>
-export type Item = output<typeof shape.item>
-export type Judgment = output<typeof shape.judgment>
-export type News = output<typeof shape.news>
-export type OtherList = output<typeof shape.otherList>
-export type ProjectSummary = output<typeof shape.projectSummary>
-export type Reference = output<typeof shape.reference>
-export type Rest = output<typeof shape.rest>
-export type Revision = output<typeof shape.revision>
-export type Since = output<typeof shape.since>
+type TypeOf<Name extends keyof typeof shape> = output<ReturnType<(typeof shape)[Name]>>
+
+export type Brief = TypeOf<'brief'>
+export type Change = TypeOf<'change'>
+export type Freshness = TypeOf<'freshness'>
+export type Item = TypeOf<'item'>
+export type Judgment = TypeOf<'judgment'>
+export type News = TypeOf<'news'>
+export type OtherList = TypeOf<'otherList'>
+export type ProjectSummary = TypeOf<'projectSummary'>
+export type Reference = TypeOf<'reference'>
+export type Rest = TypeOf<'rest'>
+export type Revision = TypeOf<'revision'>
+export type Since = TypeOf<'since'>
 
 /** A change to one item, as all are but `section`. */
 export type ItemChange = Exclude<Change, { op: 'section' }>

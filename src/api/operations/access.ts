@@ -38,13 +38,14 @@ export const createToken = storeOperation({
   route: { method: 'POST', path: '/api/tokens' },
   command: { name: 'token create' },
   // Strict, or a misspelt limit would give a token without it.
-  input: z.strictObject({
-    scope: described('read, edit, revise, write or admin; each allows what the ones before it do.', z.enum(SCOPES)),
-    name: z.optional(described('Shown as the author of its revisions.', words(100))),
-    project: z.optional(projectList),
-    history: z._default(described('Allow session logs, or what a list shows of them.', z.boolean()), true),
-  }),
-  output: z.extend(token, { token: z.string() }),
+  input: () =>
+    z.strictObject({
+      scope: described('read, edit, revise, write or admin; each allows what the ones before it do.', z.enum(SCOPES)),
+      name: z.optional(described('Shown as the author of its revisions.', words(100))),
+      project: z.optional(projectList),
+      history: z._default(described('Allow session logs, or what a list shows of them.', z.boolean()), true),
+    }),
+  output: () => z.extend(token, { token: z.string() }),
   async handler({ project, ...allowed }, { tokens, snapshots }) {
     const made = tokens.create({ ...allowed, projects: project && [...new Set(project)] })
     await snapshots.publishManifest()
@@ -63,8 +64,8 @@ export const listTokens = storeOperation({
   scope: 'admin',
   route: { method: 'GET', path: '/api/tokens' },
   command: { name: 'token list' },
-  input: z.object({}),
-  output: z.object({ tokens: z.array(token) }),
+  input: () => z.object({}),
+  output: () => z.object({ tokens: z.array(token) }),
   handler: (_input, { tokens }) => ({ tokens: tokens.list().map(withoutHash) }),
   text: ({ tokens }, { now }) =>
     tokens
@@ -81,8 +82,8 @@ export const revokeToken = storeOperation({
   scope: 'admin',
   route: { method: 'DELETE', path: '/api/tokens/{id}' },
   command: { name: 'token revoke', argument: { field: 'id', label: 'ID' } },
-  input: z.object({ id: words(64) }),
-  output: z.object({ revoked: z.string() }),
+  input: () => z.object({ id: words(64) }),
+  output: () => z.object({ revoked: z.string() }),
   async handler({ id }, { tokens, snapshots }) {
     tokens.revoke(id)
     await snapshots.publishManifest()
@@ -96,11 +97,12 @@ export const offerPairing = storeOperation({
   description: 'Make a one-time code that signs a browser in at /pair?code=CODE.',
   scope: 'admin',
   route: { method: 'POST', path: '/api/pairings' },
-  input: z.object({
-    name: z.optional(described("What `token list` calls it; by default, the browser's own name.", words(100))),
-    read_only: z.optional(described('Without this, the browser can also edit lists.', z.boolean())),
-  }),
-  output: z.object({ code: z.string(), expires_at: z.string() }),
+  input: () =>
+    z.object({
+      name: z.optional(described("What `token list` calls it; by default, the browser's own name.", words(100))),
+      read_only: z.optional(described('Without this, the browser can also edit lists.', z.boolean())),
+    }),
+  output: () => z.object({ code: z.string(), expires_at: z.string() }),
   handler: ({ name, read_only }, { tokens }) => tokens.offerPairing(read_only ? 'read' : 'edit', name),
 })
 
@@ -108,8 +110,8 @@ export const acceptPairing = storeOperation({
   name: 'pair_accept',
   description: 'Use a pairing code up.',
   scope: 'admin',
-  input: z.object({ code: text(2000), user_agent: z.optional(z.string()), browser: z.optional(text(200)) }),
-  output: token,
+  input: () => z.object({ code: text(2000), user_agent: z.optional(z.string()), browser: z.optional(text(200)) }),
+  output: () => token,
   async handler({ code, user_agent, browser }, { tokens, snapshots }) {
     const paired = tokens.acceptPairing(code, { name: browserName(user_agent), secret: browser })
     await snapshots.publishManifest()
@@ -121,8 +123,8 @@ export const findToken = storeOperation({
   name: 'token_find',
   description: 'The token with this hash or id, to check a caller against.',
   scope: 'admin',
-  input: z.object({ key: z.union([z.object({ hash: z.string() }), z.object({ id: z.string() })]) }),
-  output: z.object({ token: z.optional(token) }),
+  input: () => z.object({ key: z.union([z.object({ hash: z.string() }), z.object({ id: z.string() })]) }),
+  output: () => z.object({ token: z.optional(token) }),
   handler: ({ key }, { tokens }) => ({ token: tokens.find(key) }),
 })
 

@@ -26,29 +26,31 @@ export const editList = storeOperation({
   checksProjects: true,
   route: { method: 'POST', path: '/api/edits' },
   tool: { name: 'edit', omit: [...VIEWER_FIELDS, 'time_zone', 'at', 'idempotency_key'] },
-  input: z.object({
-    project: z.optional(projectName),
-    ...viewer,
-    op,
-    item: z.optional(described('Its number, its id, or words that only it holds.', z.union([words(500), z.int()]))),
-    text: z.optional(words(4000)),
-    until: z.optional(described('3d, monday, or a date.', words(100))),
-    time_zone: z.optional(
-      described('Where a day in `until` begins, such as Europe/Berlin. UTC by default.', words(100)),
-    ),
-    handoff: z.optional(described('The hand-off whose numbers you saw.', handoffId)),
-    at: z.optional(described('When an edit that waited in a queue was made.', time)),
-    idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
-  }),
-  output: z.extend(brief, {
-    edited: z.object({
+  input: () =>
+    z.object({
+      project: z.optional(projectName),
+      ...viewer,
       op,
-      item: z.string(),
-      changed: z.boolean(),
-      queued: z.optional(described('Set by the CLI where the edit waits for the server.', z.boolean())),
-      message: z.string(),
+      item: z.optional(described('Its number, its id, or words that only it holds.', z.union([words(500), z.int()]))),
+      text: z.optional(words(4000)),
+      until: z.optional(described('3d, monday, or a date.', words(100))),
+      time_zone: z.optional(
+        described('Where a day in `until` begins, such as Europe/Berlin. UTC by default.', words(100)),
+      ),
+      handoff: z.optional(described('The hand-off whose numbers you saw.', handoffId)),
+      at: z.optional(described('When an edit that waited in a queue was made.', time)),
+      idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
     }),
-  }),
+  output: () =>
+    z.extend(brief(), {
+      edited: z.object({
+        op,
+        item: z.string(),
+        changed: z.boolean(),
+        queued: z.optional(described('Set by the CLI where the edit waits for the server.', z.boolean())),
+        message: z.string(),
+      }),
+    }),
   handler({ project: named, item, ...edit }, store, caller) {
     const project = meantToQuote(store, named, caller, edit.handoff)
     if (!allows(caller.scope, 'write') && !store.upkeep.knows(project)) {
@@ -68,12 +70,13 @@ export const correctSection = storeOperation({
   scope: 'edit',
   checksProjects: true,
   route: { method: 'POST', path: '/api/sections' },
-  input: z.object({
-    project: z.optional(projectName),
-    ...viewer,
-    section: described('Its heading.', words(500)),
-    on: z.boolean(),
-  }),
+  input: () =>
+    z.object({
+      project: z.optional(projectName),
+      ...viewer,
+      section: described('Its heading.', words(500)),
+      on: z.boolean(),
+    }),
   output: brief,
   handler: ({ project, section, on, ...place }, store, caller) =>
     store.revising.correct(meant(store, project, caller), { section, on }, place),

@@ -72,25 +72,26 @@ export const sessionTurns = historyOperation({
     argument: { field: 'id', label: 'ID' },
     defaults: { strip_ansi: true, fold_bytes: 400 },
   },
-  input: z
-    .object({
-      id,
-      offset: z.optional(described('Start at this byte', whole(0))),
-      before: z.optional(described('End at this byte', whole(0))),
-      around: z.optional(described("Show this byte, such as a hit's offset", whole(0))),
-      end: z._default(described('Show the last turns', z.boolean()), false),
-      max_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
-      fold_bytes: z._default(described('Cut tool calls, results and thinking to this; 0 for whole', whole(0)), 0),
-      strip_ansi: stripAnsi,
-    })
-    .check(
-      z.refine(
-        ({ offset, before, around, end }) =>
-          [offset, before, around, end || undefined].filter((place) => place !== undefined).length <= 1,
-        'give only one of offset, before, around and end',
+  input: () =>
+    z
+      .object({
+        id,
+        offset: z.optional(described('Start at this byte', whole(0))),
+        before: z.optional(described('End at this byte', whole(0))),
+        around: z.optional(described("Show this byte, such as a hit's offset", whole(0))),
+        end: z._default(described('Show the last turns', z.boolean()), false),
+        max_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
+        fold_bytes: z._default(described('Cut tool calls, results and thinking to this; 0 for whole', whole(0)), 0),
+        strip_ansi: stripAnsi,
+      })
+      .check(
+        z.refine(
+          ({ offset, before, around, end }) =>
+            [offset, before, around, end || undefined].filter((place) => place !== undefined).length <= 1,
+          'give only one of offset, before, around and end',
+        ),
       ),
-    ),
-  output: z.lazy(() =>
+  output: () =>
     z.object({
       engine,
       session: z.nullable(listedSession),
@@ -99,7 +100,6 @@ export const sessionTurns = historyOperation({
       from: z.number(),
       to: z.number(),
     }),
-  ),
   handler: (input, history, caller) => ({ engine: null, ...history.turns(input, caller) }),
   text: (window, view) => turnsText(window, view, 'command'),
   unreachable: (cause) => ({ engine: cause, session: null, edition: '', turns: [], from: 0, to: 0 }),
@@ -113,13 +113,14 @@ export const sessionLog = historyOperation({
   route: { method: 'GET', path: '/api/history/{id}/log' },
   tool: { name: 'session_log_tail', defaults: { strip_ansi: true, tail_bytes: TOOL_BYTES } },
   command: { name: 'session log', argument: { field: 'id', label: 'ID' }, defaults: { strip_ansi: true } },
-  input: z.object({
-    id,
-    tail_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
-    offset: z.optional(described('Start at this byte', whole(0))),
-    strip_ansi: stripAnsi,
-  }),
-  output: z.lazy(() =>
+  input: () =>
+    z.object({
+      id,
+      tail_bytes: z._default(described('Size of the window', whole(0, LIMITS.windowBytes)), 65_536),
+      offset: z.optional(described('Start at this byte', whole(0))),
+      strip_ansi: stripAnsi,
+    }),
+  output: () =>
     z.object({
       engine,
       session_name: z.string(),
@@ -131,7 +132,6 @@ export const sessionLog = historyOperation({
       truncated: z.boolean(),
       edition: z.string(),
     }),
-  ),
   handler: (input, history, caller) => ({ engine: null, ...history.log(input, caller) }),
   text: logText,
   unreachable: (cause) => ({
@@ -155,22 +155,22 @@ export const listSessions = historyOperation({
   route: { method: 'GET', path: '/api/history/sessions' },
   tool: { name: 'session_history_list', defaults: { limit: 8 }, omit: ['active_since', 'choices'] },
   command: { name: 'session history' },
-  input: z.object({
-    limit: z._default(described('Most sessions', whole(1, LIMITS.listed)), 20),
-    offset: z._default(described('Sessions to pass over', whole(0)), 0),
-    parent: z.optional(described("This session's subagents and tool results", sessionId)),
-    active_since: z.optional(described('With a turn since: a date, or 12h, 7d, 2w', shortText(40))),
-    choices: z.optional(described('Also give the projects and sources that have sessions', z.boolean())),
-    ...filters,
-  }),
-  output: z.lazy(() =>
+  input: () =>
+    z.object({
+      limit: z._default(described('Most sessions', whole(1, LIMITS.listed)), 20),
+      offset: z._default(described('Sessions to pass over', whole(0)), 0),
+      parent: z.optional(described("This session's subagents and tool results", sessionId)),
+      active_since: z.optional(described('With a turn since: a date, or 12h, 7d, 2w', shortText(40))),
+      choices: z.optional(described('Also give the projects and sources that have sessions', z.boolean())),
+      ...filters,
+    }),
+  output: () =>
     z.object({
       engine,
       sessions: z.array(listedSession),
       next_offset: z.nullable(z.number()),
       choices: z.optional(z.object({ projects: z.array(z.string()), sources: z.array(z.string()) })),
     }),
-  ),
   handler(input, history, caller) {
     const { sessions, more } = history.list({ ...input, projects: caller.projects })
     const choices = input.choices ? history.choices(caller) : undefined
@@ -185,11 +185,12 @@ export const recentSessions = historyOperation({
   description: "A project's agent sessions that did not wrap up, and what the last to-do list left open.",
   scope: 'read',
   route: { method: 'GET', path: '/api/history/recent' },
-  input: z.object({
-    project: project.check(z.minLength(1)),
-    since: z.optional(described('With a turn since: a date, an ISO time, or 12h, 7d, 2w', shortText(40))),
-  }),
-  output: z.lazy(() =>
+  input: () =>
+    z.object({
+      project: project.check(z.minLength(1)),
+      since: z.optional(described('With a turn since: a date, an ISO time, or 12h, 7d, 2w', shortText(40))),
+    }),
+  output: () =>
     z.object({
       engine,
       sessions: z.array(
@@ -197,7 +198,6 @@ export const recentSessions = historyOperation({
       ),
       todos: z.array(z.string()),
     }),
-  ),
   handler: (input, history) => ({ engine: null, ...history.recent(input) }),
   unreachable: (cause) => ({ engine: cause, sessions: [], todos: [] }),
 })
@@ -208,8 +208,8 @@ export const runningSessions = historyOperation({
   scope: 'read',
   checksProjects: true,
   route: { method: 'GET', path: '/api/history/running' },
-  input: z.object({}),
-  output: z.lazy(() => z.object({ engine, running: z.record(z.string(), z.number()) })),
+  input: () => z.object({}),
+  output: () => z.object({ engine, running: z.record(z.string(), z.number()) }),
   handler: (_input, history, caller) => ({ engine: null, running: history.running(caller) }),
   unreachable: (cause) => ({ engine: cause, running: {} }),
 })

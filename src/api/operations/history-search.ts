@@ -31,21 +31,22 @@ export const searchSessions = historyOperation({
     text: hitsForModel,
   },
   command: { name: 'session search', argument: { field: 'q', label: 'QUERY' } },
-  input: z.object({
-    q: z.optional(described('Words; a "quoted phrase" must occur', shortText(LIMITS.queryChars))),
-    match: z.optional(described('all: every word must occur', z.enum(MATCHES))),
-    file: z.optional(described('Only sessions that changed or read this file or folder', shortText(1000))),
-    ref: z.optional(described('Only sessions that worked on this owner/repo#41', shortText(LIMITS.queryChars))),
-    role: z.optional(role),
-    session: z.optional(described('Every match in this one session', sessionId)),
-    limit: z._default(described('Most hits', whole(1, LIMITS.hits)), 20),
-    offset: z._default(described('Hits to pass over', whole(0)), 0),
-    around: z.optional(described('With session: start with the match at this byte of its log', whole(0))),
-    any: z.optional(described('One term is enough, even beside a quoted phrase', z.boolean())),
-    current_project: z.optional(described('The project that wins a tie', project)),
-    ...filters,
-  }),
-  output: z.lazy(() =>
+  input: () =>
+    z.object({
+      q: z.optional(described('Words; a "quoted phrase" must occur', shortText(LIMITS.queryChars))),
+      match: z.optional(described('all: every word must occur', z.enum(MATCHES))),
+      file: z.optional(described('Only sessions that changed or read this file or folder', shortText(1000))),
+      ref: z.optional(described('Only sessions that worked on this owner/repo#41', shortText(LIMITS.queryChars))),
+      role: z.optional(role),
+      session: z.optional(described('Every match in this one session', sessionId)),
+      limit: z._default(described('Most hits', whole(1, LIMITS.hits)), 20),
+      offset: z._default(described('Hits to pass over', whole(0)), 0),
+      around: z.optional(described('With session: start with the match at this byte of its log', whole(0))),
+      any: z.optional(described('One term is enough, even beside a quoted phrase', z.boolean())),
+      current_project: z.optional(described('The project that wins a tie', project)),
+      ...filters,
+    }),
+  output: () =>
     z.object({
       engine,
       hits: z.array(
@@ -67,7 +68,6 @@ export const searchSessions = historyOperation({
       next_offset: z.nullable(z.number()),
       prefixes: z.array(z.string()),
     }),
-  ),
   handler({ any, match, ...input }, history, caller) {
     const byAny = any ? 'any' : 'all'
     const request = { ...input, match: match ?? (any === undefined ? 'ranked' : byAny), projects: caller.projects }

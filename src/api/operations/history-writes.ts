@@ -50,17 +50,18 @@ export const appendSession = historyOperation({
   checksProjects: true,
   bulk: true,
   route: { method: 'POST', path: '/api/history/{id}/append', rawBody: 'data' },
-  input: z.object({
-    id: sessionId,
-    data: z._default(described('The bytes, as base64; or send them as the body', z.string()), ''),
-    offset: z.optional(described("The first byte's place in the log. With it, a retry doubles nothing", whole(0))),
-    ended: z._default(described('Archive the session', z.boolean()), false),
-    force: z._default(described('Start a forgotten session again', z.boolean()), false),
-    name: z.optional(name),
-    project: z.optional(project),
-    source: z.optional(described('On the first append: the format, which is otherwise recognised', source)),
-  }),
-  output: z.lazy(() =>
+  input: () =>
+    z.object({
+      id: sessionId,
+      data: z._default(described('The bytes, as base64; or send them as the body', z.string()), ''),
+      offset: z.optional(described("The first byte's place in the log. With it, a retry doubles nothing", whole(0))),
+      ended: z._default(described('Archive the session', z.boolean()), false),
+      force: z._default(described('Start a forgotten session again', z.boolean()), false),
+      name: z.optional(name),
+      project: z.optional(project),
+      source: z.optional(described('On the first append: the format, which is otherwise recognised', source)),
+    }),
+  output: () =>
     z.object({
       session_id: z.string(),
       offset: z.number(),
@@ -69,7 +70,6 @@ export const appendSession = historyOperation({
       skipped_records: z.number(),
       live: z.boolean(),
     }),
-  ),
   handler: (input, history, caller) => history.append(input, caller),
 })
 
@@ -79,10 +79,11 @@ export const sessionStatuses = historyOperation({
   scope: 'write',
   checksProjects: true,
   route: { method: 'POST', path: '/api/history/status' },
-  input: z
-    .object({ ids: z.array(sessionId).check(z.maxLength(LIMITS.statusIds)), resume: z._default(z.boolean(), false) })
-    .check(z.refine(({ ids, resume }) => !resume || ids.length === 1, 'resume takes one id')),
-  output: z.lazy(() =>
+  input: () =>
+    z
+      .object({ ids: z.array(sessionId).check(z.maxLength(LIMITS.statusIds)), resume: z._default(z.boolean(), false) })
+      .check(z.refine(({ ids, resume }) => !resume || ids.length === 1, 'resume takes one id')),
+  output: () =>
     z.object({
       sessions: z.array(
         z.object({
@@ -97,7 +98,6 @@ export const sessionStatuses = historyOperation({
         }),
       ),
     }),
-  ),
   handler: ({ ids, resume }, history, caller) => ({ sessions: history.status(ids, resume, caller) }),
 })
 
@@ -133,8 +133,8 @@ export const uploadSessions = historyOperation({
   // Hooks say whether their session is running. Today's sessions then get in while a backlog waits for its quota.
   bulk: ({ pieces }) => listOf(pieces).some((given) => fieldsOf(given).live === undefined),
   route: { method: 'POST', path: '/api/history/upload' },
-  input: z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
-  output: z.lazy(() => z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) })),
+  input: () => z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
+  output: () => z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),
   handler: ({ pieces }, history, caller) => ({ outcomes: history.upload(pieces, caller) }),
 })
 
@@ -145,8 +145,8 @@ export const forgetSession = historyOperation({
   checksProjects: true,
   route: { method: 'DELETE', path: '/api/history/{id}' },
   command: { name: 'session forget', argument: { field: 'id', label: 'ID' } },
-  input: z.object({ id: sessionId }),
-  output: z.lazy(() => z.object({ forgotten: z.array(z.string()) })),
+  input: () => z.object({ id: sessionId }),
+  output: () => z.object({ forgotten: z.array(z.string()) }),
   handler: ({ id }, history, caller) => ({ forgotten: history.forget(id, caller) }),
   text: ({ forgotten: [id = '', ...subagents] }) =>
     `Forgot ${oneLine(id)}${subagents.length ? ` and ${count(subagents.length, 'subagent session')}` : ''}.`,
@@ -157,8 +157,8 @@ export const forgetProjectSessions = historyOperation({
   description: "Erase all of a project's sessions, index included. Uploads then pass them over.",
   scope: 'write',
   route: { method: 'POST', path: '/api/history/forget' },
-  input: z.object({ project: project.check(z.minLength(1)) }),
-  output: z.lazy(() => z.object({ forgotten: z.number() })),
+  input: () => z.object({ project: project.check(z.minLength(1)) }),
+  output: () => z.object({ forgotten: z.number() }),
   handler: (input, history) => ({ forgotten: history.forgetProject(input.project).length }),
 })
 
@@ -166,10 +166,11 @@ export const expireSessions = historyOperation({
   name: 'expireSessions',
   description: 'Remove one batch of expired sessions. Call again while `more` is true.',
   scope: 'admin',
-  input: z.object({
-    thorough: z._default(described("Also erase all that was removed from the store's files", z.boolean()), true),
-  }),
-  output: z.lazy(() => z.object({ more: z.boolean() })),
+  input: () =>
+    z.object({
+      thorough: z._default(described("Also erase all that was removed from the store's files", z.boolean()), true),
+    }),
+  output: () => z.object({ more: z.boolean() }),
   handler: ({ thorough }, history) => ({ more: history.expire(thorough) }),
 })
 
@@ -178,8 +179,8 @@ export const upgradeSessions = historyOperation({
   description: "Bring one batch of older text up to today's index and redaction. Call again while `more` is true.",
   scope: 'admin',
   bulk: true,
-  input: z.object({ measure: z._default(described('Also give `bytes_left`', z.boolean()), false) }),
-  output: z.lazy(() => z.object({ more: z.boolean(), bytes_left: z.nullable(z.number()) })),
+  input: () => z.object({ measure: z._default(described('Also give `bytes_left`', z.boolean()), false) }),
+  output: () => z.object({ more: z.boolean(), bytes_left: z.nullable(z.number()) }),
   handler: ({ measure }, history) => history.upgrade(measure),
 })
 
@@ -215,10 +216,11 @@ export const exportHistory = historyOperation({
   description: 'One page of all history. Pass `next` as the cursor until it is null.',
   scope: 'admin',
   route: { method: 'GET', path: '/api/history/export' },
-  input: z.object({
-    cursor: z.optional(z.string().check(z.regex(/^\d{1,10}(?:\.\d{1,10}){1,2}$/, 'pass the `next` of a page'))),
-  }),
-  output: z.lazy(() => z.object({ records, next: z.nullable(z.string()) })),
+  input: () =>
+    z.object({
+      cursor: z.optional(z.string().check(z.regex(/^\d{1,10}(?:\.\d{1,10}){1,2}$/, 'pass the `next` of a page'))),
+    }),
+  output: () => z.object({ records, next: z.nullable(z.string()) }),
   handler: ({ cursor }, history) => history.export(cursor),
 })
 
@@ -228,7 +230,7 @@ export const importHistory = historyOperation({
   scope: 'admin',
   bulk: true,
   route: { method: 'POST', path: '/api/history/import' },
-  input: z.object({ records }),
-  output: z.lazy(() => z.object({ imported: z.number(), skipped: z.number() })),
+  input: () => z.object({ records }),
+  output: () => z.object({ imported: z.number(), skipped: z.number() }),
   handler: (input, history) => history.import(input.records),
 })

@@ -8,26 +8,27 @@ const item = text(64)
 const sentence = words(4000)
 
 /** The part of a revision that a model writes. Strict, so that a misspelt field is refused and not dropped. */
-export const verdict = z.strictObject({
-  summary: z.optional(text(4000)),
-  changes: z
-    .array(
-      z.discriminatedUnion(
-        'op',
-        [
-          z.strictObject({ op: z.literal('note'), item, text: sentence }),
-          z.strictObject({ op: z.literal('move'), item, position: z.int().check(z.gte(1)), reason: sentence }),
-          z.strictObject({ op: z.enum(['strike', 'restore', 'keep']), item, reason: sentence }),
-          z.strictObject({ op: z.literal('snooze'), item, until: words(100), reason: z._default(text(4000), '') }),
-          z.strictObject({ op: z.literal('section'), section: words(500), on: z.boolean(), reason: sentence }),
-          z.strictObject({ op: z.literal('add'), text: sentence, reason: sentence }),
-        ],
-        { error: 'expected one of note, move, strike, restore, keep, snooze, section, add' },
-      ),
-    )
-    .check(z.maxLength(200)),
-  ideas_triaged_until: z.optional(time),
-})
+export const judgeAnswer = () =>
+  z.strictObject({
+    summary: z.optional(text(4000)),
+    changes: z
+      .array(
+        z.discriminatedUnion(
+          'op',
+          [
+            z.strictObject({ op: z.literal('note'), item, text: sentence }),
+            z.strictObject({ op: z.literal('move'), item, position: z.int().check(z.gte(1)), reason: sentence }),
+            z.strictObject({ op: z.enum(['strike', 'restore', 'keep']), item, reason: sentence }),
+            z.strictObject({ op: z.literal('snooze'), item, until: words(100), reason: z._default(text(4000), '') }),
+            z.strictObject({ op: z.literal('section'), section: words(500), on: z.boolean(), reason: sentence }),
+            z.strictObject({ op: z.literal('add'), text: sentence, reason: sentence }),
+          ],
+          { error: 'expected one of note, move, strike, restore, keep, snooze, section, add' },
+        ),
+      )
+      .check(z.maxLength(200)),
+    ideas_triaged_until: z.optional(time),
+  })
 
 export const postRevision = storeOperation({
   name: 'revise',
@@ -37,14 +38,15 @@ export const postRevision = storeOperation({
   route: { method: 'POST', path: '/api/revisions' },
   checksProjects: true,
   tool: { name: 'revise', omit: ['run'], text: (revised, { now }) => modelText(revised, now) },
-  input: z.extend(verdict, {
-    project: z.optional(projectName),
-    handoff: described("The brief's freshness.handoff.id.", handoffId),
-    judgment: z.optional(described('False for an edit, which does not make the list final.', z.boolean())),
-    run: z.optional(described("The judge's run that this answers, and ends.", text(64))),
-    basis: z.optional(described("The brief's freshness.judgment.basis.", text(64))),
-    idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
-  }),
+  input: () =>
+    z.extend(judgeAnswer(), {
+      project: z.optional(projectName),
+      handoff: described("The brief's freshness.handoff.id.", handoffId),
+      judgment: z.optional(described('False for an edit, which does not make the list final.', z.boolean())),
+      run: z.optional(described("The judge's run that this answers, and ends.", text(64))),
+      basis: z.optional(described("The brief's freshness.judgment.basis.", text(64))),
+      idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
+    }),
   output: brief,
   handler: ({ project, ...proposal }, store, caller) =>
     store.revising.revise(meant(store, project, caller), proposal, caller.name),
@@ -55,13 +57,14 @@ export const startJudgment = storeOperation({
   description: "Begin a judge's run. `run` is null while another one goes on.",
   scope: 'revise',
   route: { method: 'POST', path: '/api/judgments' },
-  input: z.object({
-    project: projectName,
-    handoff: handoffId,
-    judge: z._default(described('The name that its revision is shown under.', words(100)), 'judge'),
-    timeout_seconds: z._default(z.number().check(z.gt(0), z.lte(86_400)), 300),
-  }),
-  output: z.object({ run: z.nullable(z.string()), brief: brief }),
+  input: () =>
+    z.object({
+      project: projectName,
+      handoff: handoffId,
+      judge: z._default(described('The name that its revision is shown under.', words(100)), 'judge'),
+      timeout_seconds: z._default(z.number().check(z.gt(0), z.lte(86_400)), 300),
+    }),
+  output: () => z.object({ run: z.nullable(z.string()), brief: brief() }),
   handler: ({ project, handoff, judge, timeout_seconds }, { revising }) =>
     revising.startRun(project, { handoff, judge, timeoutMs: timeout_seconds * 1000 }),
 })
@@ -71,7 +74,7 @@ export const failJudgment = storeOperation({
   description: "Record why a judge's run failed.",
   scope: 'revise',
   route: { method: 'POST', path: '/api/judgments/{run}/failure' },
-  input: z.object({ project: projectName, run: text(64), error: words(500) }),
+  input: () => z.object({ project: projectName, run: text(64), error: words(500) }),
   output: brief,
   handler: ({ project, run, error }, { revising }) => revising.failRun(project, run, error),
 })
@@ -81,10 +84,11 @@ export const readComments = storeOperation({
   description: 'The comments made since the hand-off on the references that it carries, read from GitHub now.',
   scope: 'revise',
   route: { method: 'GET', path: '/api/comments' },
-  input: z.object({ project: projectName, handoff: z.optional(handoffId) }),
-  output: z.object({
-    comments: z.array(z.object({ ref: z.string(), author: z.string(), at: z.string(), body: z.string() })),
-  }),
+  input: () => z.object({ project: projectName, handoff: z.optional(handoffId) }),
+  output: () =>
+    z.object({
+      comments: z.array(z.object({ ref: z.string(), author: z.string(), at: z.string(), body: z.string() })),
+    }),
   handler: async ({ project, handoff }, { lists }) => ({ comments: await lists.comments(project, { handoff }) }),
 })
 

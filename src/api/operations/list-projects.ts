@@ -18,7 +18,8 @@ export const dismissList = storeOperation({
   checksProjects: true,
   route: { method: 'POST', path: '/api/dismissals' },
   command: { name: 'dismiss', argument: { field: 'handoff', label: 'HANDOFF' } },
-  input: z.object({ project, ...viewer, handoff: described("The list's hand-off id, or its branch.", words(300)) }),
+  input: () =>
+    z.object({ project, ...viewer, handoff: described("The list's hand-off id, or its branch.", words(300)) }),
   output: brief,
   handler: ({ project: named, handoff, ...place }, store, caller) =>
     store.lists.dismiss(meant(store, named, caller), handoff, place),
@@ -32,8 +33,8 @@ export const forget = storeOperation({
   scope: 'admin',
   route: { method: 'POST', path: '/api/forget' },
   // Strict, so that a misspelt `handoff` does not erase the project.
-  input: z.strictObject({ project: projectName, handoff: z.optional(words(64)) }),
-  output: z.object({ project: z.string(), version: z.int(), handoffs: z.int() }),
+  input: () => z.strictObject({ project: projectName, handoff: z.optional(words(64)) }),
+  output: () => z.object({ project: z.string(), version: z.int(), handoffs: z.int() }),
   async handler({ project: name, handoff }, { forgetting }) {
     if (handoff === undefined) return { project: name, ...(await forgetting.project(name)) }
     return { project: name, version: await forgetting.handoff(name, handoff), handoffs: 1 }
@@ -47,8 +48,8 @@ export const listProjects = storeOperation({
   scope: 'read',
   checksProjects: true,
   route: { method: 'GET', path: '/api/projects' },
-  input: z.object({}),
-  output: z.object({ projects: z.array(z.string()) }),
+  input: () => z.object({}),
+  output: () => z.object({ projects: z.array(z.string()) }),
   handler: (_input, { lists }, caller) => ({ projects: lists.projects((name) => maySee(caller, name)) }),
 })
 
@@ -60,8 +61,8 @@ export const readOverview = storeOperation({
   route: { method: 'GET', path: '/api/overview' },
   tool: { name: 'projects' },
   command: { name: 'projects' },
-  input: z.object({}),
-  output: z.object({ projects: z.array(z.string()), overview: z.array(projectSummary) }),
+  input: () => z.object({}),
+  output: () => z.object({ projects: z.array(z.string()), overview: z.array(projectSummary()) }),
   async handler(_input, { lists }, caller) {
     const visible = (name: string): boolean => maySee(caller, name)
     const isHidden = (name: string): boolean => !mayReadHistory(caller) && lists.isFromSession(name)
@@ -86,23 +87,25 @@ export const listHandoffs = storeOperation({
   checksProjects: true,
   route: { method: 'GET', path: '/api/handoffs' },
   command: { name: 'handoffs' },
-  input: z.object({
-    project,
-    limit: z._default(described('How many to list.', z.int().check(z.gte(1), z.lte(1000))), 20),
-    offset: z._default(described('How many to pass over.', z.int().check(z.gte(0))), 0),
-  }),
-  output: z.object({
-    handoffs: z.array(
-      z.object({
-        id: z.string(),
-        source: z.string(),
-        at: z.string(),
-        branch: z.nullable(z.string()),
-        current: z.boolean(),
-      }),
-    ),
-    more: z.boolean(),
-  }),
+  input: () =>
+    z.object({
+      project,
+      limit: z._default(described('How many to list.', z.int().check(z.gte(1), z.lte(1000))), 20),
+      offset: z._default(described('How many to pass over.', z.int().check(z.gte(0))), 0),
+    }),
+  output: () =>
+    z.object({
+      handoffs: z.array(
+        z.object({
+          id: z.string(),
+          source: z.string(),
+          at: z.string(),
+          branch: z.nullable(z.string()),
+          current: z.boolean(),
+        }),
+      ),
+      more: z.boolean(),
+    }),
   handler({ project: named, limit, offset }, store, caller) {
     const found = store.lists.handoffs(meant(store, named, caller), limit + 1, offset)
     return { handoffs: found.slice(0, limit), more: found.length > limit }

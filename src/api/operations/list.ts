@@ -46,14 +46,15 @@ export const readBrief = storeOperation({
     defaults: { fresh: true },
     text: (output, { now }) => modelText(output, now),
   },
-  input: z.object({
-    project,
-    ...viewer,
-    min_version: z.optional(described('A version already seen: an older snapshot is passed over.', z.int())),
-    fresh: z.optional(described('Read from the store, not from the snapshot.', z.boolean())),
-    handoff: anyHandoff,
-    unreconciled: z.optional(described('The hand-off alone, without GitHub and revisions.', z.boolean())),
-  }),
+  input: () =>
+    z.object({
+      project,
+      ...viewer,
+      min_version: z.optional(described('A version already seen: an older snapshot is passed over.', z.int())),
+      fresh: z.optional(described('Read from the store, not from the snapshot.', z.boolean())),
+      handoff: anyHandoff,
+      unreconciled: z.optional(described('The hand-off alone, without GitHub and revisions.', z.boolean())),
+    }),
   output: brief,
   handler: (query, store, caller) => store.lists.brief(meant(store, query.project, caller), query),
 })
@@ -63,8 +64,8 @@ export const readVersion = storeOperation({
   description: "A project's version and when GitHub was last asked: a cheap way to tell whether its brief changed.",
   scope: 'read',
   route: { method: 'GET', path: '/api/version' },
-  input: z.object({ project: projectName }),
-  output: z.object({ version: z.int(), checked: z.nullable(z.string()) }),
+  input: () => z.object({ project: projectName }),
+  output: () => z.object({ version: z.int(), checked: z.nullable(z.string()) }),
   handler: (input, { lists }) => lists.version(input.project),
 })
 
@@ -79,12 +80,13 @@ export const readRest = storeOperation({
     omit: VIEWER_FIELDS,
     text: (output, { style }) => restText(output, style, REST_CHARACTERS),
   },
-  input: z.object({
-    project,
-    ...viewer,
-    handoff: anyHandoff,
-    section: z.optional(described('Only what stands under this heading.', words(500))),
-  }),
+  input: () =>
+    z.object({
+      project,
+      ...viewer,
+      handoff: anyHandoff,
+      section: z.optional(described('Only what stands under this heading.', words(500))),
+    }),
   output: rest,
   handler: (query, store, caller) => store.lists.rest(meant(store, query.project, caller), query),
   text: (output, { style }) => restText(output, style),
@@ -97,18 +99,19 @@ export const makeDraft = storeOperation({
   checksProjects: true,
   route: { method: 'POST', path: '/api/drafts' },
   tool: { name: 'draft', idempotent: true, omit: [...VIEWER_FIELDS, 'target'] },
-  input: z.object({
-    project,
-    ...viewer,
-    take_over: z.optional(
-      described(
-        'Other lists, by hand-off id, whose open items join this one.',
-        z.array(handoffId).check(z.maxLength(100)),
+  input: () =>
+    z.object({
+      project,
+      ...viewer,
+      take_over: z.optional(
+        described(
+          'Other lists, by hand-off id, whose open items join this one.',
+          z.array(handoffId).check(z.maxLength(100)),
+        ),
       ),
-    ),
-    target: z.optional(described('A file that the draft can be written to without destroying anything.', words(500))),
-  }),
-  output: z.object({ markdown: z.string() }),
+      target: z.optional(described('A file that the draft can be written to without destroying anything.', words(500))),
+    }),
+  output: () => z.object({ markdown: z.string() }),
   async handler(request, store, caller) {
     const name = meantToQuote(store, request.project, caller)
     return { markdown: await store.lists.draft(name, request, allows(caller.scope, 'write')) }
@@ -133,20 +136,23 @@ export const publishHandoff = storeOperation({
       return `${outcome}\n${modelText(output, now)}`
     },
   },
-  input: z.object({
-    project: projectName,
-    ...viewer,
-    source: z._default(described("The file's name.", words(500)), 'hand-off'),
-    markdown: z.string(),
-    at: z.optional(described('When it was written; now by default.', time)),
-    clock: z.optional(described("The sender's time, where `at` is by the same clock.", time)),
-    inferred: z.optional(described("`at` is a file's time, so text that is already known keeps its own.", z.boolean())),
-    section: z.optional(described('Take the list from under this heading.', words(500))),
-    merged: z.optional(z.array(z.object({ source: words(500), markdown: z.string() })).check(z.maxLength(20))),
-    skipped: z.optional(z.array(words(500)).check(z.maxLength(50))),
-    settings: z.optional(settings),
-  }),
-  output: z.extend(brief, { published: described('The id that it was kept under.', z.string()) }),
+  input: () =>
+    z.object({
+      project: projectName,
+      ...viewer,
+      source: z._default(described("The file's name.", words(500)), 'hand-off'),
+      markdown: z.string(),
+      at: z.optional(described('When it was written; now by default.', time)),
+      clock: z.optional(described("The sender's time, where `at` is by the same clock.", time)),
+      inferred: z.optional(
+        described("`at` is a file's time, so text that is already known keeps its own.", z.boolean()),
+      ),
+      section: z.optional(described('Take the list from under this heading.', words(500))),
+      merged: z.optional(z.array(z.object({ source: words(500), markdown: z.string() })).check(z.maxLength(20))),
+      skipped: z.optional(z.array(words(500)).check(z.maxLength(50))),
+      settings: z.optional(settings),
+    }),
+  output: () => z.extend(brief(), { published: described('The id that it was kept under.', z.string()) }),
   handler: (wrapUp, { lists }) => lists.wrapUp(wrapUp),
 })
 
@@ -154,7 +160,7 @@ export const publishExample = storeOperation({
   name: 'example',
   description: 'Publish docs/example-handoff.md as the project "example", which has a made-up GitHub.',
   scope: 'admin',
-  input: z.object({ markdown: z.string() }),
+  input: () => z.object({ markdown: z.string() }),
   output: brief,
   handler: ({ markdown }, { lists }) => lists.publishExample(markdown),
 })
@@ -164,7 +170,7 @@ export const refresh = storeOperation({
   description: 'Sweep GitHub for this project now, and wait for it.',
   scope: 'revise',
   route: { method: 'POST', path: '/api/refresh' },
-  input: z.object({ project: projectName, ...viewer, settings: z.optional(settings) }),
+  input: () => z.object({ project: projectName, ...viewer, settings: z.optional(settings) }),
   output: brief,
   handler({ project: name, settings: given, ...place }, { upkeep }, { scope }) {
     // Choosing what is watched reaches whatever the server's GitHub token can read.
@@ -186,16 +192,17 @@ export const reportSince = storeOperation({
   description: 'Record what happened in a checkout since its hand-off. With no hand-off, `todos` become the list.',
   scope: 'write',
   route: { method: 'POST', path: '/api/since' },
-  input: z.object({
-    project: projectName,
-    ...viewer,
-    handoff: z.optional(z.nullable(handoffId)),
-    commits: z.int().check(z.gte(0)),
-    sessions: z.array(session).check(z.maxLength(20)),
-    todos: z.optional(
-      described("What the last session's own to-do list left open.", z.array(words(4000)).check(z.maxLength(200))),
-    ),
-  }),
+  input: () =>
+    z.object({
+      project: projectName,
+      ...viewer,
+      handoff: z.optional(z.nullable(handoffId)),
+      commits: z.int().check(z.gte(0)),
+      sessions: z.array(session).check(z.maxLength(20)),
+      todos: z.optional(
+        described("What the last session's own to-do list left open.", z.array(words(4000)).check(z.maxLength(200))),
+      ),
+    }),
   output: brief,
   handler({ project: name, ...request }, { lists }, caller) {
     if (request.sessions.length > 0 || request.todos) requireHistory(caller)

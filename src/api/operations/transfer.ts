@@ -10,8 +10,8 @@ export const exportStore = storeOperation({
   description: 'One page of the hand-offs, revisions and tokens. Pass `next` as the cursor until it is null.',
   scope: 'admin',
   route: { method: 'GET', path: '/api/export' },
-  input: z.object({ cursor: z.optional(text(1000)) }),
-  output: z.object({ records, next: z.nullable(z.string()) }),
+  input: () => z.object({ cursor: z.optional(text(1000)) }),
+  output: () => z.object({ records, next: z.nullable(z.string()) }),
   handler: ({ cursor }, { transfer }) => transfer.export(cursor),
 })
 
@@ -20,8 +20,8 @@ export const importStore = storeOperation({
   description: 'Add exported records, in their order. It can be repeated, and removes nothing.',
   scope: 'admin',
   route: { method: 'POST', path: '/api/import' },
-  input: z.object({ records }),
-  output: z.object({}),
+  input: () => z.object({ records }),
+  output: () => z.object({}),
   async handler(input, { transfer }) {
     await transfer.import(input.records)
     return {}
@@ -33,8 +33,8 @@ export const finishImport = storeOperation({
   description: 'Check that what was imported is whole, mend what is not, and publish the lists.',
   scope: 'admin',
   route: { method: 'POST', path: '/api/import/finish' },
-  input: z.object({}),
-  output: z.object({ repairs: z.array(z.string()) }),
+  input: () => z.object({}),
+  output: () => z.object({ repairs: z.array(z.string()) }),
   handler: async (_input, { transfer }) => ({ repairs: await transfer.finishImport() }),
 })
 

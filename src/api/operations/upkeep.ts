@@ -9,8 +9,8 @@ export const tick = storeOperation({
   name: 'tick',
   description: 'Sweep GitHub for every active project, and publish what changed.',
   scope: 'admin',
-  input: nothing,
-  output: nothing,
+  input: () => nothing,
+  output: () => nothing,
   handler: (_input, { upkeep }) => upkeep.tick().then(() => ({})),
 })
 
@@ -18,8 +18,8 @@ export const claimDailyWork = storeOperation({
   name: 'claim_daily_work',
   description: 'Answers true once a day.',
   scope: 'admin',
-  input: nothing,
-  output: z.boolean(),
+  input: () => nothing,
+  output: () => z.boolean(),
   handler: (_input, { upkeep }) => upkeep.claimDailyWork(),
 })
 
@@ -27,8 +27,8 @@ export const receiveWebhook = storeOperation({
   name: 'webhook',
   description: 'Apply a GitHub delivery whose signature has been checked.',
   scope: 'admin',
-  input: z.object({ event: text(100), body: z.string() }),
-  output: z.object({ changed: z.array(z.object({ project: z.string(), version: z.int() })) }),
+  input: () => z.object({ event: text(100), body: z.string() }),
+  output: () => z.object({ changed: z.array(z.object({ project: z.string(), version: z.int() })) }),
   handler({ event, body }, { upkeep }) {
     let payload: unknown
     try {
@@ -46,17 +46,18 @@ export const readStatus = storeOperation({
   scope: 'read',
   checksProjects: true,
   route: { method: 'GET', path: '/api/status' },
-  input: nothing,
-  output: z.object({
-    name: z.string(),
-    scope: z.enum(SCOPES),
-    projects: z.optional(z.array(z.string())),
-    history: z.optional(z.boolean()),
-    cron_at: z.nullable(z.string()),
-    webhook_at: z.nullable(z.string()),
-    github_token: z.boolean(),
-    kv_error: z.nullable(z.string()),
-  }),
+  input: () => nothing,
+  output: () =>
+    z.object({
+      name: z.string(),
+      scope: z.enum(SCOPES),
+      projects: z.optional(z.array(z.string())),
+      history: z.optional(z.boolean()),
+      cron_at: z.nullable(z.string()),
+      webhook_at: z.nullable(z.string()),
+      github_token: z.boolean(),
+      kv_error: z.nullable(z.string()),
+    }),
   handler: async (_input, { upkeep }, caller) => ({ ...caller, ...(await upkeep.status()) }),
 })
 

@@ -8,6 +8,7 @@ import { outboxFiles } from '../../client/memory.ts'
 import { refreshed } from '../../client/refresh.ts'
 import { agentFindings } from '../../client/setup/health.ts'
 import { toOndeckError } from '../../errors.ts'
+import { SIGN_IN } from '../../github/notices.ts'
 import { damageIn } from '../../host/integrity.ts'
 import type { Status } from '../../lists/upkeep.ts'
 import { ago, count } from '../../text/phrases.ts'
@@ -30,7 +31,7 @@ const fail = (check: string, detail: string, fix: string): Finding => ({ check, 
 
 async function githubFinding(invocation: Invocation, status: Status, maySweep: boolean): Promise<Finding> {
   const { delta } = (await (maySweep ? refreshed(invocation) : currentBrief(invocation, { fresh: true }))).freshness
-  const fix = invocation.backend.url ? 'Set GITHUB_TOKEN on the server.' : 'Run `gh auth login`, or set GITHUB_TOKEN.'
+  const fix = invocation.backend.url ? `On the server: ${SIGN_IN}.` : `${SIGN_IN}.`
   if (delta.error) return fail('GitHub', delta.error, `Check the network and the token. ${fix}`)
   if (!status.github_token) return note('GitHub', 'no token: public repositories only, at 60 requests an hour', fix)
   return ok('GitHub', delta.at ? `read ${ago(delta.at, invocation.now())}` : 'has a token; nothing read yet')

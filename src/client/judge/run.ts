@@ -1,6 +1,6 @@
 import { jsonSchema } from '../../api/fields.ts'
 import { validate } from '../../api/operation.ts'
-import { failJudgment, postRevision, readComments, startJudgment, verdict } from '../../api/operations/judgment.ts'
+import { failJudgment, judgeAnswer, postRevision, readComments, startJudgment } from '../../api/operations/judgment.ts'
 import { readRest } from '../../api/operations/list.ts'
 import type { Brief } from '../../brief/types.ts'
 import { messageOf, OndeckError } from '../../errors.ts'
@@ -59,11 +59,11 @@ export async function runJudge(
       callStore(client, readComments, { project, handoff }).then((answer) => answer.comments, messageOf),
       callStore(client, readRest, { project, handoff }),
     ])
-    const schema = jsonSchema(verdict, 'input')
+    const schema = jsonSchema(judgeAnswer(), 'input')
     prompt = judgePrompt({ brief, comments, rest, focus, schema, now: client.backend.now() })
     const { project: _project, handoff: _handoff, ...answer } = answerIn(await ask(command, prompt, timeoutMs))
     const revision = {
-      ...validate(verdict, answer),
+      ...validate(judgeAnswer(), answer),
       project,
       handoff,
       basis: brief.freshness.judgment.basis,
