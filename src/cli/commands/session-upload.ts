@@ -14,6 +14,8 @@ import { type Command, type Invocation, UsageError } from '../command.ts'
 const LISTED = 20
 /** From this size on, reading while the store indexes wins back the start of a thread. */
 const BULK_BYTES = 4e6
+/** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The last is for the store's thread. */
+const LEAN_HEAP = ['--semi-space-growth-factor=1', '--heap-growing-percent=60', '--max-semi-space-size=2']
 
 type Flags = Invocation['flags']
 type OnProgress = UploadOptions['onProgress']
@@ -82,9 +84,7 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
     force: Boolean(flags.force),
   }
 
-  // Left alone, V8 lets the garbage of a long upload grow to ten times what is in use.
-  setFlagsFromString('--semi-space-growth-factor=1')
-  setFlagsFromString('--optimize-for-size')
+  for (const flag of LEAN_HEAP) setFlagsFromString(flag)
   const files = named ? namedLogs(paths) : agentLogs()
   await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
   const { reports, paused } = flags.follow
