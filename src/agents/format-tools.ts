@@ -22,13 +22,13 @@ export const patchedFiles = (patch: string): string[] =>
   Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => path.trim())
 
 const SCRIPT_CALL =
-  /\btools\.(\w{1,200})\s?\((?:\s*\{\s*"?(?:cmd|command)"?\s*:\s*("(?:[^"\\]|\\.){0,20000}"|'[^']*'|`[^`]*`))?/g
+  /\btools\.([\w.]{1,200})\s?\((?:\s*\{\s*"?(?:cmd|command)"?\s*:\s*("(?:[^"\\]|\\.){0,20000}"|'[^']*'|`[^`]*`))?/g
 
 /** The calls in a script that a model wrote for its agent's code tool, such as `await tools.bash({ command: "ls" })`. */
 export function callsInScript(script: string): ToolCall[] {
   return Array.from(script.matchAll(SCRIPT_CALL), ([, name = '', literal = '']) => {
     const command = stringOf(parseJson(literal)) || literal.slice(1, -1)
-    return { id: undefined, name, input: undefined, command }
+    return { id: undefined, name: name.replaceAll('.', '_'), input: undefined, command }
   })
 }
 

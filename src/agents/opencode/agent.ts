@@ -6,35 +6,66 @@ import { opencodeFormat } from './transcript.ts'
 
 const opencodeFolder = ({ env, home }: Machine): string => `${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode`
 
-/** OpenCode has no hooks, so this plugin sends their events. */
+/** OpenCode has no hooks, so this plugin sends their events. Version 1 calls `server`, and version 2 `setup`. */
 const PLUGIN = `
-async function server({ directory, client }) {
+function sessionsIn(cwd) {
   /** For each session, what ondeck has told its model. */
   const told = new Map()
-  const subagents = new Set()
-
   const send = (hook_event_name, session_id) =>
-    ondeck({ hook_event_name, session_id, cwd: directory, transcript_path: 'opencode:' + session_id })
-
+    ondeck({ hook_event_name, session_id, cwd, transcript_path: 'opencode:' + session_id })
   return {
-    async 'chat.message'({ sessionID }) {
-      if (subagents.has(sessionID)) return
-      const { forUser, forModel } = await send(told.has(sessionID) ? 'UserPromptSubmit' : 'SessionStart', sessionID)
-      told.set(sessionID, [...(told.get(sessionID) ?? []), ...(forModel ? [forModel] : [])])
-      if (forUser) client.tui.showToast({ body: { message: forUser, variant: 'info', duration: 15000 } }).catch(() => {})
+    context: (id) => told.get(id) ?? [],
+    async prompt(id) {
+      const { forUser, forModel } = await send(told.has(id) ? 'UserPromptSubmit' : 'SessionStart', id)
+      told.set(id, [...this.context(id), ...(forModel ? [forModel] : [])])
+      return forUser
     },
-    async 'experimental.chat.system.transform'({ sessionID }, { system }) {
-      system.push(...(told.get(sessionID) ?? []))
-    },
-    async event({ event: { type, properties } }) {
-      if (type === 'session.created' && properties.info.parentID) subagents.add(properties.info.id)
-      if (type === 'session.idle' && told.has(properties.sessionID)) await send('Stop', properties.sessionID)
-    },
-    dispose: () => Promise.all([...told.keys()].map((id) => send('SessionEnd', id))),
+    idle: (id) => told.has(id) && send('Stop', id),
+    end: () => Promise.all([...told.keys()].map((id) => send('SessionEnd', id))),
   }
 }
 
-export default { id: 'ondeck', server }
+async function server({ directory, client }) {
+  const sessions = sessionsIn(directory)
+  const subagents = new Set()
+  return {
+    async 'chat.message'({ sessionID }) {
+      const message = !subagents.has(sessionID) && (await sessions.prompt(sessionID))
+      if (message) client.tui.showToast({ body: { message, variant: 'info', duration: 15000 } }).catch(() => {})
+    },
+    async 'experimental.chat.system.transform'({ sessionID }, { system }) {
+      system.push(...sessions.context(sessionID))
+    },
+    async event({ event: { type, properties } }) {
+      if (type === 'session.created' && properties.info.parentID) subagents.add(properties.info.id)
+      if (type === 'session.idle') await sessions.idle(properties.sessionID)
+    },
+    dispose: sessions.end,
+  }
+}
+
+async function setup({ location, session, event }) {
+  const sessions = sessionsIn(location.directory)
+  await session.hook('prompt', async ({ sessionID }) => {
+    if (!(await session.get({ sessionID })).parentID) await sessions.prompt(sessionID)
+  })
+  await session.hook('context', ({ sessionID, system }) => {
+    system.push(...sessions.context(sessionID).map((text) => ({ type: 'text', text })))
+  })
+  const stop = new AbortController()
+  async function watch() {
+    for await (const { type, data } of event.subscribe({ signal: stop.signal })) {
+      if (/^session.execution.(succeeded|failed|interrupted)$/.test(type)) await sessions.idle(data.sessionID)
+    }
+  }
+  watch().catch(() => {})
+  return () => {
+    stop.abort()
+    return sessions.end()
+  }
+}
+
+export default { id: 'ondeck', server, setup }
 `
 
 function files({ machine, root, launch }: Target): SettingsFile[] {

@@ -1,37 +1,85 @@
 /** OpenCode keeps all its sessions in one SQLite database. Each becomes a log of JSON records here. */
 import type { FoundSession, Machine } from '../agent.ts'
-import { fieldsOf, jsonLines, parseJson, stringOf } from '../format.ts'
+import { type Fields, fieldsOf, jsonLines, listOf, parseJson, stringOf } from '../format.ts'
 import { OPENCODE_HEADER } from './transcript.ts'
 
-const SESSIONS = `
-  SELECT id, parent_id AS parent, directory AS cwd, title, time_created AS time,
-    max(time_updated, coalesce((SELECT max(time_updated) FROM message WHERE session_id = session.id), 0)) AS updated
-  FROM session`
+type Query = (sql: string, ...values: string[]) => Fields[]
 
-const MESSAGES = 'SELECT id, time_created AS time, data FROM message WHERE session_id = ? ORDER BY time_created, id'
-const PARTS = 'SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id'
-
-function messagesOf(database: string, session: string, machine: Machine): object[] {
-  const parts = new Map<unknown, unknown[]>()
-  for (const { message_id, data } of machine.query(database, PARTS, session)) {
-    if (!parts.has(message_id)) parts.set(message_id, [])
-    parts.get(message_id)?.push(parseJson(stringOf(data)))
-  }
-  // The rest of a message, such as its count of tokens, changes later, and would make the log differ from its start.
-  return machine.query(database, MESSAGES, session).map(({ id, time, data }) => {
-    const { role, summary, error } = fieldsOf(parseJson(stringOf(data)))
-    return { role, time, isSummary: summary === true, error, parts: parts.get(id) ?? [] }
-  })
+/** The tables of one major version. */
+interface Generation {
+  sessions: string
+  messages: string
+  /** The rest of a message, such as its count of tokens, changes later, and would make a log differ from its start. */
+  records(session: string, query: Query): object[]
 }
 
-export function sessionsIn(database: string, machine: Machine): FoundSession[] {
-  return machine.query(database, SESSIONS).map(({ updated, ...session }) => {
-    const id = stringOf(session.id)
-    return {
-      id,
-      folder: () => stringOf(session.cwd),
-      content: () => jsonLines([{ type: OPENCODE_HEADER, ...session }, ...messagesOf(database, id, machine)]),
-      modifiedAt: Number(updated),
+const dataOf = (row: Fields): Fields => fieldsOf(parseJson(stringOf(row.data)))
+
+const FIRST: Generation = {
+  sessions: 'session',
+  messages: 'message',
+  records(session, query) {
+    const parts = new Map<unknown, Fields[]>()
+    for (const row of query('SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id', session)) {
+      if (!parts.has(row.message_id)) parts.set(row.message_id, [])
+      parts.get(row.message_id)?.push(dataOf(row))
     }
-  })
+    const rows = query(
+      'SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id',
+      session,
+    )
+    return rows.map((row) => {
+      const { role, summary, error } = dataOf(row)
+      return {
+        type: summary === true ? 'summary' : role,
+        time: row.time_created,
+        error,
+        parts: parts.get(row.id) ?? [],
+      }
+    })
+  },
+}
+
+const SECOND: Generation = {
+  sessions: 'session_v2',
+  messages: 'session_message',
+  records: (session, query) =>
+    query('SELECT type, time_created, data FROM session_message WHERE session_id = ? ORDER BY seq', session).map(
+      (row) => {
+        const { content, text, summary, command, output, error } = dataOf(row)
+        const shell = {
+          type: 'tool',
+          name: 'shell',
+          id: String(row.time_created),
+          state: { input: { command }, output: fieldsOf(output).output },
+        }
+        const only = row.type === 'shell' ? shell : { type: 'text', text: text ?? summary }
+        return { type: row.type, time: row.time_created, error, parts: listOf(content ?? only) }
+      },
+    ),
+}
+
+function sessionsOf(
+  { sessions, messages, records }: Generation,
+  query: Query,
+): (FoundSession & { modifiedAt: number })[] {
+  if (!query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", sessions).length) return []
+  const rows = query(`
+    SELECT id, parent_id AS parent, directory AS cwd, title, time_created AS time,
+      max(time_updated, coalesce((SELECT max(time_updated) FROM ${messages} WHERE session_id = s.id), 0)) AS updated
+    FROM ${sessions} AS s`)
+  return rows.map(({ updated, ...session }) => ({
+    id: stringOf(session.id),
+    folder: () => stringOf(session.cwd),
+    content: () => jsonLines([{ type: OPENCODE_HEADER, ...session }, ...records(stringOf(session.id), query)]),
+    modifiedAt: Number(updated),
+  }))
+}
+
+/** Version 2 copies the sessions of version 1 and leaves the old tables. Of two copies, the later one counts. */
+export function sessionsIn(database: string, machine: Machine): FoundSession[] {
+  const query: Query = (sql, ...values) => machine.query(database, sql, ...values)
+  const copies = [FIRST, SECOND].flatMap((generation) => sessionsOf(generation, query))
+  const oldestFirst = copies.sort((a, b) => a.modifiedAt - b.modifiedAt)
+  return [...new Map(oldestFirst.map((session) => [session.id, session])).values()]
 }

@@ -1,18 +1,48 @@
-import { type Fields, type Format, fieldsOf, listOf, type Speaker, stringOf, type Transcript } from '../format.ts'
+import {
+  type Fields,
+  type Format,
+  fieldsOf,
+  listOf,
+  type Speaker,
+  stringOf,
+  type Transcript,
+  textOf,
+} from '../format.ts'
 import { readCall } from '../format-tools.ts'
 
 /** The type of the record that ondeck puts before a session's messages. */
 export const OPENCODE_HEADER = 'opencode_session'
 
-const UNSEEN_PARTS = new Set(['step-start', 'step-finish', 'snapshot', 'patch', 'file', 'agent', 'retry', 'compaction'])
+const UNSEEN_PARTS = new Set([
+  'step-start',
+  'step-finish',
+  'snapshot',
+  'patch',
+  'file',
+  'agent',
+  'retry',
+  'compaction',
+  'native',
+])
 /** A session has this title until a model has given it one. */
 const NO_TITLE = /^(?:New|Child) session - \d{4}-/
 
+/** A message of any other type is bookkeeping, or is for the model alone. */
+const SPEAKERS = new Map<unknown, Speaker>([
+  ['user', 'user'],
+  ['assistant', 'assistant'],
+  ['summary', 'summary'],
+  ['compaction', 'summary'],
+  ['shell', 'user'],
+])
+
+/** The fields have two names each, in versions 1 and 2. */
 function readTool(part: Fields, transcript: Transcript): void {
-  const { status, input, output, error, metadata } = fieldsOf(part.state)
-  readCall(undefined, { id: part.callID, name: part.tool, input }, transcript)
-  const failed = status === 'error' || Boolean(fieldsOf(metadata).exit)
-  transcript.toolResult(undefined, { callId: part.callID, text: stringOf(output ?? error), failed })
+  const { status, input, output, content, error, metadata } = fieldsOf(part.state)
+  const id = part.callID ?? part.id
+  readCall(undefined, { id, name: part.tool ?? part.name, input }, transcript)
+  const text = textOf([output ?? content, fieldsOf(error).message ?? error].flat())
+  transcript.toolResult(undefined, { callId: id, text, failed: status === 'error' || Boolean(fieldsOf(metadata).exit) })
 }
 
 function readPart(part: Fields, speaker: Speaker, transcript: Transcript): void {
@@ -39,10 +69,11 @@ export const opencodeFormat: Format = {
       if (!NO_TITLE.test(stringOf(record.title))) transcript.title('generated', record.title)
       return
     }
-    const answerer = record.isSummary ? 'summary' : 'assistant'
-    for (const part of listOf(record.parts))
-      readPart(fieldsOf(part), record.role === 'user' ? 'user' : answerer, transcript)
-    transcript.toolResult(undefined, { text: stringOf(fieldsOf(fieldsOf(record.error).data).message), failed: true })
+    const speaker = SPEAKERS.get(record.type)
+    if (speaker) for (const part of listOf(record.parts)) readPart(fieldsOf(part), speaker, transcript)
+    else if (record.type === 'synthetic') transcript.toolResult(undefined, { text: textOf(record.parts) })
+    const error = fieldsOf(record.error)
+    transcript.toolResult(undefined, { text: stringOf(error.message ?? fieldsOf(error.data).message), failed: true })
   },
 
   resume: (id) => ['opencode', '--session', id],

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { readSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { HookEvent, Payload } from '../../agents/hook.ts'
 import { OndeckError } from '../../errors.ts'
@@ -8,35 +8,41 @@ import { size } from '../../text/phrases.ts'
 
 /** A prompt can hold a large paste. */
 const EVENT_BYTES = 32 * 1024 * 1024
+const CHUNK_BYTES = 64 * 1024
 const SILENCE_MS = 2000
 const MAY_END_OBJECT = /\}\s*$/
 
-/** Reads an agent's event from standard input. Some agents leave that open, so the event's end is told by its JSON. */
-export function readPayload(): Promise<Payload> {
-  const { stdin } = process
-  const chunks: Buffer[] = []
-  let length = 0
-  const parse = (): Payload => parseJsonObject(new TextDecoder().decode(Buffer.concat(chunks)), "The agent's event")
-
-  return new Promise<Payload>((resolve, reject) => {
-    function finish(isLast: boolean): void {
-      try {
-        resolve(parse())
-      } catch (error) {
-        if (isLast) reject(error)
-      }
+/** The next bytes of standard input. None at its end, or when it has been silent for too long. */
+async function nextChunk(): Promise<Buffer> {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+  for (const end = Date.now() + SILENCE_MS; Date.now() < end; ) {
+    try {
+      return chunk.subarray(0, readSync(0, chunk))
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error
     }
-    const silence = setTimeout(() => finish(true), SILENCE_MS).unref()
-    stdin.on('error', reject).on('end', () => finish(true))
-    stdin.on('data', (chunk: Buffer) => {
-      silence.refresh()
-      chunks.push(chunk)
-      length += chunk.length
-      if (length > EVENT_BYTES) {
-        reject(new OndeckError('too_large', `The agent's event is over the limit of ${size(EVENT_BYTES)}.`))
-      } else if (MAY_END_OBJECT.test(chunk.subarray(-8).toString())) finish(false)
-    })
-  }).finally(() => stdin.destroy())
+    await new Promise((resolve) => setTimeout(resolve, 1))
+  }
+  return Buffer.alloc(0)
+}
+
+/** Reads an agent's event from standard input. Some agents leave that open, so the event's end is told by its JSON. */
+export async function readPayload(): Promise<Payload> {
+  // Making the stream stops reads of a pipe from blocking. Reading through the stream would slow the hook by a tenth.
+  void process.stdin
+  const chunks: Buffer[] = []
+  for (let length = 0; length <= EVENT_BYTES; ) {
+    const chunk = await nextChunk()
+    chunks.push(chunk)
+    length += chunk.length
+    if (chunk.length && !MAY_END_OBJECT.test(chunk.subarray(-8).toString())) continue
+    try {
+      return parseJsonObject(new TextDecoder().decode(Buffer.concat(chunks)), "The agent's event")
+    } catch (error) {
+      if (!chunk.length) throw error
+    }
+  }
+  throw new OndeckError('too_large', `The agent's event is over the limit of ${size(EVENT_BYTES)}.`)
 }
 
 /** Whether another of ondeck's hooks has had this very event. The note of it is cleared out with old relays. */

@@ -8,6 +8,8 @@ import type { Step } from './model.ts'
 
 export interface Driver {
   name: string
+  /** Where two versions of one agent are run. */
+  title?: string
   prepare(desk: Desk): void
   /** What a user does once, after `ondeck init`, to let the agent use the project's settings. */
   trust?(desk: Desk): Promise<void>
@@ -137,6 +139,21 @@ export const opencode: Driver = {
   wrapUp: 'opencode run --command ondeck-wrapup',
 }
 
+export const opencode2: Driver = {
+  ...opencode,
+  title: 'opencode 2',
+  ask: 'opencode2 run',
+  askResumed: (resume) => resume.replace('opencode --session', 'opencode2 run --session'),
+  shell: (command) => ({ tool: 'shell', input: { command, description: 'A command' } }),
+  tool: (name, input = {}) => ({
+    tool: 'execute',
+    input: { code: `return tools.ondeck.${name}(${JSON.stringify(input)})` },
+  }),
+  // `run` takes no command.
+  wrapUp: 'opencode2 --prompt /ondeck-wrapup',
+  wrapsUpInTerminal: true,
+}
+
 export const copilot: Driver = {
   name: 'copilot',
   prepare({ env, model, repo, writeHome }) {
@@ -173,4 +190,7 @@ export const pi: Driver = {
   tool: (name, input = {}) => ({ tool: `mcp__ondeck__${name}`, input }),
 }
 
-export const DRIVERS = [claude, codex, gemini, opencode, copilot, pi]
+export const DRIVERS = [claude, codex, gemini, opencode, opencode2, copilot, pi].map((driver) => ({
+  title: driver.name,
+  ...driver,
+}))

@@ -9,6 +9,7 @@ const PACKAGES = {
   '@openai/codex': '0.177.4',
   '@google/gemini-cli': '0.72.0',
   'opencode-ai': '1.19.5',
+  '@opencode/cli': '2.2.5',
   '@github/copilot': '1.0.102',
   '@earendil-works/pi-coding-agent': '1.12.0',
   cline: '3.0.76',
@@ -17,7 +18,7 @@ const PACKAGES = {
 /** They take over 2 GB and some are proprietary, so they stay outside the project. */
 const CACHE = process.env.ONDECK_TEST_AGENTS || join(homedir(), '.cache', 'ondeck-test-agents')
 
-/** Installs what is missing, and gives the folders that hold the programs. */
+/** Installs what is missing, and gives the folders that hold the programs. Of two with one name, the first wins. */
 export function installAgents(): string[] {
   return Object.entries(PACKAGES).map(([name, version]) => {
     const prefix = join(CACHE, `${name}@${version}`.replace(/[/@]/g, '_'))

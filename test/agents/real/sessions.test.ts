@@ -14,7 +14,7 @@ const PATIENTLY = { timeout: 60_000, interval: 500 }
 
 const lastOf = (requests: ModelRequest[]) => requests.findLast(({ tools }) => tools.length)?.body
 
-describe.skipIf(!PROGRAMS).each(DRIVERS)('$name', { timeout: 240_000 }, (driver) => {
+describe.skipIf(!PROGRAMS).each(DRIVERS)('$title', { timeout: 240_000 }, (driver) => {
   let desk: Desk
   let requests: ModelRequest[]
 
