@@ -93,7 +93,7 @@ export interface OwnFile {
 
 export type SettingsFile = HooksFile | ServersFile | OwnFile
 
-/** Why hooks that are installed will not run. */
+/** Why a set-up that is installed will not work. */
 export interface Obstacle {
   detail: string
   fix: string
@@ -115,6 +115,7 @@ export interface Setup {
 /** How to ask an agent one question, on standard input, with no tools and no saved transcript. */
 export interface Judge {
   command: string[]
+  env?: Record<string, string>
   /** Files to write first, by path. */
   files?: Record<string, string>
   /** What the agent saves all the same, to be removed afterwards. */

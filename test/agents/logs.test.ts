@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { claudeRecord, jsonLines } from '../history/logs.ts'
 import { createUser, type User } from '../support/cli.ts'
@@ -96,6 +97,61 @@ describe('Aider', () => {
     symlinkSync(inHome('private/.aider.chat.history.md', FIRST), join(user.repo, '.aider.chat.history.md'))
     expect(await uploaded()).toEqual([])
   })
+})
+
+test.each(['', '1'])(
+  "reads both versions of OpenCode's tables, with ONDECK_NODE_20_LIBRARIES=%j",
+  async (libraries) => {
+    user.env.ONDECK_NODE_20_LIBRARIES = libraries
+    const database = new DatabaseSync(inHome('.local/share/opencode/opencode.db', ''))
+    const now = Date.now()
+    const session = (id: string, age: number) => `('${id}', NULL, '${user.repo}', 'Title', ${now - age}, ${now - age})`
+    database.exec(`
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE session (id, parent_id, directory, title, time_created, time_updated);
+    CREATE TABLE session_v2 AS SELECT * FROM session;
+    CREATE TABLE message (id, session_id, time_created, time_updated, data);
+    CREATE TABLE part (id, message_id, session_id, data);
+    CREATE TABLE session_message (session_id, type, seq, time_created, time_updated, data);
+    INSERT INTO session VALUES ${session('ses_old', 9000)}, ${session('ses_copied', 5000)};
+    INSERT INTO message VALUES ('m', 'ses_old', 0, 0, '{"role": "user"}');
+    INSERT INTO part VALUES ('p', 'm', 'ses_old', '{"type": "text", "text": "In version 1"}');
+    INSERT INTO session_v2 VALUES ${session('ses_copied', 5000)};
+    INSERT INTO session_message VALUES ('ses_copied', 'user', 1, 0, 0, '{"text": "In version 2"}')`)
+    expect(await uploaded('opencode:ses_copied')).toMatchObject([{ session_id: 'ses_copied', text: '> In version 2' }])
+
+    database.exec(`UPDATE session_message SET data = '{"text": "Edited"}', time_updated = ${now}`)
+    expect(await uploaded()).toMatchObject([{ text: '> In version 1' }, { text: '> Edited' }])
+    database.close()
+  },
+)
+
+test.each([
+  {
+    source: 'copilot',
+    path: `.copilot/session-state/${ID}/events.jsonl`,
+    records: (cwd: string) => [
+      { type: 'session.start', data: { sessionId: ID, context: { cwd } } },
+      { type: 'user.message', data: { content: 'Build it' } },
+      { type: 'session.usage_record', data: {} },
+      { type: 'tool.execution_start', data: { toolCallId: 'c', toolName: 'bash', arguments: { command: 'make' } } },
+      { type: 'tool.execution_complete', data: { toolCallId: 'c', result: { content: 'no rule' } } },
+    ],
+  },
+  {
+    source: 'pi',
+    path: `.pi/agent/sessions/web/2027_${ID}.jsonl`,
+    records: (cwd: string) => [
+      { type: 'session', id: ID, cwd, timestamp: new Date() },
+      { type: 'message', message: { role: 'user', content: 'Build it' } },
+      { type: 'model_change' },
+      { type: 'message', message: { role: 'bashExecution', command: 'make', output: 'no rule' } },
+    ],
+  },
+])("finds $source's log, and counts only the record that it does not know", async ({ source, path, records }) => {
+  inHome(path, jsonLines(...records(user.repo), { type: 'hologram' }))
+  const text = '> Build it\n\n* bash\nmake\n\nno rule'
+  expect(await uploaded()).toMatchObject([{ session_id: ID, source, project: 'acme/web', skipped_records: 1, text }])
 })
 
 test("reports OpenCode's damaged database, and reads the other agents' logs", async () => {

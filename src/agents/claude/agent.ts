@@ -85,5 +85,9 @@ export const claude: Agent = {
     hasPlugin: (target) =>
       settingsOf(target).some(({ settings }) => fieldsOf(settings.enabledPlugins)['ondeck@ondeck'] === true),
   },
-  judge: () => ({ command: ['claude', '-p', '--no-session-persistence', '--strict-mcp-config', '--tools='] }),
+  judge: () => ({
+    command: ['claude', '-p', '--no-session-persistence', '--strict-mcp-config', '--tools='],
+    // Or a stranger's `@~/.ssh/id_rsa` would put that file before the model, tools or not.
+    env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },
+  }),
 }

@@ -39,7 +39,7 @@ function trustHash(event: string, matcher: unknown, hook: Fields, command: unkno
 }
 
 /** Codex runs a hook only once the user has trusted it in its present form. */
-function obstacle(target: Target): Obstacle | undefined {
+function untrustedHooks(target: Target): Obstacle | undefined {
   const path = `${folderOf(target)}/hooks.json`.replaceAll('\\', '/')
   const states = Object.entries(fieldsOf(fieldsOf(userConfig(target.machine).hooks).state))
   const stateAt = new Map(states.map(([key, state]) => [key.replaceAll('\\', '/'), fieldsOf(state)]))
@@ -62,6 +62,17 @@ function obstacle(target: Target): Obstacle | undefined {
     detail: `not trusted yet, so they do not run (${untrusted.map(([name]) => name).join(', ')})`,
     fix: "Start codex here, trust the folder, then trust ondeck's hooks under /hooks.",
   }
+}
+
+/** The server that version 0.1 set up is given none of ondeck's variables. */
+function withheldVariables(target: Target): Obstacle | undefined {
+  const { env, settings } = target.machine
+  const server = fieldsOf(fieldsOf(settings(`${folderOf(target)}/config.toml`).mcp_servers).ondeck)
+  const given = [...listOf(server.env_vars), ...Object.keys(fieldsOf(server.env))]
+  const withheld = VARIABLES.filter((name) => env[name] && !given.includes(name))
+  if (!server.command || !withheld.length) return undefined
+  const fix = `Run \`ondeck init codex${target.root ? '' : ' --global'}\` again.`
+  return { detail: `its hooks see ${withheld.join(', ')}, and its MCP server does not`, fix }
 }
 
 /** A model's entry in Codex's catalogue gives it tools that no setting takes away. */
@@ -124,7 +135,7 @@ export const codex: Agent = {
     folder: codexFolder,
     files,
     next: `shows your list with your first prompt, once you trust its hooks (/hooks). End a session with $${WRAP_UP_NAME}.`,
-    obstacle,
+    obstacle: (target) => untrustedHooks(target) ?? withheldVariables(target),
   },
   judge,
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { dialectOf } from '../../agents/dialects.ts'
 import { type HookEvent, type Message, type Payload, usualDialect } from '../../agents/hook.ts'
 import { hookText } from '../../brief/model-text.ts'
@@ -59,8 +60,10 @@ async function respond(invocation: Invocation, event: HookEvent, tell: Tell): Pr
   const { moment, session, transcript } = event
   if (!moment) return
   const folder = folderOfSession(event)
-  if (folder) process.chdir(folder)
-  if (moment === 'turn_end' || moment === 'session_end') {
+  const isEnd = moment === 'turn_end' || moment === 'session_end'
+  // A session can end by removing its worktree.
+  if (folder && (!isEnd || existsSync(folder))) process.chdir(folder)
+  if (isEnd) {
     const log = transcript ? [moment === 'turn_end' ? '--live' : '--ended', '--', transcript] : []
     return detach(['session', 'upload', '--quiet', ...log])
   }

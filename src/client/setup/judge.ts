@@ -27,9 +27,9 @@ export function prepareJudge(name: string): PreparedJudge {
   if (!agent?.judge) throw new OndeckError('invalid', `"${name}" is no judge. There are ${JUDGE_NAMES.join(', ')}.`)
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'ondeck-judge-')))
   try {
-    const { command, files = {}, leftovers } = agent.judge(cwd, thisMachine())
+    const { command, env, files = {}, leftovers } = agent.judge(cwd, thisMachine())
     for (const [path, text] of Object.entries(files)) writeFileSync(path, text)
-    return { command, env: { PWD: cwd }, cwd, cleanUp: () => [...(leftovers?.() ?? []), cwd].forEach(remove) }
+    return { command, env: { ...env, PWD: cwd }, cwd, cleanUp: () => [...(leftovers?.() ?? []), cwd].forEach(remove) }
   } catch (error) {
     remove(cwd)
     throw error

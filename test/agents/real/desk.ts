@@ -46,19 +46,24 @@ export async function createDesk() {
     return output
   }
 
-  /** Runs an interactive program in a terminal while `meanwhile` runs. */
-  async function inTerminal(line: string, meanwhile: () => Promise<unknown>) {
+  /** Runs an interactive program in a terminal while `meanwhile` runs, and presses `keys` once a second. */
+  async function inTerminal(line: string, meanwhile: () => Promise<unknown>, keys = '') {
     const command = ['--quiet', '--command', `stty cols 120 rows 40; ${line}`, '/dev/null']
     const child = spawn('script', command, { cwd: user.repo, env: { ...user.env, TERM: 'xterm-256color' } })
     let screen = ''
     child.stdout.on('data', (text) => {
       screen += text
     })
+    child.stdin.on('error', () => {})
+    const typing = setInterval(() => child.stdin.write(keys), 1000)
     try {
       await meanwhile()
     } catch (cause) {
-      throw new Error(`${line} showed:\n${stripVTControlCharacters(screen).slice(-3000)}`, { cause })
+      throw new Error(`${line} showed:\n${stripVTControlCharacters(screen).replace(/\s+/g, ' ').slice(-3000)}`, {
+        cause,
+      })
     } finally {
+      clearInterval(typing)
       // This hangs up the terminal, which ends the program in it.
       child.kill('SIGKILL')
     }

@@ -23,8 +23,8 @@ export interface Driver {
   tool(name: string, input?: object): Step
   /** The command that starts the wrap-up, if it is not `ask` with `/ondeck-wrapup`. */
   wrapUp?: string
-  /** That command opens the interactive screen. */
-  wrapsUpInTerminal?: boolean
+  /** Set where that command opens the interactive screen. */
+  terminal?: { keys: string }
   /** What the model does before it has the wrap-up's prompt. */
   beforeWrapUp?: Step[]
 }
@@ -113,7 +113,7 @@ export const gemini: Driver = {
   tool: (name, input = {}) => ({ tool: `mcp_ondeck_${name}`, input }),
   // With -p it puts a hook's text before the prompt, and then sees no command there.
   wrapUp: 'gemini -i /ondeck-wrapup',
-  wrapsUpInTerminal: true,
+  terminal: { keys: '' },
 }
 
 export const opencode: Driver = {
@@ -149,9 +149,9 @@ export const opencode2: Driver = {
     tool: 'execute',
     input: { code: `return tools.ondeck.${name}(${JSON.stringify(input)})` },
   }),
-  // `run` takes no command.
+  // `run` takes no command, and `--prompt` waits for Enter.
   wrapUp: 'opencode2 --prompt /ondeck-wrapup',
-  wrapsUpInTerminal: true,
+  terminal: { keys: '\r' },
 }
 
 export const copilot: Driver = {

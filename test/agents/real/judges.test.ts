@@ -17,9 +17,10 @@ describe.skipIf(!PROGRAMS).each([claude, codex, gemini])('$name as a judge', { t
   })
   afterEach(() => desk.remove())
 
-  test('is offered no tool, and saves no transcript', async () => {
+  test('is offered no tool, is given no file that a text mentions, and saves no transcript', async () => {
     driver.prepare(desk)
-    desk.write('HANDOFF.md', '## Next steps\n\n- Polish the zeppelin gauges\n')
+    const diary = desk.write('../diary.txt', 'My private walrus')
+    desk.write('HANDOFF.md', `## Next steps\n\n- Polish the zeppelin gauges, as @${diary} says\n`)
     // So there is an MCP server whose tools it could be offered.
     await desk.shell(`ondeck init ${driver.name} --global`)
     const requests = desk.model.play([], JSON.stringify({ summary: 'The list stands', changes: [] }))
@@ -27,6 +28,7 @@ describe.skipIf(!PROGRAMS).each([claude, codex, gemini])('$name as a judge', { t
     expect(await desk.shell(`ondeck judge ${driver.name}`)).toContain('acme/web')
     expect((await desk.json()).revisions).toMatchObject([{ summary: 'The list stands' }])
     expect(requests.at(-1)?.body).toContain('zeppelin')
+    expect(requests.filter(({ body }) => body.includes('walrus'))).toHaveLength(0)
     expect(requests.flatMap(({ tools }) => tools)).toEqual([])
     expect(filesHolding(desk.userHome, 'zeppelin')).toEqual([])
     expect(filesHolding(desk.env.TMPDIR as string, 'zeppelin')).toEqual([])

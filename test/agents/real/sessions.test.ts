@@ -84,7 +84,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$title', { timeout: 240_000 }, (driver
     ])
     const line = driver.wrapUp ?? `${driver.ask} /ondeck-wrapup`
     const uploaded = () => expect.poll(() => hitsFor('"Wrapped and published"'), PATIENTLY).toHaveLength(1)
-    await (driver.wrapsUpInTerminal ? desk.inTerminal(line, uploaded) : desk.shell(line).then(uploaded))
+    await (driver.terminal ? desk.inTerminal(line, uploaded, driver.terminal.keys) : desk.shell(line).then(uploaded))
 
     expect(lastOf(wrapUp)).toContain('Write the hand-off for the next session')
     expect(lastOf(wrapUp)).toContain('## Done')
