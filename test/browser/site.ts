@@ -37,7 +37,7 @@ export async function whenKept(page: Page, address: string) {
 }
 
 /** A server behind a relay that can misbehave, and Chromium. Each test starts with no project. */
-function useSite(runtime: Runtime) {
+export function useSite(runtime: Runtime) {
   let browser: Browser
   /** Dialogs, script errors, policy violations and requests to elsewhere. */
   const alarms: string[] = []
