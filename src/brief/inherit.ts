@@ -96,6 +96,8 @@ export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<stri
 
 export interface Inheritance {
   revisions: StoredRevision[]
+  /** The ids that its items go on under. */
+  carriedOn: Set<string>
   leftOut: Brief['left_out']
   /** Items that were finished when a draft left them out, and that the new hand-off lists as work all the same. */
   writtenAgain: StoredItem[]
@@ -165,7 +167,12 @@ export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt
   const doneInFile = new Set(items.filter(({ done }) => done).map(({ id }) => id))
   const matches = matchItems([...items, ...addedBy(revisions)], later)
   const heirs = new Map<string, Heir>()
-  const result: Inheritance = { revisions: [], leftOut: [], writtenAgain: [], changed: [], adopted: [] }
+  const result: Omit<Inheritance, 'revisions' | 'carriedOn'> = {
+    leftOut: [],
+    writtenAgain: [],
+    changed: [],
+    adopted: [],
+  }
 
   for (const item of brief.items) {
     const match = matches.get(item.id)
@@ -186,5 +193,6 @@ export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt
     if (added.has(item.id)) result.adopted.push({ item: match.item, since: item.carried_since })
     heirs.set(item.id, { id: match.item.id, lapsed })
   }
-  return { ...result, revisions: lastingRevisions(predecessor, heirs) }
+  const carriedOn = new Set([...heirs.values()].map(({ id }) => id))
+  return { ...result, carriedOn, revisions: lastingRevisions(predecessor, heirs) }
 }

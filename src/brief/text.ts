@@ -23,6 +23,7 @@ export interface TextView {
 const NEWS_SHOWN = 10
 const LEFT_OUT_NAMED = 3
 const OTHERS_SHOWN = 5
+const SESSIONS_SHOWN = 3
 /** A list with more open items than this may not fit a screen, so the urgent ones are also named at its top. */
 const SCREENFUL = 8
 /** Room for the lines that count what was cut or folded. */
@@ -69,13 +70,22 @@ function otherListLines({ others }: Brief, { all, now }: TextView): string[] {
   return more ? [...lines, `… and ${count(more, 'more list')} (ondeck --all)`] : lines
 }
 
-function sinceLines(brief: Brief, now: number): string[] {
-  const sessions = brief.since.sessions.map(({ session_id, at, last_answer, resume }) => {
-    const answer = last_answer ? ` ${JSON.stringify(shortened(last_answer, 160))}` : ''
-    return `  ${ago(at, now)}${answer} (${resume ?? `ondeck session show ${session_id}`})`
-  })
+/** A session's command has a row of its own that is never wrapped, so that it can be copied. */
+function sinceRows(brief: Brief, { all, now, style }: TextView): string[] {
   const sentence = sinceText(brief)
-  return sentence ? [sentence, ...sessions] : []
+  if (!sentence) return []
+  const { sessions } = brief.since
+  const shown = all ? sessions : sessions.slice(0, SESSIONS_SHOWN)
+  const rows = shown.flatMap(({ session_id, at, last_answer, resume }) => {
+    const answer = last_answer ? ` ${JSON.stringify(shortened(last_answer, 160))}` : ''
+    return [
+      wrap('  ', [{ text: oneLine(`${ago(at, now)}${answer}`), looks: ['cyan'] }], style),
+      `    ${style.paint('dim', oneLine(resume ?? `ondeck session show ${session_id}`))}`,
+    ]
+  })
+  const more = sessions.length - shown.length
+  if (more) rows.push(style.paint('cyan', `  … and ${more} more (ondeck --all)`))
+  return [style.paint('cyan', sentence), ...rows]
 }
 
 function urgentLines({ items }: Brief): string[] {
@@ -94,7 +104,7 @@ function urgentLines({ items }: Brief): string[] {
 
 /** All that stands above the items. */
 function topText(brief: Brief, view: TextView): string {
-  const { style, now, limit } = view
+  const { style, limit } = view
   const { handoff } = brief.freshness
   const line = (lead: string, text: string, look: Look): string =>
     wrap(lead, [{ text: oneLine(limit ? clipped(text, LONGEST_REMARK) : text), looks: [look] }], style)
@@ -102,7 +112,7 @@ function topText(brief: Brief, view: TextView): string {
     headerText(brief, view),
     ...[...remarksOf(brief), ...leftOutRemarks(brief)].map((remark) => line('! ', remark, 'yellow')),
     ...otherListLines(brief, view).map((text) => line('', text, 'cyan')),
-    ...sinceLines(brief, now).map((text) => line('', text, 'cyan')),
+    ...sinceRows(brief, view),
     ...urgentLines(brief).map((text) => line('', text, 'bold')),
     ...(handoff ? [] : ['', wrap('', [{ text: NO_HANDOFF }], style)]),
   ].join('\n')

@@ -57,7 +57,10 @@ export function composeProject(context: Context, name: string): Composed {
 export function briefFor(context: Context, composed: Composed, query: BriefQuery): Brief {
   const { sql, now } = context
   const { project } = composed
-  const id = query.handoff ?? listFor(composed.lists, query)?.handoff
+  const named = query.handoff
+  const isCurrent = composed.lists.some(({ handoff }) => handoff === named)
+  const wholeId = named && !isCurrent ? requireHandoff(sql, project.project, named).id : named
+  const id = wholeId ?? listFor(composed.lists, query)?.handoff
   const load = (id: string): List => loadList(sql, project, requireHandoff(sql, project.project, id), now())
   if (query.unreconciled) {
     const handoff = id ? { ...load(id).handoff, inherited: [] } : null

@@ -69,8 +69,8 @@ export function createForgetting(context: Context, snapshots: Snapshots): Forget
   }
 
   return {
-    async handoff(project, id) {
-      requireHandoff(sql, project, id)
+    async handoff(project, named) {
+      const { id } = requireHandoff(sql, project, named)
       await removeSnapshot(project)
       snapshots.change(project, () => eraseHandoff(sql, project, id))
       await upgradeProject(context, project)

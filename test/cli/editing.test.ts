@@ -86,6 +86,19 @@ test('shows the rest of the hand-off, says why, and takes a correction', async (
   expect(Object.keys(statesOf(await user.json()))).toEqual(['Ship more', 'Water the beds'])
 })
 
+test.each([
+  ['the reader finds no list', '## Done\n- Weed the beds\n', 'Done', []],
+  ['its only list was dropped', list('Weed the beds'), 'Next steps', ['section', 'drop', 'Next steps']],
+])('takes a section of a hand-off that is refused since %s', async (_why, markdown, heading, before) => {
+  await user.run(before)
+  user.write('HANDOFF.md', markdown)
+  expect(await said()).toMatch(/was refused.*ondeck section take/)
+  await user.run(['section', 'take', heading])
+  expect(statesOf(await user.json())).toEqual({ 'Weed the beds': 'open' })
+  user.write('HANDOFF.md', `${markdown}\n- Water them\n`)
+  expect(Object.keys(statesOf(await user.json()))).toEqual(['Weed the beds', 'Water them'])
+})
+
 describe('with a server', () => {
   let server: Server
   let relay: Awaited<ReturnType<typeof startRelay>>

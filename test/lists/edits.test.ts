@@ -136,7 +136,7 @@ describe('a snoozed item', () => {
 describe('a moved item', () => {
   const moveTo = (position: number, handoff: string) => ({
     handoff,
-    changes: [{ op: 'move', item: '4', position, reason: 'Sooner' }],
+    changes: [{ op: 'move', item: 4, position, reason: 'Sooner' }],
   })
 
   test('keeps its place when the item above it finishes', async () => {

@@ -150,3 +150,22 @@ describe('text that the store knows', () => {
     expect(openTexts(await touch(list('[ ] Deploy'), MAIN))).toEqual(['Deploy'])
   })
 })
+
+test('a hand-off that continues two lists keeps the strikes of both', async () => {
+  const { wrapUp, edit } = createScene()
+  await wrapUp(list('Main work', 'Shared work'), MAIN)
+  await edit('done', 1, MAIN)
+  await edit('done', 2, MAIN)
+  await wrapUp(list('Feature work', 'Shared work'), FEATURE)
+  const joined = await wrapUp(list('Main work', 'Feature work', 'Shared work'), { ...MAIN, branch: FEATURE.branch })
+  expect(openTexts(joined)).toEqual(['Feature work', 'Shared work'])
+})
+
+test('a hand-off is named by any start of its id that is its own', async () => {
+  const { wrapUp, brief, call } = createScene()
+  await wrapUp(list('Main work'), MAIN)
+  const handoff = (await wrapUp(list('Feature work'), FEATURE)).published.slice(0, 8)
+  expect(await brief({ handoff })).toMatchObject({ items: [{ text: 'Feature work' }], others: [{ branch: 'main' }] })
+  await call('forget', { handoff })
+  expect((await call('handoffs')).handoffs).toMatchObject([{ branch: 'main' }])
+})

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -59,6 +60,19 @@ describe.skipIf(!hasRelease)('from 0.1.0', () => {
     expect(await contents(today(homeNamed('imported')))).toEqual(before)
     expect((await runReleased(['handoffs'], home)).stderr).toContain('Upgrade ondeck')
   }, 240_000)
+
+  test("a checkout keeps its list when another worktree's first wrap-up follows", async () => {
+    const home = homeNamed('worktrees')
+    const tree = join(user.folder, 'tree')
+    await released(home)(['wrapup', user.write('HANDOFF.md', list('Main work'))])
+    await today(home)([])
+    user.git(['commit', '--allow-empty', '-m', 'Start'])
+    user.git(['worktree', 'add', '-b', 'feature', tree])
+    await user.run(['wrapup', '-'], { cwd: tree, env: home, input: list('Feature work') })
+    const brief = await today(home)([])
+    rmSync(join(user.repo, 'HANDOFF.md'))
+    expect(statesOf(brief)).toEqual({ 'Main work': 'open' })
+  }, 120_000)
 
   test('Durable Objects, their tokens, a paired browser and their export open whole', async () => {
     const variables = { GITHUB_API_URL: github.url }

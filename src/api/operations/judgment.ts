@@ -4,7 +4,8 @@ import { brief } from '../../brief/shape.ts'
 import { described } from '../operation.ts'
 import { handoffId, meant, projectName, storeOperation, text, time, words } from './shapes.ts'
 
-const item = text(64)
+/** An id, or a number on the list, which a model may well write without quotes. */
+const item = z.pipe(z.union([text(64), z.int()]), z.transform(String))
 const sentence = words(4000)
 
 /** The part of a revision that a model writes. Strict, so that a misspelt field is refused and not dropped. */

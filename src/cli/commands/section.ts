@@ -1,10 +1,22 @@
 import { correctSection } from '../../api/operations/edit.ts'
 import { callStore } from '../../client/calls.ts'
-import { placeOf } from '../../client/client.ts'
+import { type Client, placeOf } from '../../client/client.ts'
 import { followUp } from '../../client/follow-up.ts'
+import { isRefusal } from '../../client/outbox.ts'
 import { upToDate } from '../../client/paint/first-paint.ts'
+import { findLocal } from '../../client/paint/local.ts'
 import { type Command, UsageError } from '../command.ts'
 import { showBrief } from '../show.ts'
+
+/** A hand-off in which the reader finds no list is refused, so it goes in with the section that is being taken. */
+async function publishFirst(client: Client, section: string, on: boolean): Promise<void> {
+  try {
+    await upToDate(client)
+  } catch (error) {
+    if (!on || !isRefusal(error)) throw error
+    await upToDate(client, findLocal(client, { section }))
+  }
+}
 
 const correction = (on: boolean, description: string): Command => ({
   usage: 'HEADING',
@@ -12,7 +24,7 @@ const correction = (on: boolean, description: string): Command => ({
   async run(invocation) {
     const section = [...invocation.args, ...invocation.rest].join(' ')
     if (!section) throw new UsageError('HEADING is missing.')
-    await upToDate(invocation)
+    await publishFirst(invocation, section, on)
     const brief = await callStore(invocation, correctSection, { ...placeOf(invocation), section, on })
     showBrief(invocation, brief)
     // The section may have references that GitHub was not asked about.

@@ -124,11 +124,14 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
   const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, lastDraft))
   recordTimes(context, arrival, inheritances)
 
-  // Only the writer's own list can say that an item is finished.
+  // Only a list of the writer's own can say that an item is finished: the newest one that has the item.
   const seen = new Set<string>()
-  const inherited = inheritances.flatMap(({ revisions }, index) =>
-    filtered(revisions, ({ op }) => op !== 'strike' || (own !== undefined && index === 0), seen),
-  )
+  const inherited = inheritances.flatMap(({ revisions }, index) => {
+    const newer = inheritances.slice(0, index)
+    const mayStrike = (item: string): boolean =>
+      index < continued.length && !newer.some(({ carriedOn }) => carriedOn.has(item))
+    return filtered(revisions, (change) => change.op !== 'strike' || mayStrike(change.item), seen)
+  })
   // A session's to-dos only stood in for a hand-off, and are not for every token to read.
   const written = predecessors.map(({ brief }) => brief.freshness.handoff?.stand_in !== 'todos')
   const unfinished = predecessors

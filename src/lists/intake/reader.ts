@@ -33,6 +33,13 @@ export function redactSources(sources: Source[]): Source[] {
   })
 }
 
+/** A correction that was made long ago may be why a list is empty. */
+function droppedText(corrections: Correction[] = []): string | undefined {
+  const dropped = corrections.filter(({ on }) => !on).map(({ section }) => JSON.stringify(section))
+  if (dropped.length === 0) return undefined
+  return `This project keeps ${dropped.slice(-5).join(', ')} off the list; \`ondeck section take HEADING\` undoes that.`
+}
+
 export function readSources(sources: Source[], reading: Reading): ParsedHandoff {
   const { project, settings, apiUrl, corrections, section, skipped } = reading
   const parsed = readHandoff(sources, { ...referenceOptionsOf(project, settings, apiUrl), section, corrections })
@@ -40,6 +47,7 @@ export function readSources(sources: Source[], reading: Reading): ParsedHandoff 
   const doubt = hasBareNumbers && doubtAbout(project, settings, apiUrl)
   const more = [
     section && `Only the list under ${JSON.stringify(section)} is shown.`,
+    parsed.items.length === 0 && droppedText(corrections),
     skipped?.length && `Not merged: ${skipped.join(', ')}.`,
     doubt && `Bare numbers are not checked: ${doubt}. "project" in .ondeck.json names their repository.`,
   ]
@@ -51,7 +59,9 @@ export function readNewSources(sources: Source[], reading: Reading): ParsedHando
   const parsed = readSources(sources, reading)
   if (parsed.items.length || parsed.hasList || reading.section) return parsed
   const name = sources.map(({ source }) => source).join(' + ')
-  const advice = 'Put the open work under "## Next steps", or name its heading with --section.'
+  const advice =
+    droppedText(reading.corrections) ??
+    'Put the open work under "## Next steps", or name its heading with `ondeck section take HEADING`.'
   throw new OndeckError('invalid', `${name} has no list. ${advice}`)
 }
 

@@ -67,9 +67,13 @@ export const findHandoff = (sql: Sql, project: string, id: string): HandoffRow |
 export const noHandoff = (project: string): OndeckError =>
   new OndeckError('not_found', `${project} has no hand-off to change. Run \`ondeck wrapup\` first.`)
 
+/** The hand-off with this id, or the only one whose id starts so. */
 export function requireHandoff(sql: Sql, project: string, id: string): HandoffRow {
-  const row = findHandoff(sql, project, id)
+  // Ids are hexadecimal, so all that start with this one sort before "~".
+  const [row, another] = id ? select(sql, 'id >= ? AND id < ? AND +project = ? LIMIT 2', id, `${id}~`, project) : []
   if (!row) throw new OndeckError('not_found', `${project} has no hand-off ${id}. \`ondeck handoffs\` lists them.`)
+  if (another)
+    throw new OndeckError('invalid', `Several hand-offs of ${project} start with ${id}. Give more of the id.`)
   return row
 }
 
