@@ -41,7 +41,10 @@ export interface Match {
   exact: boolean
 }
 
-/** The ways to know an item again, the surest first. With `alone`, no other item on either side may have that sign. */
+/**
+ * The ways to know an item again, the surest first. Two items match where `sign` gives the same for both.
+ * With `alone`, no other item on either side may have that sign. Items with equal signs are called twins.
+ */
 const LIKENESSES: { sign(item: StoredItem): string; exact: boolean; alone?: true }[] = [
   { sign: ({ group, key }) => `${group}\n${key}`, exact: true },
   { sign: ({ key }) => key, exact: true, alone: true },
@@ -187,8 +190,11 @@ export function inherit(predecessor: Predecessor, later: StoredItem[], draftedAt
     const leftOutOfDraft = Boolean(draftedAt && item.struck_at && item.struck_at <= draftedAt)
     if (leftOutOfDraft && !match.item.done) result.writtenAgain.push(match.item)
     else if (isStruckByHand(item) && !match.exact && !match.item.done) result.changed.push(match.item)
-    if (leftOutOfDraft || !match.exact || match.item.done || item.state !== 'struck') lapsed.add('strike')
-    if (match.item.done && !(doneInFile.has(item.id) && isOpen(item))) lapsed.add('restore')
+    const staysStruck = item.state === 'struck' && match.exact && !leftOutOfDraft && !match.item.done
+    if (!staysStruck) lapsed.add('strike')
+    // A new tick overrules an undo. The tick that was undone, written again, does not.
+    const undidTick = doneInFile.has(item.id) && isOpen(item)
+    if (match.item.done && !undidTick) lapsed.add('restore')
     if (!item.snoozed_until) lapsed.add('snooze')
     if (added.has(item.id)) result.adopted.push({ item: match.item, since: item.carried_since })
     heirs.set(item.id, { id: match.item.id, lapsed })

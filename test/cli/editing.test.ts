@@ -94,7 +94,7 @@ test.each([
   user.write('HANDOFF.md', markdown)
   expect(await said()).toMatch(/was refused.*ondeck section take/)
   await user.run(['section', 'take', heading])
-  expect(statesOf(await user.json())).toEqual({ 'Weed the beds': 'open' })
+  expect(await user.json()).toMatchObject({ items: [{ text: 'Weed the beds', state: 'open' }], notices: [] })
   user.write('HANDOFF.md', `${markdown}\n- Water them\n`)
   expect(Object.keys(statesOf(await user.json()))).toEqual(['Weed the beds', 'Water them'])
 })

@@ -84,7 +84,7 @@ describe('what happened since the hand-off', () => {
     const { wrapUp, call, text } = createScene()
     const { published: handoff } = await wrapUp(list('Work'), MAIN)
     expect(text(await call('since', { ...MAIN, handoff, commits: 3, sessions }))).toContain(
-      'Since the hand-off: 3 commits, 1 session that did not wrap up.\n  2 h ago "Two tests fail." (claude --resume s1)',
+      'Since the hand-off: 3 commits, 1 session that did not wrap up.\n  2 h ago "Two tests fail."\n    claude --resume s1',
     )
     expect((await call('brief', MAIN, listsOnly)).since).toEqual({ commits: 3, sessions: [] })
     expect((await wrapUp(list('More work'), MAIN)).since).toEqual({ commits: 0, sessions: [] })

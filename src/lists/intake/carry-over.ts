@@ -9,7 +9,7 @@ import type { Source } from '../../handoff/types.ts'
 import { briefOf } from '../compose.ts'
 import type { Context } from '../context.ts'
 import { carry, renew } from '../tables/carried.ts'
-import { takeDraft } from '../tables/drafts.ts'
+import { type DraftRecord, takeDraft } from '../tables/drafts.ts'
 import { allRevisionsOf, type HandoffRow, itemsOf, loadList } from '../tables/handoffs.ts'
 import type { Project } from '../tables/projects.ts'
 import { readText } from '../tables/texts.ts'
@@ -51,6 +51,7 @@ function predecessorOf(context: Context, project: Project, row: HandoffRow): Pre
   return { brief: briefOf(context, project, list), items: list.handoff.items, revisions: allRevisionsOf(list) }
 }
 
+/** Whether a list that a draft offered was really taken over. An added item goes on without being written. */
 function carriesOpenItemOf({ brief, items }: Predecessor, later: StoredItem[]): boolean {
   const matches = matchItems(items, later)
   const written = new Set(items.map(({ id }) => id))
@@ -76,16 +77,22 @@ function filtered(
  * What a new list takes from the list of another checkout that its writer was shown. Where the writer only ticked
  * boxes, the items are the same and keep all their edits. Otherwise the same words may be other work, and only notes pass.
  */
-function editsSeenBy(context: Context, project: Project, { current, sources, items }: Arrival): StoredRevision[] {
+function editsFromShownList(
+  context: Context,
+  project: Project,
+  { current, sources, items }: Arrival,
+  seen: Set<string>,
+): StoredRevision[] {
   const sameItems = current.find(({ id }) => differInTicks(readText(context.sql, id, 'sources'), sources))
-  const seen = sameItems ?? current[0]
-  if (!seen) return []
+  const shown = sameItems ?? current[0]
+  if (!shown) return []
   const carried = new Set(items.map(({ id }) => id))
   const passes = (change: StoredChange): boolean =>
     change.op !== 'section' && carried.has(change.item) && (sameItems !== undefined || change.op === 'note')
-  return filtered(inherit(predecessorOf(context, project, seen), items).revisions, passes, new Set())
+  return filtered(inherit(predecessorOf(context, project, shown), items).revisions, passes, seen)
 }
 
+/** Records since when each item has been on a list, which decides what may strike it. */
 function recordTimes({ sql }: Context, { row, items, current }: Arrival, inheritances: Inheritance[]): void {
   const { project, at } = row
   // An item that left the lists and is written again is new work, whatever closed in between.
@@ -103,48 +110,68 @@ function reopenedNotices(why: string, items: StoredItem[]): string[] {
   return named.length ? [`${why}: ${named.join(', ')}${more}.`] : []
 }
 
+/** When the draft that a hand-off began as was made: by the store's record, or by its own text. */
+function draftTimeOf(
+  draft: DraftRecord | undefined,
+  sources: Source[],
+  own: HandoffRow | undefined,
+): string | undefined {
+  const times = [draft?.at, draftTimeIn(sources[0]?.markdown ?? '')]
+  // A draft from before the writer's list was made of some earlier list.
+  return times
+    .filter((at) => at && at >= (own?.at ?? ''))
+    .sort()
+    .at(-1)
+}
+
+/** The edits that the new list starts with. `inheritances` has the writer's own lists first, the newest first. */
+function inheritedEdits(
+  context: Context,
+  project: Project,
+  arrival: Arrival,
+  inheritances: Inheritance[],
+): StoredRevision[] {
+  const ownLists = arrival.continued.length
+  const seen = new Set<string>()
+  const inherited = inheritances.flatMap(({ revisions }, index) => {
+    // Only a list of the writer's own can say that an item is finished: the newest one that has the item.
+    const newer = inheritances.slice(0, index)
+    const mayStrike = (item: string): boolean => index < ownLists && !newer.some(({ carriedOn }) => carriedOn.has(item))
+    return filtered(revisions, (change) => change.op !== 'strike' || mayStrike(change.item), seen)
+  })
+  return ownLists > 0 ? inherited : [...inherited, ...editsFromShownList(context, project, arrival, seen)]
+}
+
 /** Call it in a transaction, before the new hand-off is current and before its items are recorded as carried. */
 export function carryOver(context: Context, project: Project, arrival: Arrival): CarriedOver {
   const { sql, now } = context
   const { row, sources, items, current, continued } = arrival
   const [own] = continued
+  // Ticking a box is no wrap-up: it uses up no draft, and does not answer for what the last real change left out.
   const onlyTicks = own !== undefined && differInTicks(readText(sql, own.id, 'sources'), sources)
   const draft = onlyTicks ? undefined : takeDraft(sql, project.project, row, now())
-  const draftedAt = draftTimeIn(sources[0]?.markdown ?? '')
-  const lastDraft = [draft?.at, onlyTicks ? undefined : draftedAt]
-    .filter((at) => at && at >= (own?.at ?? ''))
-    .sort()
-    .at(-1)
+  const draftedAt = onlyTicks ? undefined : draftTimeOf(draft, sources, own)
+  const leftOutEarlier = onlyTicks ? readText(sql, own.id, 'left_out') : []
 
   const offered = current.filter((list) => draft?.takesOver.includes(list.id) && !continued.includes(list))
   const predecessors = [
     ...continued.map((list) => predecessorOf(context, project, list)),
     ...offered.map((list) => predecessorOf(context, project, list)).filter((list) => carriesOpenItemOf(list, items)),
   ]
-  const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, lastDraft))
+  const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, draftedAt))
   recordTimes(context, arrival, inheritances)
 
-  // Only a list of the writer's own can say that an item is finished: the newest one that has the item.
-  const seen = new Set<string>()
-  const inherited = inheritances.flatMap(({ revisions }, index) => {
-    const newer = inheritances.slice(0, index)
-    const mayStrike = (item: string): boolean =>
-      index < continued.length && !newer.some(({ carriedOn }) => carriedOn.has(item))
-    return filtered(revisions, (change) => change.op !== 'strike' || mayStrike(change.item), seen)
-  })
   // A session's to-dos only stood in for a hand-off, and are not for every token to read.
-  const written = predecessors.map(({ brief }) => brief.freshness.handoff?.stand_in !== 'todos')
-  const unfinished = predecessors
-    .filter((_, index) => written[index])
-    .flatMap((list) => list.items.filter(({ done }) => !done))
-  const leftOut = inheritances.filter((_, index) => written[index]).flatMap((inheritance) => inheritance.leftOut)
+  const mayBeQuoted = (_: unknown, index: number): boolean =>
+    predecessors[index]?.brief.freshness.handoff?.stand_in !== 'todos'
+  const unfinished = predecessors.filter(mayBeQuoted).flatMap((list) => list.items.filter(({ done }) => !done))
+  const leftOut = inheritances.filter(mayBeQuoted).flatMap((inheritance) => inheritance.leftOut)
   const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
   const changed = inheritances.flatMap((inheritance) => inheritance.changed)
   return {
     replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
-    inherited: own ? inherited : [...inherited, ...filtered(editsSeenBy(context, project, arrival), () => true, seen)],
-    // Ticking a box does not answer for what the last real change left out.
-    leftOut: onlyTicks ? [...readText(sql, own.id, 'left_out'), ...leftOut] : leftOut,
+    inherited: inheritedEdits(context, project, arrival, inheritances),
+    leftOut: [...leftOutEarlier, ...leftOut],
     previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],
     notices: [
       ...reopenedNotices('Finished before the draft, but written again and so open', writtenAgain),

@@ -20,7 +20,9 @@ import {
 import type { Project } from '../tables/projects.ts'
 import { type Edit, likelyFor } from './edits.ts'
 
+/** Whether `row` replaced `ancestor`, directly or through hand-offs in between. */
 function descendsFrom(sql: Sql, row: HandoffRow, ancestor: HandoffRow): boolean {
+  // The loop also visits what it appends. Nothing older than the ancestor can have replaced it.
   const line = [row]
   for (const { project, at, standIn, replaces = [] } of line) {
     if (replaces.includes(ancestor.id)) return true

@@ -17,11 +17,13 @@ import {
   type List,
   loadList,
   requireHandoff,
+  writeHandoffRow,
 } from '../tables/handoffs.ts'
 import { finishRun } from '../tables/judge-runs.ts'
 import { loadProject, type Project, updateProject } from '../tables/projects.ts'
 import { type Attempt, insertRevision, revisionRows, rewriteRevision } from '../tables/revisions.ts'
-import type { Reader } from '../wrap-up.ts'
+import { readText } from '../tables/texts.ts'
+import { contentOf, type Reader } from '../wrap-up.ts'
 import { type Proposal, resolveChanges } from './proposal.ts'
 
 const MOST_CORRECTIONS = 200
@@ -51,6 +53,13 @@ export function correctSections(context: Context, reader: Reader, row: HandoffRo
   const kept = before.corrections.filter(({ section }) => !added.some((other) => other.section === section))
   const project = { ...before, corrections: [...kept, ...added].slice(-MOST_CORRECTIONS) }
   updateProject(sql, row.project, { corrections: project.corrections })
+
+  // A hand-off that was sent with one section named no longer needs that once the project takes the section.
+  const named = row.section && reader.findSection(sections, row.section)
+  if (added.some(({ section, on }) => on && section === named)) {
+    const content = contentOf(row.project, undefined, readText(sql, row.id, 'sources'))
+    writeHandoffRow(sql, { ...row, section: undefined, content })
+  }
   for (const current of currentHandoffs(sql, project)) reread(context, reader, project, current)
 }
 
