@@ -7,7 +7,7 @@ import { type RankingSet, readSets } from './ranking-sets.ts'
 import type { Row } from './row.ts'
 
 /** deja-vu takes up to seconds for a question, so it is asked about so many of a folder's, evenly spread. */
-const DEJA_QUERIES = 250
+const DEJA_QUERIES = 500
 
 /** For each query, the place of the first right session among the first five, or -1. */
 type Places = number[]

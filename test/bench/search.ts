@@ -40,10 +40,10 @@ function drawWords(source: TextSource, count: number): string[] {
   }
 }
 
-export const drawTopics = (source: TextSource): string[] =>
+const drawTopics = (source: TextSource): string[] =>
   Array.from({ length: QUERIES }, (_, index) => drawWords(source, 1 + (index % 2)).join(' '))
 
-export const drawQuestions = (source: TextSource): string[] =>
+const drawQuestions = (source: TextSource): string[] =>
   Array.from({ length: QUERIES }, (_, index) => {
     const words = drawWords(source, 5)
     return (QUESTIONS[index % QUESTIONS.length] as string).replaceAll('_', () => words.pop() as string)
@@ -53,7 +53,7 @@ const search = (history: History, q: string): { total: number } =>
   history.search({ q, match: 'ranked', limit: 20, offset: 0, include_live: true })
 
 /** Words that a few sessions hold. */
-export function drawRareWords(source: TextSource, history: History): string[] {
+function drawRareWords(source: TextSource, history: History): string[] {
   const rare = new Set<string>()
   while (rare.size < 5) {
     const [word = ''] = drawWords(source, 1)

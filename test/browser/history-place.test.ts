@@ -1,7 +1,8 @@
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { filler, SECRET_PART } from '../history/logs.ts'
 import { answers, asks, runs, transcript } from '../search/sessions.ts'
 import { CHROMIUM } from '../support/browser.ts'
+import { createUser } from '../support/cli.ts'
 import { eventually, isSeen, press, shows, showsAll, topOf, useHistorySite } from './history-site.ts'
 
 const numbered = (from: number, to: number) =>
@@ -30,7 +31,7 @@ describe.skipIf(!CHROMIUM)("a session's page", () => {
     const top = await topOf(page, line(4000))
     await page.reload()
     await eventually(() => topOf(page, line(4000))).toBeCloseTo(top, -0.5)
-    await page.goto(`${site.server.url}/history`)
+    await page.goto('/history')
     await page.goBack()
     await eventually(() => topOf(page, line(4000))).toBeCloseTo(top, -0.5)
   })
@@ -72,10 +73,10 @@ describe.skipIf(!CHROMIUM)("a session's page", () => {
     await site.append('away', 'before\n')
     const page = await site.open('/log?id=away')
     await shows(page, '#log').toBe('before\n')
-    await page.context().setOffline(true)
+    site.goOffline()
     await shows(page, '#problem').toContain('The server cannot be reached.')
     await site.append('away', 'after\n')
-    await page.context().setOffline(false)
+    site.goOnline()
     await showsAll(page, '.line').toEqual(['before\n', 'after\n'])
     await page.locator('#problem').waitFor({ state: 'hidden' })
   })
@@ -123,7 +124,9 @@ describe.skipIf(!CHROMIUM)("a session's page", () => {
   })
 
   test('replaces the text of a file that was rewritten', async () => {
-    const upload = (text: string) => site.user.json(['session', 'upload', site.user.write('build.log', text)])
+    const user = createUser(site.server.env)
+    onTestFinished(user.remove)
+    const upload = (text: string) => user.json(['session', 'upload', user.write('build.log', text)])
     await upload('the old run\n')
     const { hits } = await site.server.json('/api/history/search?q="the old run"')
     const page = await site.open(`/log?id=${hits[0].session_id}`)

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { answers, asks, runs, transcript } from '../search/sessions.ts'
 import { CHROMIUM, violations } from '../support/browser.ts'
 import { eventually, press, shows, showsAll, topOf, useHistorySite } from './history-site.ts'
+import { poke } from './site.ts'
 
 const BUILDS = 230
 
@@ -117,7 +118,7 @@ describe.skipIf(!CHROMIUM)('the search page', () => {
     const page = await site.open('/history?q=merger')
     await rowCount(page).toBe(1)
     await site.forget('private')
-    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await poke(page)
     await rowCount(page).toBe(0)
   })
 

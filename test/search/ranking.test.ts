@@ -123,7 +123,7 @@ describe('the order', () => {
   it('puts all of a short query, though printed, before one of its words', async () => {
     const { append, found } = localHistory()
     await append('both', transcript(asks('Run it'), runs('npm test', 'webhook timed out')))
-    await append('one', 'webhook sent\n')
+    await append('one', 'webhook sent\n'.repeat(20))
     expect(await found('webhook time')).toEqual(['both', 'one'])
   })
 

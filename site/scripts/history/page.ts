@@ -33,7 +33,10 @@ async function readPage(request: Query, offset: number, limit: number): Promise<
   if (isSearch(request)) {
     const { parent, ...search } = request
     const answer = await read<SearchResult>('search', { ...search, session: parent, offset, limit })
-    return { ...answer, rows: answer.hits }
+    // Within one session and its subagents, every match is a hit, and they make one row.
+    return parent
+      ? { rows: answer.hits, total: Math.min(1, answer.total), next_offset: null }
+      : { ...answer, rows: answer.hits }
   }
   const { project, source, since, until, parent } = request
   const filters = { project, source, since, until, parent }

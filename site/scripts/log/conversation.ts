@@ -75,7 +75,8 @@ export function createConversation(root: HTMLElement): Conversation {
         root,
         Array.from(shown.values(), ({ made }) => made),
       )
-      for (const byte of open) unfold(byte)
+      // A fold with nothing beside it is what the reader came for.
+      for (const byte of window && shown.size === 1 ? [window.from] : open) unfold(byte)
     },
     outline(offset) {
       for (const outlined of root.querySelectorAll('.hit')) outlined.classList.remove('hit')

@@ -37,7 +37,6 @@ let shown: TurnsWindow | undefined
 let hit = /^\d+$/.test(address.offset ?? '') ? Number(address.offset) : undefined
 /** The edition and length of the log in which the matches were counted. */
 let counted = ''
-let polledAt = 0
 
 const pixelsBelow = (): number => document.documentElement.scrollHeight - innerHeight - scrollY
 const holdsEnd = ({ to, session }: TurnsWindow): boolean => to >= session.total_bytes
@@ -142,6 +141,7 @@ async function open(): Promise<void> {
     await goToStart()
     if (shown?.session.live) await goToEnd()
   }
+  await fillScreen()
   const scrolledTo = scrollY
   await countMatches(address.n ? undefined : hit)
   if (remembered || scrollY !== scrolledTo) return
@@ -161,10 +161,8 @@ async function poll(before: TurnsWindow): Promise<void> {
 }
 
 async function refresh(): Promise<void> {
-  polledAt = Date.now()
   await (shown ? poll(shown) : open())
   if (shown && stateOf(shown) !== counted) await countMatches()
-  await fillScreen()
 }
 
 const run = createRunner(refresh)
@@ -216,6 +214,7 @@ addEventListener('scroll', async () => {
   isFilling = false
 })
 
-whileVisible(LIVE_POLL_MS, async () => {
-  if (shown?.session.live || Date.now() - polledAt >= QUIET_POLL_MS) await run(refresh)
-})
+whileVisible(
+  () => (shown?.session.live ? LIVE_POLL_MS : QUIET_POLL_MS),
+  () => run(refresh),
+)

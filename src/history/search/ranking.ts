@@ -37,8 +37,11 @@ export const closeReading = (clues: number): { sessions: number; passages: numbe
   clues > 2 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
 
 const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
-/** In a query of so few words each is meant, so a session counts by the square of the share that it holds. */
-const TERSE_WORDS = 3
+/**
+ * In a query of few words each is meant. So a session counts by the share of them that it holds, to this power, which
+ * goes by the number of words.
+ */
+const STRICTNESS: Record<number, number> = { 2: 4, 3: 2 }
 const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
 const TIE = 1.05
@@ -100,11 +103,11 @@ export function rank(found: Candidates, preferences: Preferences, read: Read): R
   const { pasted, changed, period, currentProject, byDate } = preferences
   const inPeriod = ({ family }: Candidate): number => (period ? nearness(period, family.started) : 0)
   const periodWorth = PERIOD_SHARE * rarityOf(found.candidates.filter(inPeriod).length, found.candidates.length)
-  const isTerse = found.clues.filter(({ kind }) => kind !== 'part').length <= TERSE_WORDS
+  const strictness = STRICTNESS[found.clues.filter(({ kind }) => kind !== 'part').length]
   function adjusted(candidate: Candidate, score: number): number {
     const tie = candidate.family.project === currentProject ? TIE : 1
     if (byDate) return tie
-    const held = isTerse ? coverage(candidate, found) ** 2 : 1
+    const held = strictness ? coverage(candidate, found) ** strictness : 1
     return tie * (score * held + periodWorth * inPeriod(candidate))
   }
   const tierOf = ({ family }: Candidate): number =>
