@@ -34,7 +34,9 @@ function timeNamed(when: string, now: number, timeZone: string): number {
   const [, amount, unit = ''] = /^(\d{1,4}) ?([a-z]+)$/.exec(when) ?? []
   const length = UNITS.find(([names]) => names.includes(unit))
   if (length) return now + Number(amount) * length[1]
-  if (/^\d{4}-\d\d-\d\dt.*(?:z|[+-]\d\d:\d\d)$/.test(when)) return Date.parse(when.toUpperCase())
+  const [, date] = /^(\d{4}-\d\d-\d\d)t.*(?:z|[+-]\d\d:\d\d)$/.exec(when) ?? []
+  // Date.parse would take 30 February for a day in March.
+  if (date) return dayNamed([date], date) ? Date.parse(when.toUpperCase()) : Number.NaN
 
   const words = when === 'next week' ? ['monday'] : wordsOf(when.replace(/^next /, ''))
   const day = dayNamed(words, dayIn(timeZone, now))

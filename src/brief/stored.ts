@@ -7,6 +7,8 @@ export interface StoredItem extends ParsedItem {
   position?: number
   /** An earlier reader found it and today's does not. It stays because someone had edited it. */
   pinned?: true
+  /** It began as an added item, and is open work for that reason although it does not read so. */
+  wasAdded?: true
 }
 
 /** A move also keeps the item that it went below (null for the top), so that it holds when items above it finish. */

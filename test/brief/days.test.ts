@@ -12,6 +12,7 @@ test.each([
   ['tomorrow', 'America/Los_Angeles', '2027-03-25T07:00:00.000Z'],
   ['Monday', 'Europe/Berlin', '2027-03-28T22:00:00.000Z'],
   ['wednesday', 'UTC', '2027-03-31T00:00:00.000Z'],
+  ['until friday', 'UTC', '2027-03-26T00:00:00.000Z'],
   ['2027-04-01', 'Asia/Kolkata', '2027-03-31T18:30:00.000Z'],
   ['Mar 1', 'UTC', '2028-03-01T00:00:00.000Z'],
   ['2027-04-01T09:00:00+02:00', 'UTC', '2027-04-01T07:00:00.000Z'],
@@ -22,6 +23,7 @@ test.each([
 test.each([
   ['soon', 'UTC', 'Give a length'],
   ['2027-02-30', 'UTC', 'Give a length'],
+  ['2028-02-30T09:00:00Z', 'UTC', 'Give a length'],
   ['2027-01-01', 'UTC', 'not in the future'],
   ['monday', 'Mars/Olympus', 'not a time zone'],
 ])('refuses a snooze until "%s" in %s', (when, zone, cause) => {

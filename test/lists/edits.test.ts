@@ -83,6 +83,20 @@ test('keeps an added item open through a draft, although it was given with a tic
   expect(openTexts(await wrapUp(await draft(MAIN), MAIN))).toContain('Rotate the key')
 })
 
+test.each(['Fixed width columns overflow', 'Do NOT deploy on Friday', '✅ renders wrong'])(
+  'keeps the added item "%s" open through drafts and a correction, until its box is ticked',
+  async (text) => {
+    const { edit, draft, wrapUp, call } = await setUp()
+    await edit('add', undefined, { text })
+    await wrapUp(await draft(MAIN), MAIN)
+    await wrapUp(await draft(MAIN), MAIN)
+    const corrected = await call('section', { section: 'Next steps', on: true })
+    expect(itemOf(corrected, text)).toMatchObject({ position: 5, state: 'open' })
+    const ticked = await wrapUp((await draft(MAIN)).replace(text, `[x] ${text}`), MAIN)
+    expect(itemOf(ticked, text).state).toBe('done')
+  },
+)
+
 test('refuses to add what would show as an empty item', async () => {
   const { edit } = await setUp()
   await expect(edit('add', undefined, { text: '<!-- later -->' })).rejects.toThrow('shows no text')

@@ -15,6 +15,7 @@ import type { Project } from '../tables/projects.ts'
 import { revisionRows, rewriteRevision } from '../tables/revisions.ts'
 import { noteRewrite, readText, writeTexts } from '../tables/texts.ts'
 import { type Reader, restCountsOf } from '../wrap-up.ts'
+import { withAddedWork } from './added-work.ts'
 
 /** A stored hand-off's text, read with the corrections that its row names. */
 export function parseStored(
@@ -78,7 +79,9 @@ export function reread(
   const row = isCurrent ? { ...stored, corrections: project.corrections } : stored
   const list = loadList(sql, project, row, now())
   const parsed = parseStored(context, reader, project, row)
-  const pairs = pair(list.handoff.items, parsed.items, reader.redact)
+  const addedOnce = list.handoff.items.filter(({ wasAdded }) => wasAdded)
+  const readItems = withAddedWork(parsed.items, addedOnce)
+  const pairs = pair(list.handoff.items, readItems, reader.redact)
 
   const openItems = briefOf(context, project, list).items.filter(isOpen)
   const open = new Set(openItems.map(({ id }) => id))
@@ -90,7 +93,7 @@ export function reread(
   const positions = new Map(allItemsOf(list).map(({ id, position }) => [id, position]))
   const earlierIds = new Map([...pairs].map(([id, item]) => [item, id]))
   const highest = highestPosition(allItemsOf(list), row.highestPosition)
-  const placed = parsed.items.map((item: StoredItem): StoredItem => {
+  const placed = readItems.map((item): StoredItem => {
     return item.aside ? item : { ...item, position: positions.get(earlierIds.get(item) ?? '') }
   })
   const items = numbered([...placed, ...staying.map((item) => pinned(context, reader, project, item))], highest)

@@ -1,16 +1,17 @@
 /** Keeping a hand-off that has been read, and deciding whether it becomes a list. */
 import { isOpen } from '../../brief/state.ts'
-import { numbered, type StoredItem } from '../../brief/stored.ts'
+import { addedBy, numbered, type StoredItem } from '../../brief/stored.ts'
 import type { Source } from '../../handoff/types.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import { digest } from '../../text/digest.ts'
 import { DAY, iso } from '../../text/phrases.ts'
-import { briefOf } from '../compose.ts'
+import { briefOf, currentLists } from '../compose.ts'
 import type { Context } from '../context.ts'
 import { requireReadableItems } from '../limits.ts'
 import { carry } from '../tables/carried.ts'
 import {
+  allRevisionsOf,
   currentHandoffs,
   findHandoff,
   type HandoffRow,
@@ -22,6 +23,7 @@ import {
 import { activate, type Project, updateProject } from '../tables/projects.ts'
 import { readText, writeTexts } from '../tables/texts.ts'
 import { contentOf, type Reader, restCountsOf, sourceName, sourcesOf, type WrapUp } from '../wrap-up.ts'
+import { isReadAsNoWork, withAddedWork } from './added-work.ts'
 import { carryOver, differInTicks } from './carry-over.ts'
 import { reread } from './reread.ts'
 import { displaces, hasPlace, listsContinuedBy, timeOf } from './succession.ts'
@@ -96,6 +98,13 @@ function confirm(
   reread(context, reader, { ...project, settings }, confirmed)
 }
 
+/** The items of the current lists that someone added, to them or to an earlier one. */
+const addedItemsOf = (context: Context, project: Project): StoredItem[] =>
+  currentLists(context, project).flatMap((list) => [
+    ...list.handoff.items.filter(({ wasAdded }) => wasAdded),
+    ...addedBy(allRevisionsOf(list)),
+  ])
+
 /** Keeps a wrap-up, in a transaction, and gives the id of its hand-off. Text that is already known keeps its own. */
 export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): string {
   const { sql, now, github } = context
@@ -112,7 +121,8 @@ export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): st
     section,
     skipped,
   })
-  const items = numbered(parsed.items)
+  const added = parsed.items.some(isReadAsNoWork) ? addedItemsOf(context, project) : []
+  const items = numbered(withAddedWork(parsed.items, added))
   requireReadableItems(items)
 
   const content = contentOf(name, section, sources)
