@@ -25,6 +25,8 @@ export interface Driver {
   wrapUp?: string
   /** Set where that command opens the interactive screen. */
   terminal?: { keys: string }
+  /** What the model does first, where the agent does not wait for its MCP servers. */
+  waiting?: Step[]
   /** What the model does before it has the wrap-up's prompt. */
   beforeWrapUp?: Step[]
 }
@@ -149,6 +151,9 @@ export const opencode2: Driver = {
     tool: 'execute',
     input: { code: `return tools.ondeck.${name}(${JSON.stringify(input)})` },
   }),
+  waiting: [
+    { tool: 'execute', input: { code: "await tools.ondeck.brief({}); return 'ready-' + 6 * 7" }, until: 'ready-42' },
+  ],
   // `run` takes no command, and `--prompt` waits for Enter.
   wrapUp: 'opencode2 --prompt /ondeck-wrapup',
   terminal: { keys: '\r' },

@@ -2,9 +2,15 @@ import { once } from 'node:events'
 import { createServer, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
+import { setTimeout } from 'node:timers/promises'
 
 /** What the model does with one request: it answers, calls a tool, or hands Codex a script that calls tools. */
-export type Step = { text: string } | { tool: string; input: object } | { script: string }
+export type Step = ({ text: string } | { tool: string; input: object } | { script: string }) & {
+  /** The step is repeated until a request holds this text. */
+  until?: string
+}
+
+const REPEAT_MS = 500
 
 export interface ModelRequest {
   /** The whole request, as JSON. */
@@ -91,6 +97,14 @@ export async function startModel() {
   let plainAnswer = ''
   let requests: ModelRequest[] = []
 
+  async function nextStep(body: string): Promise<Step | undefined> {
+    const [step] = script
+    if (!step?.until) return script.shift()
+    if (!body.includes(step.until)) return setTimeout(REPEAT_MS, step)
+    script.shift()
+    return nextStep(body)
+  }
+
   const server = createServer(async (request, response) => {
     const { url = '' } = request
     const body = await text(request)
@@ -100,7 +114,7 @@ export async function startModel() {
     const fields = JSON.parse(body)
     const tools = toolsOf(fields)
     requests.push({ body, tools })
-    const step = (tools.length ? script.shift() : undefined) ?? { text: plainAnswer }
+    const step = (tools.length ? await nextStep(body) : undefined) ?? { text: plainAnswer }
     if (url.includes('/messages')) answerMessages(response, step, fields)
     else if (url.includes('/responses')) answerResponses(response, step)
     else answerGemini(response, step, url.includes('stream'))

@@ -29,6 +29,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$title', { timeout: 240_000 }, (driver
     await desk.shell(`ondeck init ${driver.name}`)
     await driver.trust?.(desk)
     requests = desk.model.play([
+      ...(driver.waiting ?? []),
       driver.tool('edit', { op: 'done', item: '2' }),
       driver.tool('brief'),
       driver.shell('ondeck'),
@@ -77,6 +78,7 @@ describe.skipIf(!PROGRAMS).each(DRIVERS)('$title', { timeout: 240_000 }, (driver
 
   test('the wrap-up publishes in the default sandbox, and destroys no text', async () => {
     const wrapUp = desk.model.play([
+      ...(driver.waiting ?? []),
       ...(driver.beforeWrapUp ?? []),
       driver.tool('draft'),
       driver.tool('wrapup', { markdown: HANDOFF }),
