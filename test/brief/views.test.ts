@@ -113,11 +113,11 @@ test('keeps markup, script links and remote images inert on the page', async () 
   expect(page).toContain('&lt;script&gt;')
 })
 
-test('strikes an item exactly when a reference closed after it was written and none is open or unknown', () => {
+test('strikes an item exactly when a reference closed after it was written and none is open or unknown', async () => {
   const fates = fc.array(fc.constantFrom('open', 'unknown', 'closed before', 'closed after', 'merged after'), {
     maxLength: 5,
   })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fates, { minLength: 1, maxLength: 6 }), (items) => {
       const number = (item: number, ref: number) => 100 + item * 10 + ref
       const markdown = list(
