@@ -31,9 +31,9 @@ function files(target: Target): SettingsFile[] {
   ]
 }
 
-/** What Codex notes of a hook when the user trusts it: a digest of its definition, with the keys in order. */
+/** What Codex notes of a hook when the user trusts it: a digest of its definition, with defaults filled in and keys in order. */
 function trustHash(event: string, matcher: unknown, hook: Fields, command: unknown): string {
-  const { async = false, statusMessage, timeout, type } = hook
+  const { async = false, statusMessage, timeout = event === 'session_end' ? 1 : 600, type } = hook
   const definition = { event_name: event, hooks: [{ async, command, statusMessage, timeout, type }], matcher }
   return `sha256:${digest(JSON.stringify(definition))}`
 }
