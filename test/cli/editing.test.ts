@@ -76,6 +76,18 @@ test('keeps the numbers that were shown when a draft publishes a new hand-off', 
   expect(await said('done', '1')).toMatch(/^Done: 2\. Fix the export/)
 })
 
+test('refuses a revision by numbers that a newer hand-off has changed', async () => {
+  const { project, freshness } = await user.json()
+  const elsewhere = { cwd: join(user.folder, 'clone'), input: list('Something new') }
+  user.write('../clone/.git/HEAD', `ref: refs/heads/${freshness.handoff.branch}`)
+  await user.run(['wrapup', '-', '--project', project], elsewhere)
+  const input = JSON.stringify({ changes: [{ op: 'strike', item: 1, reason: 'Done' }] })
+  expect(await user.run(['revise'], { input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not the current'),
+  })
+})
+
 test('shows the rest of the hand-off, says why, and takes a correction', async () => {
   user.write('HANDOFF.md', `${list('Ship it')}\n\n## Decisions\nWe keep *Postgres*.\n\n## Garden\n- Weed the beds\n`)
   expect(await said()).not.toContain('Postgres')

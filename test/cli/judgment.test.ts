@@ -63,8 +63,9 @@ describe.each(['warm', 'cold'])('a session with a %s delta', (warmth) => {
     )
     expect(hookSpecificOutput).toEqual({
       hookEventName: 'SessionStart',
-      additionalContext: `<ondeck-brief>\n${systemMessage}\n</ondeck-brief>`,
+      additionalContext: expect.stringMatching(/^<ondeck-brief>\n.*ondeck done N.*\n<\/ondeck-brief>$/s),
     })
+    expect(hookSpecificOutput.additionalContext).toContain(systemMessage)
 
     await expect.poll(() => read('prompt'), PATIENT).toContain('Blocked on legal')
     expect(await hook('UserPromptSubmit')).toBe('')

@@ -147,14 +147,14 @@ it('finds at least 98 of 100 random strings of 32 letters and digits', () => {
   expect(strings.filter((string) => redact(string) === string).length).toBeLessThan(20)
 })
 
-it('changes nothing in its own result', () => {
+it('changes nothing in its own result', async () => {
   const lines = KINDS.flatMap(([, secret, texts]) => texts.map((text) => text.replace('§', secret)))
   const parts = fc.constantFrom(...lines, ...lines.flatMap((line) => line.split(/\b/)), '\n', ' ', '\x1b[1m')
   const property = fc.property(fc.array(parts, { maxLength: 30, size: 'max' }), (chosen) => {
     const once = redact(chosen.join(''))
     expect(redact(once)).toBe(once)
   })
-  fc.assert(property, { seed: 1, numRuns: 2000 })
+  await fc.assert(property, { seed: 1, numRuns: 2000 })
 })
 
 it('keeps the id of a call in an unfinished record, since its result is found by it', () => {

@@ -4,7 +4,7 @@ import { readStatus } from '../../api/operations/upkeep.ts'
 import { WARM_MS } from '../../brief/freshness.ts'
 import { deadlineIn } from '../../client/backend/backend.ts'
 import { currentBrief } from '../../client/calls.ts'
-import { outboxFiles } from '../../client/memory.ts'
+import { waitingIn } from '../../client/outbox.ts'
 import { refreshed } from '../../client/refresh.ts'
 import { agentFindings } from '../../client/setup/health.ts'
 import { toOndeckError } from '../../errors.ts'
@@ -68,7 +68,7 @@ function damageFindings({ home }: Invocation): Finding[] {
 }
 
 function outboxFindings(invocation: Invocation): Finding[] {
-  const waiting = outboxFiles(invocation).length
+  const waiting = waitingIn(invocation).length
   return waiting ? [note('Outbox', `${count(waiting, 'change')} not sent yet`, 'Run `ondeck` to send them.')] : []
 }
 

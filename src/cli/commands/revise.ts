@@ -2,10 +2,19 @@ import { BODY_BYTES } from '../../api/http/body.ts'
 import { validate } from '../../api/operation.ts'
 import { postRevision } from '../../api/operations/judgment.ts'
 import { callStore, currentBrief } from '../../client/calls.ts'
+import { recallCheckout } from '../../client/memory.ts'
 import { readInput } from '../../system/streams.ts'
 import { parseJsonObject } from '../../text/json.ts'
-import { type Command, UsageError } from '../command.ts'
+import { type Command, type Invocation, UsageError } from '../command.ts'
 import { showBrief } from '../show.ts'
+
+/** Numbers are those of the list last shown, so the store refuses them if another has come since. Ids last. */
+async function handoffMeant(invocation: Invocation, changes: unknown): Promise<string> {
+  const usesNumbers = Array.isArray(changes) && changes.some((change) => /^\d{1,6}$/.test(String(change?.item)))
+  const { shown } = recallCheckout(invocation) ?? {}
+  if (usesNumbers && shown && 'handoff' in shown) return shown.handoff
+  return (await currentBrief(invocation, { fresh: true })).freshness.handoff?.id ?? ''
+}
 
 export const command: Command = {
   usage: '[FILE|-]',
@@ -24,7 +33,7 @@ export const command: Command = {
     }
     const given = unchanged ? { changes: [] } : parseJsonObject(readInput(args[0] ?? '-', BODY_BYTES), 'The revision')
     if (typeof given.project === 'string') flags.project ??= given.project
-    const handoff = given.handoff ?? (await currentBrief(invocation, { fresh: true })).freshness.handoff?.id ?? ''
+    const handoff = given.handoff ?? (await handoffMeant(invocation, given.changes))
     const revision = {
       summary: flags.summary,
       idempotency_key: flags['idempotency-key'],
