@@ -46,3 +46,10 @@ it.each([
   const { content } = await client.callTool({ name: 'session_search_output', arguments: input })
   expect(Array.from(content[0].text.matchAll(/^id (\S+)/gm), ([, id]) => id)).toEqual(expected)
 })
+
+it("resolves a bare number in the working folder's repository, from the CLI and MCP", async () => {
+  await server.json('/api/history/here/append?project=acme/web', 'Closes #7\n')
+  expect((await user.json(['session', 'search', '--ref', '#7'])).hits).toMatchObject([{ session_id: 'here' }])
+  const { content } = await client.callTool({ name: 'session_search_output', arguments: { ref: '#7' } })
+  expect(content[0].text).toMatch(/^id here /m)
+})

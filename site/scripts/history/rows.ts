@@ -11,6 +11,9 @@ export type Row = Hit | ListedSession
 /** The fields of an address that say what to mark in a log. */
 export const SOUGHT = ['q', 'match', 'ref', 'file', 'role', 'current_project'] as const
 
+/** So much of a snippet tells whether its hit lies in the very answer that is its outcome. */
+const COMPARED_CHARS = 40
+
 const isHit = (row: Row): row is Hit => 'match_snippet' in row
 
 /** A session's best place may move between its own log and a subagent's, and it is still the same row. */
@@ -23,7 +26,8 @@ function linesOfHit({ role, match_snippet, highlights, outcome, missing }: Hit):
   const isProse = role !== null && !role.startsWith('tool')
   const label = role ? SPEAKERS[role] : 'output'
   const lines = [labelled(isProse ? 'snippet' : 'snippet printed', label, marked(match_snippet, highlights))]
-  if (outcome && role !== 'assistant') lines.push(labelled('outcome', 'outcome', [outcome]))
+  const repeatsSnippet = role === 'assistant' && outcome?.includes(match_snippet.slice(1, COMPARED_CHARS))
+  if (outcome && !repeatsSnippet) lines.push(labelled('outcome', 'outcome', [outcome]))
   if (missing.length) lines.push(labelled('outcome', 'missing', [missing.join(', ')]))
   return lines
 }
