@@ -184,18 +184,27 @@ interface Room {
   overlap: TurnText
 }
 
-/** Cuts a text into passages, and stores them. Gives the byte at which they end. */
-function writePassages(database: Database, log: TurnText, room: Room): number {
-  const { text } = log
+/** A slice of two texts that follow each other. Joining them first would copy all of the second, which can be long. */
+function sliceOfBoth(first: TurnText, second: TurnText, from: number, to: number): TurnText {
+  const seam = first.text.length
+  if (from > seam) return sliceTurns(second, from - seam, to - seam)
+  return sliceTurns(joinTurns([first, sliceTurns(second, 0, to - seam)]), from, to)
+}
+
+/** Cuts the text that was kept and the one added to it into passages, and stores them. Gives the byte at which they end. */
+function writePassages(database: Database, kept: TurnText, added: TurnText, room: Room): number {
+  const length = kept.text.length + added.text.length
   let { id, start } = room
   let from = 0
-  while (text.length - from > PASSAGE_CHARS + OPEN_CHARS && id < room.lastId) {
-    const cut = from + cutOf(text.slice(from, from + PASSAGE_CHARS + 1))
-    const end = cut + cutOf(text.slice(cut, cut + OVERLAP_CHARS + 1))
-    start += insert(database, id++, start, sliceTurns(log, from, end), cut - from)
-    from = cut
+  while (length - from > PASSAGE_CHARS + OPEN_CHARS && id < room.lastId) {
+    const ahead = sliceOfBoth(kept, added, from, from + PASSAGE_CHARS + OPEN_CHARS)
+    const cut = cutOf(ahead.text.slice(0, PASSAGE_CHARS + 1))
+    const end = cut + cutOf(ahead.text.slice(cut, cut + OVERLAP_CHARS + 1))
+    start += insert(database, id++, start, sliceTurns(ahead, 0, end), cut)
+    from += cut
   }
-  return start + insert(database, id, start, joinTurns([sliceTurns(log, from), room.overlap]), text.length - from)
+  const rest = sliceOfBoth(kept, added, from, length)
+  return start + insert(database, id, start, joinTurns([rest, room.overlap]), rest.text.length)
 }
 
 /**
@@ -211,7 +220,7 @@ export function extendLog(database: Database, session: number, added: TurnText, 
   const kept = open.text.endsWith(retract) ? sliceTurns(open, 0, open.text.length - retract.length) : open
   if (last) remove(database, [last.id])
   const room = { id: last?.id ?? firstIdOf(session), start: last?.start ?? 0, lastId: lastIdOf(session) }
-  const end = writePassages(database, joinTurns([kept, added]), { ...room, overlap: NO_TEXT })
+  const end = writePassages(database, kept, added, { ...room, overlap: NO_TEXT })
   if (end > LIMITS.sessionBytes) {
     throw new OndeckError('too_large', `A session holds at most ${size(LIMITS.sessionBytes)}. Start a new one.`)
   }
@@ -233,7 +242,7 @@ export function replacePassages(database: Database, run: Passage[], text: TurnTe
     database,
     run.map(({ id }) => id),
   )
-  const end = writePassages(database, text, { id: first.id, start: first.start, lastId: last.id, overlap })
+  const end = writePassages(database, NO_TEXT, text, { id: first.id, start: first.start, lastId: last.id, overlap })
   return end - (last.start + last.own.length)
 }
 

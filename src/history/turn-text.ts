@@ -118,13 +118,15 @@ export function redactTurns(given: TurnText, redact: Redact): TurnText {
   const texts: string[] = []
   const turns: TurnStart[] = []
   let at = 0
+  let changed = false
   for (const { turn, text } of textsOfTurns(given)) {
     const redacted = redact(text)
+    changed ||= redacted !== text
     if (!redacted) continue
     const isCall = turn.tool || turn.command || turn.reads || turn.changes
     turns.push({ ...(isCall ? redactCall(turn, text, redacted, redact) : turn), at })
     texts.push(redacted)
     at += redacted.length
   }
-  return { text: texts.join(''), turns }
+  return { text: changed ? texts.join('') : given.text, turns }
 }

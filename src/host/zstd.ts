@@ -11,12 +11,15 @@ export interface Zstd {
 
 /** Zstandard's number for the parameter "compression level". */
 const LEVEL = 100
+const NO_DICTIONARY = new Uint8Array(0)
 
 async function inWebAssembly(): Promise<Zstd> {
-  const { init, compress, decompress } = (await import('@bokuweb/zstd-wasm')).default
+  const { init, createCCtx, compressUsingDict, decompress } = (await import('@bokuweb/zstd-wasm')).default
   await init()
+  // Only the call that takes a dictionary takes a context, and making a context costs as much as compressing a passage.
+  const context = createCCtx()
   return {
-    zstdCompressSync: (data, { params }) => compress(data, params[LEVEL]),
+    zstdCompressSync: (data, { params }) => compressUsingDict(context, data, NO_DICTIONARY, params[LEVEL]),
     zstdDecompressSync: (data, options) => decompress(data, options && { defaultHeapSize: options.maxOutputLength }),
     crc32: zlib.crc32,
   }

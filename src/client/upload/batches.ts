@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from 'node:timers/promises'
+import { setImmediate } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
 import { LIMITS } from '../../history/limits.ts'
 import type { Piece, PieceOutcome } from '../../history/types.ts'
@@ -6,8 +6,6 @@ import type { Backend } from '../backend/backend.ts'
 
 /** Allowed for a piece's id, name and other short fields, and for the fields of each turn. */
 const OVERHEAD_CHARS = { piece: 1500, turn: 100 }
-/** About what a request takes to leave this process, and far shorter than it takes to index. */
-const DEPARTURE_MS = 8
 
 type OnAnswer = (outcome: PieceOutcome) => void
 
@@ -37,11 +35,8 @@ export function createBatches(backend: Backend): Batches {
     pieces = []
     listeners = []
     chars = 0
-    // Reading blocks this process, so the request is given time to leave it first. A failure is thrown here, or by
-    // whichever call waits next.
-    await Promise.race([inFlight, setTimeout(DEPARTURE_MS)])
-    // A store in this process answers without a turn of the event loop, which signals and zlib's clean-up wait for.
-    await setImmediate()
+    // A failure is thrown by whichever call waits next.
+    inFlight.catch(() => {})
   }
 
   return {
@@ -52,6 +47,8 @@ export function createBatches(backend: Backend): Batches {
       pieces.push(piece)
       listeners.push(onAnswer)
       chars += weight
+      // Reading blocks this thread. The request in flight, signals and zlib's clean-up all wait for the event loop.
+      await setImmediate()
     },
     async finish() {
       if (pieces.length) await send()
