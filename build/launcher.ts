@@ -33,28 +33,28 @@ const cacheFolder = privateCacheFolder()
 /** A new build replaces the caches of the one that was installed in its place. */
 const installation = `${__dirname.replace(/\W/g, '_').slice(-100)}-${process.arch}-${process.version}`
 
-/** A cache's first line names the build and the commands that have run from it. A new command adds its functions. */
-function readCache(file: string): { commands: string[]; code: Buffer } | undefined {
+/** Only as much of the command line as names a command: the rest may be private. */
+const command = /^(?:session,)?[a-z]{1,12}(?=,|$)/.exec(String(process.argv.slice(2, 4)))?.[0] ?? ''
+
+/** A cache starts with the id of its build, since V8 itself checks only the length of the source. */
+function readCache(file: string): Buffer | undefined {
   try {
     const bytes = readFileSync(file)
-    const end = bytes.indexOf('\n')
-    const [madeBy, ...commands] = bytes.toString('latin1', 0, end).split(' ')
-    return madeBy === build ? { commands, code: bytes.subarray(end + 1) } : undefined
+    return bytes.toString('latin1', 0, build.length) === build ? bytes.subarray(build.length) : undefined
   } catch {
     return undefined
   }
 }
 
-const toSave: { file: string; commands: string[]; script: Script }[] = []
+/** By the file of its cache, each script that was compiled without one. */
+const uncached = new Map<string, Script>()
 
-function saveCaches(): void {
+/** A command that failed has not run the functions that it usually does. */
+function saveCaches(exitCode: number): void {
   try {
-    for (const { file, commands, script } of toSave) {
+    for (const [file, script] of exitCode === 0 ? uncached : []) {
       const draft = `${file}.${process.pid}`
-      writeFileSync(
-        draft,
-        Buffer.concat([Buffer.from(`${[build, ...commands].join(' ')}\n`), script.createCachedData()]),
-      )
+      writeFileSync(draft, Buffer.concat([Buffer.from(build), script.createCachedData()]))
       renameSync(draft, file)
     }
   } catch {
@@ -62,18 +62,15 @@ function saveCaches(): void {
   }
 }
 
-/** Only as much of the command line as names a command: the rest may be private. */
-const command = /^(?:session,)?[a-z]{1,12}(?=,|$)/.exec(String(process.argv.slice(2, 4)))?.[0] ?? '-'
-
 function readPack(name: string): Record<string, Piece> {
   const filename = `${__dirname}/${name}.cjs`
-  const file = cacheFolder && `${cacheFolder}/${installation}-${packs.indexOf(name)}`
-  const cache = file ? readCache(file) : undefined
+  // Each command has its own caches, so that it loads no function that only another one calls.
+  const file = cacheFolder && `${cacheFolder}/${installation}-${command}-${packs.indexOf(name)}`
+  const cachedData = file ? readCache(file) : undefined
   const source = `(function (module, __dirname) {${readFileSync(filename, 'utf8')}})`
-  const script = new Script(source, { filename, cachedData: cache?.code })
+  const script = new Script(source, { filename, cachedData })
+  if (file && (!cachedData || script.cachedDataRejected)) uncached.set(file, script)
 
-  const commands = cache && !script.cachedDataRejected ? cache.commands : []
-  if (file && !commands.includes(command)) toSave.push({ file, commands: [...commands, command], script })
   const module = { exports: {} }
   script.runInThisContext()(module, __dirname)
   return module.exports

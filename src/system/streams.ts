@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs'
+import { closeSync, fstatSync, openSync, readSync, statSync, writeSync } from 'node:fs'
 import { messageOf, OndeckError } from '../errors.ts'
 import { size } from '../text/phrases.ts'
 import { inert, PLAIN, richStyle, type Style } from '../text/terminal.ts'
@@ -8,7 +8,12 @@ import { inert, PLAIN, richStyle, type Style } from '../text/terminal.ts'
 
 const WIDEST = 110
 
-export const atTerminal = (): boolean => fstatSync(1).isCharacterDevice() && process.stdout.isTTY
+export function atTerminal(): boolean {
+  const output = fstatSync(1)
+  if (!output.isCharacterDevice()) return false
+  const isDiscarded = process.platform !== 'win32' && output.rdev === statSync('/dev/null').rdev
+  return !isDiscarded && process.stdout.isTTY
+}
 
 export function outputStyle(): Style {
   if (!atTerminal() || process.env.NO_COLOR || process.env.TERM === 'dumb') return PLAIN
