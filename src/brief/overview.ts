@@ -1,5 +1,5 @@
 /** Every project at a glance. */
-import { ago, count, shortened } from '../text/phrases.ts'
+import { ago, compare, count, shortened } from '../text/phrases.ts'
 import { type Look, oneLine, type Style } from '../text/terminal.ts'
 import { isActive, isDue, isOpen, isSnoozed } from './state.ts'
 import type { Brief, OtherList, ProjectSummary, Signal } from './types.ts'
@@ -60,7 +60,7 @@ function urgencyOf({
 
 /** What needs attention first; among equals, the newest hand-off. An example comes last. */
 export const byAttention = (a: ProjectSummary, b: ProjectSummary): number =>
-  urgencyOf(b) - urgencyOf(a) || (b.at ?? '').localeCompare(a.at ?? '') || a.project.localeCompare(b.project)
+  urgencyOf(b) - urgencyOf(a) || compare(b.at ?? '', a.at ?? '') || compare(a.project, b.project)
 
 /** Adds what history knows: by project, how many sessions are running. */
 export const withRunning = (overview: ProjectSummary[], running: Record<string, number>): ProjectSummary[] =>

@@ -90,7 +90,7 @@ const commandOf = (operation: Operation): Command => ({
 export const operationCommands = (operations: Operation[]): [name: string, command: Command][] =>
   operations.flatMap((operation) => (operation.command ? [[operation.command.name, commandOf(operation)]] : []))
 
-/** History's operations are tried first, so that a search does not wait for all other schemas to be built. */
+/** History's operations are tried first, so that a search does not wait for the lists' code to load. */
 export async function findOperationCommand(words: string[]): Promise<[name: string, command: Command] | undefined> {
   const among = (operations: Operation[]): [string, Command] | undefined =>
     operationCommands(operations).find(([name]) => `${words.join(' ')} `.startsWith(`${name} `))

@@ -36,3 +36,6 @@ export function shortened(text: string, most: number): string {
 /** Like {@link shortened}, for a model, which is told in words that there was more. */
 export const clipped = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most).toWellFormed()}… (cut)` : text
+
+/** For sorting times and names. `localeCompare` would first load a collator, which takes a quarter of Node's start. */
+export const compare = (a: string, b: string): number => Number(a > b) - Number(a < b)

@@ -6,7 +6,6 @@ import { brief, projectSummary } from '../../brief/shape.ts'
 import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
-import { runningSessions } from './history-reads.ts'
 import { meant, projectName, storeOperation, viewer, words } from './shapes.ts'
 
 const project = z.optional(projectName)
@@ -71,6 +70,7 @@ export const readOverview = storeOperation({
     return { projects: lists.projects(visible), overview }
   },
   async complete(output, call) {
+    const { runningSessions } = await import('./history-reads.ts')
     // The lists are shown without this where history is away, or is not the caller's to read.
     const sessions = await call(runningSessions, {}).catch(() => undefined)
     return sessions && !sessions.engine

@@ -1,6 +1,6 @@
 /** All that stands above the items. Each part is one line until it is opened, so that the work stays in view. */
 import { html } from 'hono/html'
-import { count, DAY } from '../../text/phrases.ts'
+import { compare, count, DAY } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
 import { type Fact, factsOf, factText } from '../freshness.ts'
 import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
@@ -93,7 +93,7 @@ function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | 
   const active = items.filter(isActive)
   const justFinished = items
     .filter(({ id, struck_at }) => struck_at && now - Date.parse(struck_at) < DAY && !inList.has(id))
-    .toSorted((a, b) => (b.struck_at ?? '').localeCompare(a.struck_at ?? ''))
+    .toSorted((a, b) => compare(b.struck_at ?? '', a.struck_at ?? ''))
   const kinds: [label: string, tone: string, found: Item[]][] = [
     ['Ready', 'ready', active.filter(({ cue }) => cue === 'ready')],
     ['Failing', 'alert', active.filter(({ refs }) => refs.some(needsAttention))],

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { compare } from '../../text/phrases.ts'
 import {
   type Facts,
   happened,
@@ -136,7 +137,7 @@ export function signalsOf(node: ThreadNode, gaps: Gap[], reading: Reading): Fact
   const statuses = (node.projectItems ?? []).flatMap(({ fieldValueByName: value }) =>
     value?.name && value.updatedAt ? [{ status: value.name, at: value.updatedAt }] : [],
   )
-  const board = statuses.sort((a, b) => a.at.localeCompare(b.at)).at(-1) ?? null
+  const board = statuses.sort((a, b) => compare(a.at, b.at)).at(-1) ?? null
   return {
     ...happened('commented', true, node.comments?.[0]?.createdAt),
     ...happened('reopened', true, node.timelineItems?.[0]?.createdAt),

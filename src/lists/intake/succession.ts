@@ -1,5 +1,5 @@
 /** Which hand-offs are current: the rules for several lists at once. Pure. */
-import { iso, MINUTE } from '../../text/phrases.ts'
+import { compare, iso, MINUTE } from '../../text/phrases.ts'
 import { isOwn, type Viewer } from '../snapshot.ts'
 import type { HandoffRow } from '../tables/handoffs.ts'
 import type { WrapUp } from '../wrap-up.ts'
@@ -27,7 +27,7 @@ export const displaces = (at: string, lists: Current[]): boolean => lists.every(
 /** The lists that stay current out of those of two stores, the newest first. */
 export function mergedLists<List extends Current>(lists: List[]): List[] {
   const byTime = lists.toSorted(
-    (a, b) => Number(Boolean(b.standIn)) - Number(Boolean(a.standIn)) || a.at.localeCompare(b.at),
+    (a, b) => Number(Boolean(b.standIn)) - Number(Boolean(a.standIn)) || compare(a.at, b.at),
   )
   return byTime.reduce<List[]>((current, list) => {
     const continued = listsContinuedBy(current, list)

@@ -1,4 +1,5 @@
 /** The table of hand-offs, and loading one as a list. */
+
 import {
   addedBy,
   type JudgeRun,
@@ -11,6 +12,7 @@ import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import type { Correction } from '../../handoff/types.ts'
 import type { Sql } from '../../storage/sql.ts'
+import { compare } from '../../text/phrases.ts'
 import { timesOf } from './carried.ts'
 import { loadRun } from './judge-runs.ts'
 import type { Project } from './projects.ts'
@@ -85,7 +87,7 @@ export const listHandoffs = (sql: Sql, project: string, limit = -1, offset = 0):
   select(sql, 'project = ? ORDER BY at DESC, rowid DESC LIMIT ? OFFSET ?', project, limit, offset)
 
 export const currentHandoffs = (sql: Sql, { project, lists }: Project): HandoffRow[] =>
-  lists.flatMap((id) => findHandoff(sql, project, id) ?? []).sort((a, b) => b.at.localeCompare(a.at))
+  lists.flatMap((id) => findHandoff(sql, project, id) ?? []).sort((a, b) => compare(b.at, a.at))
 
 export function writeHandoffRow(sql: Sql, { id, project, source, at, content, ...details }: HandoffRow): void {
   sql.run(

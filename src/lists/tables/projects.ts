@@ -5,7 +5,7 @@ import { READER_VERSION } from '../../handoff/version.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { readState } from '../../storage/state.ts'
-import { DAY, iso } from '../../text/phrases.ts'
+import { compare, DAY, iso } from '../../text/phrases.ts'
 import type { Settings } from '../settings.ts'
 
 /** The cron sweeps a project for this long after its last hand-off or refresh. */
@@ -59,7 +59,7 @@ export const allProjects = (sql: Sql): Project[] =>
   sql
     .all<Row>('SELECT * FROM projects')
     .map(projectOf)
-    .sort((a, b) => Number(isExample(a)) - Number(isExample(b)) || b.active_at.localeCompare(a.active_at))
+    .sort((a, b) => Number(isExample(a)) - Number(isExample(b)) || compare(b.active_at, a.active_at))
 
 export const isActive = ({ active_at }: Project, now: number): boolean => active_at > iso(now - ACTIVE_MS)
 
