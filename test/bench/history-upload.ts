@@ -1,15 +1,21 @@
-import { spawnSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { writeFormat1 } from '../history/format-1.ts'
 import { BIN, cleanEnv } from '../support/cli.ts'
 import { type TextSource, writeTranscript } from './corpus.ts'
 import { runDeja } from './deja.ts'
 import { textOfLength } from './history-growth.ts'
-import { atMost, faster, isInstalled, mb, medianTime, ms, timed } from './measure.ts'
+import { atMost, faster, isInstalled, mb, median, medianWait, ms, timed } from './measure.ts'
 import type { Row } from './row.ts'
 
+const run = promisify(execFile)
+
 const MOST_MEMORY = 200e6
+const TASK = 'Rename the timer'
+const ASK_EVERY_MS = 1000
 const C_HEADERS = '/usr/include'
 /** On Linux, maxRSS starts from that of the parent process, which would hide a difference. */
 const PRINT_PEAK = `data:text/javascript,${encodeURIComponent(String.raw`
@@ -26,14 +32,17 @@ export interface Bench {
   megabytes: number
 }
 
-/** Runs `ondeck session upload`, and gives its time, its peak of memory and the size of the store it leaves. */
-function upload({ node, folder }: Bench, path: string): { time: number; peak: number; disk: number } {
-  const args = ['--import', PRINT_PEAK, BIN, 'session', 'upload', '--quiet', '--project=acme/web', path]
+/** Runs Node in the bench's folder, and gives what it printed and its time. A failure is thrown. */
+async function runNode({ node, folder }: Bench, args: string[]) {
   const start = performance.now()
-  const { status, stderr } = spawnSync(node, args, { env: cleanEnv(folder), cwd: folder, encoding: 'utf8' })
-  const time = performance.now() - start
-  if (status !== 0) throw new Error(`The upload of ${path} failed: ${stderr}`)
-  const home = join(folder, 'home')
+  const printed = await run(node, [...args, '--project=acme/web'], { env: cleanEnv(folder), cwd: folder })
+  return { ...printed, time: performance.now() - start }
+}
+
+/** Runs `ondeck session upload`, and gives its time, its peak of memory and the size of the store it leaves. */
+async function upload(bench: Bench, path: string): Promise<{ time: number; peak: number; disk: number }> {
+  const { time, stderr } = await runNode(bench, ['--import', PRINT_PEAK, BIN, 'session', 'upload', '--quiet', path])
+  const home = join(bench.folder, 'home')
   const files = readdirSync(home).filter((name) => name.startsWith('history.db'))
   const disk = files.reduce((sum, name) => sum + statSync(join(home, name)).size, 0)
   return { time, peak: Number(stderr.trim().split('\n').at(-1)), disk }
@@ -47,8 +56,12 @@ const peakRow = (what: string, peak: number): Row => ({
 })
 
 /** @param logs A folder for each project, as Claude Code keeps them. */
-export function uploadRows(bench: Bench, logs: string, baseline: { time: number; bytes: number }): Row[] {
-  const { time, peak, disk } = upload(bench, logs)
+export async function uploadRows(
+  bench: Bench,
+  logs: string,
+  baseline: { time: number; bytes: number },
+): Promise<Row[]> {
+  const { time, peak, disk } = await upload(bench, logs)
   const what = `Upload of ${mb(baseline.bytes)} of text, whole process`
   const againstDeja = `${what}, against deja-vu's indexing`
   const dejaTime = (): number => timed(() => runDeja(join(bench.folder, 'deja'), logs, ['index']))
@@ -62,7 +75,7 @@ export function uploadRows(bench: Bench, logs: string, baseline: { time: number;
   ]
 }
 
-export function plainSourceRows(bench: Bench): Row[] {
+export async function plainSourceRows(bench: Bench): Promise<Row[]> {
   const what = `Disk for plain C source (${C_HEADERS}), against its size`
   if (!existsSync(C_HEADERS)) return [{ what, measured: 'not measured: there is no such folder' }]
   const headers = readdirSync(C_HEADERS, { recursive: true, withFileTypes: true })
@@ -71,36 +84,61 @@ export function plainSourceRows(bench: Bench): Row[] {
   const text = Buffer.concat(headers)
   const path = join(bench.folder, 'headers.log')
   writeFileSync(path, text)
-  return [atMost(0.7, what, upload(bench, path).disk, text.length, mb)]
+  return [atMost(0.7, what, (await upload(bench, path)).disk, text.length, mb)]
 }
 
-export function repeatRows(bench: Bench): Row[] {
+export async function repeatRows(bench: Bench): Promise<Row[]> {
   const logs = join(bench.folder, 'logs')
   mkdirSync(logs)
   for (let count = 0; count < 2000; count++) writeTranscript(bench.source, join(logs, `${count}.jsonl`), 5000, () => {})
-  upload(bench, logs)
-  const time = medianTime(5, () => upload(bench, logs))
+  await upload(bench, logs)
+  const time = await medianWait(5, () => upload(bench, logs))
   return [
     { what: 'Upload again with nothing new, 2,000 files', measured: ms(time), target: '< 500 ms', met: time < 500 },
   ]
 }
 
-export function memoryRows(bench: Bench): Row[] {
-  const [small = 0, large = 0] = [30e6, 300e6].map((length) => {
+export async function memoryRows(bench: Bench): Promise<Row[]> {
+  async function peakAt(length: number): Promise<number> {
     const folder = join(bench.folder, String(length))
     const path = join(folder, 'long.jsonl')
     mkdirSync(folder)
     writeTranscript(bench.source, path, length, () => {})
-    return upload({ ...bench, folder }, path).peak
-  })
+    return (await upload({ ...bench, folder }, path)).peak
+  }
+  const small = await peakAt(30e6)
+  const large = await peakAt(300e6)
   return [
     peakRow('uploading one log of 300 MB', large),
     atMost(1.5, 'The same, against a log of 30 MB', large, small, mb),
   ]
 }
 
+/** Runs a command, checks that it printed `expected`, and gives its time. */
+async function answerTime(bench: Bench, args: string[], expected: string): Promise<number> {
+  const { stdout, time } = await runNode(bench, [BIN, ...args])
+  if (!stdout.includes(expected)) throw new Error(`ondeck ${args.join(' ')} did not print "${expected}": ${stdout}`)
+  return time
+}
+
+/** Asks for the list and for the sessions, time and again, until the upgrade has ended. */
+async function rowsMeanwhile(bench: Bench, upgrading: Promise<unknown>): Promise<Row[]> {
+  const ended = upgrading.then(() => true)
+  const lists: number[] = []
+  const sessions: number[] = []
+  do {
+    lists.push(await answerTime(bench, [], TASK))
+    sessions.push(await answerTime(bench, ['session', 'history'], 'old-'))
+  } while (!(await Promise.race([ended, setTimeout(ASK_EVERY_MS, false)])))
+  const row = (what: string, times: number[]): Row => ({
+    what: `${what} during that upgrade, whole process: median and slowest of ${times.length}`,
+    measured: `${ms(median(times))}; ${ms(Math.max(...times))}`,
+  })
+  return [row('The list', lists), row('`ondeck session history`', sessions)]
+}
+
 /** An upload with nothing to send still finishes the upgrade of what is stored. */
-export function upgradeRows(bench: Bench): Row[] {
+export async function upgradeRows(bench: Bench): Promise<Row[]> {
   const { source, folder, megabytes } = bench
   function* sessions(): Generator<{ id: string; passages: string[] }> {
     for (let count = 0; count < megabytes; count++) {
@@ -110,9 +148,13 @@ export function upgradeRows(bench: Bench): Row[] {
   writeFormat1(join(folder, 'home'), sessions())
   const nothing = join(folder, 'logs')
   mkdirSync(nothing)
-  const { time, peak } = upload(bench, nothing)
+  writeFileSync(join(folder, 'HANDOFF.md'), `## Next steps\n- ${TASK}\n`)
+  const upgrading = upload(bench, nothing)
+  const meanwhile = await rowsMeanwhile(bench, upgrading)
+  const { time, peak } = await upgrading
   return [
     { what: `Upgrade of ${megabytes} MB of format-1 history, whole process`, measured: ms(time) },
     peakRow('of that upgrade', peak),
+    ...meanwhile,
   ]
 }

@@ -69,7 +69,7 @@ async function corpusRows(bench: Bench): Promise<Row[]> {
   const logs = join(folder, 'logs')
   const baselinePath = join(folder, 'baseline.db')
   const baseline = buildBaseline(baselinePath, writeCorpus(source, join(logs, 'web'), megabytes * 1e6))
-  const uploaded = uploadRows(bench, logs, baseline)
+  const uploaded = await uploadRows(bench, logs, baseline)
   return [...uploaded, ...(await searchRows(source, join(folder, 'home'), logs, baselinePath))]
 }
 
