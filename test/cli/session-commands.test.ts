@@ -32,6 +32,35 @@ it('shows a session as a conversation, by the start of its id', async () => {
   expect(stdout).toContain(`Resume: cd ${user.repo} && claude --resume ${ID}`)
 })
 
+it('names the file of a folded call, and unfolds the same window', async () => {
+  const user = newUser()
+  const input = { content: filler(2000), file_path: '/web/quota.ts' }
+  const write = claudeRecord('assistant', [{ type: 'tool_use', id: 'write', name: 'Write', input }])
+  await user.run(['session', 'upload', user.write(`${ID}.jsonl`, jsonLines(claudeRecord('user', 'Go on'), write))])
+  const { stdout } = await user.run(['session', 'show', '1111', '--offset', '9'])
+  expect(stdout).toContain('Tool Write quota.ts:\n')
+  expect(stdout).toContain('Unfolded: ondeck session show 11111111 --offset 9 --fold-bytes 0')
+})
+
+it('takes the rotated logs of a folder, and names the files that it leaves out or finds damaged', async () => {
+  const user = newUser()
+  for (const name of ['app.log.1', 'BUILD.LOG', 'chat.json']) user.write(`logs/${name}`, 'started\n')
+  const damaged = user.write('logs/damaged.jsonl', `${conversation()}{"type": \n`)
+  const { stdout, stderr } = await user.run(['session', 'upload', 'logs'])
+  expect(stdout).toContain('Uploaded 3 sessions')
+  expect(stdout).toContain(`Passed over 1 record of an unknown type, or damaged, in ${damaged}.`)
+  expect(stderr).toBe('Left out 1 file not named like a log: chat.json. To upload one, give its path.\n')
+})
+
+it('moves a stored session to the project that is named, though its file has nothing new', async () => {
+  const user = newUser()
+  const path = writeSession(user)
+  await user.run(['session', 'upload', path])
+  await user.run(['session', 'upload', '--project', 'Acme/API', path])
+  const { stdout } = await user.run(['session', 'history', '--json'])
+  expect(JSON.parse(stdout).sessions).toMatchObject([{ session_id: ID, project: 'acme/api' }])
+})
+
 it.runIf(process.platform !== 'win32')('resumes a session in its agent and folder, also by a subagent', async () => {
   const user = newUser()
   const folder = dirname(user.write("it's here/file", ''))

@@ -103,6 +103,15 @@ it("shows a hit that lies deep in a folded result, in a tool's answer of under 4
   expect(Buffer.byteLength(text)).toBeLessThan(4000)
 })
 
+it('drops empty lines before a transcript, and keeps those before terminal output', async () => {
+  const { append, text } = localHistory()
+  await append('clean', conversation())
+  for (const part of ['\r\n', `\n${conversation()}`]) await append('spaced', part)
+  for (const part of ['\r\n', '\nstarted\n']) await append('terminal', part)
+  expect(await text('spaced')).toBe(await text('clean'))
+  expect(await text('terminal')).toBe('\r\n\nstarted\n')
+})
+
 it('gives a hit the answer that ended its request', async () => {
   const { append, search } = localHistory()
   await append(ID, conversation())

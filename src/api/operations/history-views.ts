@@ -12,10 +12,14 @@ export type Answer<Body> = Body & { engine: string | null }
 
 export const unreadable = (cause: string): string => `History could not be read: ${oneLine(cause)}`
 
+/** A first prompt makes a long title, which would push a session's facts off the line. */
+const TITLE_CHARS = 60
+
 export function heading(session: SessionSummary, details: string[], { style, now }: View): string {
   const facts = [ago(session.created_at, now), session.source, session.project, ...details].filter(Boolean)
   const live = session.live ? ` ${style.paint('green', '[live]')}` : ''
-  return `${style.paint('bold', oneLine(session.session_name))}${live}  ${style.paint('dim', oneLine(facts.join(' · ')))}`
+  const title = oneLine(shortened(session.session_name, TITLE_CHARS))
+  return `${style.paint('bold', title)}${live}  ${style.paint('dim', oneLine(facts.join(' · ')))}`
 }
 
 const ANSWER_CHARS = 100
@@ -65,11 +69,20 @@ const LABELS: Record<Role, [label: string, look: Look]> = {
   tool_result: ['Result', 'dim'],
 }
 
+/** Some agents give a file's content before its path, which is then folded away. */
+function unnamedFileOf({ changes, reads, text }: Turn): string | undefined {
+  const [path, ...others] = changes ?? reads ?? []
+  const name = path?.split(/[\\/]/).at(-1)
+  return name && !others.length && !text.includes(name) ? name : undefined
+}
+
 function turnText(turn: Turn, style: Style): string {
   const text = withColours(turn.text)
   if (!turn.role) return text
   const [label, look] = turn.failed ? (['Failed', 'red'] as const) : LABELS[turn.role]
-  const title = oneLine([label, turn.tool, turn.continued && '(continued)'].filter(Boolean).join(' '))
+  const title = oneLine(
+    [label, turn.tool, unnamedFileOf(turn), turn.continued && '(continued)'].filter(Boolean).join(' '),
+  )
   const lines = text ? text.split('\n') : []
   if (turn.folded_bytes) {
     lines.push(style.paint('dim', `… ${size(turn.folded_bytes)} more; this turn is at offset ${turn.offset}`))
@@ -87,12 +100,16 @@ export function turnsText(
   const { session, turns, from, to } = window
   if (window.engine || !session) return unreadable(window.engine ?? '')
   const id = oneLine(session.short_id)
-  const asking = (field: string, value: number): string =>
-    asker === 'command' ? `ondeck session show ${id} --${field.replace('_', '-')} ${value}` : `${field}=${value}`
+  function asking(fields: Record<string, number>): string {
+    const given = Object.entries(fields)
+    if (asker === 'tool') return given.map(([field, value]) => `${field}=${value}`).join(' ')
+    const flags = given.map(([field, value]) => `--${field.replace('_', '-')} ${value}`)
+    return `ondeck session show ${id} ${flags.join(' ')}`
+  }
   const notes = [
-    from > 0 && `Earlier: ${asking('before', from)}`,
-    to < session.total_bytes && `Read on (${size(session.total_bytes - to)} left): ${asking('offset', to)}`,
-    turns.some((turn) => turn.folded_bytes) && `Unfolded: ${asking('fold_bytes', 0)}`,
+    from > 0 && `Earlier: ${asking({ before: from })}`,
+    to < session.total_bytes && `Read on (${size(session.total_bytes - to)} left): ${asking({ offset: to })}`,
+    turns.some((turn) => turn.folded_bytes) && `Unfolded: ${asking({ offset: from, fold_bytes: 0 })}`,
     session.subagents > 0 &&
       `Subagents and large tool results: ${asker === 'command' ? `ondeck session history --parent ${id}` : `session_history_list parent=${id}`}`,
     session.parent && `Part of session ${oneLine(session.parent)}`,

@@ -1,6 +1,8 @@
+import { basename } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { agentLogs, namedLogs } from '../../client/upload/discovery.ts'
 import { follow } from '../../client/upload/follow.ts'
+import type { LogFile } from '../../client/upload/log-file.ts'
 import { notePaused, resumePaused } from '../../client/upload/paused.ts'
 import { createFiler, type Selection } from '../../client/upload/projects.ts'
 import { standInForCron } from '../../client/upload/upkeep.ts'
@@ -12,6 +14,8 @@ import { type Command, type Invocation, UsageError } from '../command.ts'
 
 /** Beyond this many, sessions are counted and not listed. */
 const LISTED = 20
+/** So many of the files that a folder's upload leaves out are named. */
+const NAMED_OTHERS = 3
 /** From this size on, reading while the store indexes wins back the start of a thread. */
 const BULK_BYTES = 4e6
 /** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The last is for the store's thread. */
@@ -40,6 +44,11 @@ function showingProgress<Result>(
   return withProgress((show) => work((done, all) => show(`${doing}: ${size(done)} of ${size(all)}`)))
 }
 
+/** One file by its path, and several by their number. */
+function filesNamed([first, ...others]: Report[]): string {
+  return first && !others.length ? oneLine(first.path) : `${others.length + 1} files (--json names them)`
+}
+
 function summaryOf(reports: Report[], named: boolean): string {
   if (!reports.length) {
     return named ? 'No logs there.' : "No agent sessions of this project were found. --all takes every project's."
@@ -52,16 +61,29 @@ function summaryOf(reports: Report[], named: boolean): string {
   const excluded = having('excluded')
   const held = [...uploaded, ...unchanged].filter(({ held_bytes }) => held_bytes > 0)
   const skipped = total('skipped_records')
+  const damaged = reports.filter(({ skipped_records }) => skipped_records > 0)
   return [
     ...(uploaded.length > LISTED ? [] : uploaded.map(({ session_id, path }) => `${session_id}  ${oneLine(path)}`)),
     `Uploaded ${count(uploaded.length, 'session')} (${size(total('bytes'))}); ${unchanged.length} had nothing new.`,
-    skipped && `Passed over ${count(skipped, 'record')} of an unknown type, or damaged.`,
-    held.length && `The last record of ${count(held.length, 'file')} is unfinished, and waits for its end.`,
+    skipped && `Passed over ${count(skipped, 'record')} of an unknown type, or damaged, in ${filesNamed(damaged)}.`,
+    held.length && `The last record of ${filesNamed(held)} is unfinished, and waits for its end.`,
     forgotten.length && `Left out ${count(forgotten.length, 'forgotten session')}. --force brings them back.`,
     excluded.length && `Left out ${count(excluded.length, 'session')} that ondeck's judge ran.`,
   ]
     .filter(Boolean)
     .join('\n')
+}
+
+/** Tells of the files under a named folder that were not taken for logs, unless they were also named themselves. */
+function tellOfOthers(passedOver: string[], files: LogFile[]): void {
+  const taken = new Set(files.map(({ path }) => path))
+  const others = passedOver.filter((path) => !taken.has(path))
+  if (!others.length) return
+  const names = others.slice(0, NAMED_OTHERS).map((path) => basename(path))
+  if (others.length > NAMED_OTHERS) names.push('…')
+  warn(
+    `Left out ${count(others.length, 'file')} not named like a log: ${names.join(', ')}. To upload one, give its path.`,
+  )
 }
 
 async function followUntilStopped(paths: string[], options: UploadOptions, flags: Flags): Promise<Upload> {
@@ -80,12 +102,15 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
     backend,
     named,
     filer: createFiler(invocation, selectionOf(flags, named), Boolean(flags.project)),
+    project: named && flags.project ? invocation.checkout().project : undefined,
     live: flags.ended ? false : Boolean(flags.live) || undefined,
     force: Boolean(flags.force),
   }
 
   for (const flag of LEAN_HEAP) setFlagsFromString(flag)
-  const files = named ? namedLogs(paths) : agentLogs()
+  const passedOver: string[] = []
+  const files = named ? namedLogs(paths, passedOver) : agentLogs()
+  if (!flags.quiet) tellOfOthers(passedOver, files)
   await backend.prepare('history', files.reduce((sum, file) => sum + file.size, 0) > BULK_BYTES)
   const { reports, paused } = flags.follow
     ? await followUntilStopped(paths, options, flags)

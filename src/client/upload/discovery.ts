@@ -12,7 +12,9 @@ import { findCheckout, isInside } from '../checkout.ts'
 import { thisMachine } from '../setup/machine.ts'
 import { idOf, type LogFile, logFileAt, openContent, slug } from './log-file.ts'
 
-const ANY_LOG = /\.(?:jsonl|cast|log|txt|out|typescript)(?:\.gz|\.zst)?$|[\\/](?:typescript|session-[^\\/]*\.json)$/
+/** The name of a log, which may be rotated and packed, as `app.log.2.gz` is. */
+const ANY_LOG =
+  /\.(?:jsonl|cast|log|txt|out|typescript)(?:[.-]\d+)?(?:\.gz|\.zst)?$|[\\/](?:typescript|session-[^\\/]*\.json)$/i
 const TRANSCRIPT = /\.jsonl(?:\.zst)?$/
 /** The first record can be a pasted image, with the working folder behind it. */
 const HEAD_BYTES = [16 * 1024, 4 * 1024 * 1024]
@@ -97,11 +99,20 @@ function logsOfAgent({ logs }: Agent, machine: Machine): LogFile[] {
   return logsIn(places.flatMap(filesAt).filter(isLog), machine)
 }
 
-function pathsAt(given: string): string[] {
+const isNamedAsLog = (path: string): boolean => Boolean(agentAt(path)) || ANY_LOG.test(path)
+
+function pathsAt(given: string, passedOver: string[]): string[] {
   const stats = statSync(given, { throwIfNoEntry: false })
   if (!stats) throw new OndeckError('not_found', `There is no file ${given}.`)
   const path = realpathSync(given)
-  if (stats.isDirectory()) return filesUnder(path).filter((found) => agentAt(found) || ANY_LOG.test(found))
+  if (stats.isDirectory()) {
+    const logs: string[] = []
+    for (const found of filesUnder(path)) {
+      if (isNamedAsLog(found)) logs.push(found)
+      else passedOver.push(found)
+    }
+    return logs
+  }
   if (!stats.isFile()) throw new OndeckError('invalid', `${given} is not a regular file. Save it to one first.`)
   const companions = path.endsWith('.jsonl') ? AGENTS.flatMap(({ logs }) => logs.companions?.(path) ?? []) : []
   return [path, ...companions.flatMap((folder) => filesUnder(folder)).filter(agentAt)]
@@ -120,11 +131,13 @@ function sessionNamed(given: string, machine: Machine): LogFile[] | undefined {
 /**
  * The logs at these paths: a transcript brings its subagents' files and tool results, and a folder the logs under it.
  * `AGENT:ID` names one of an agent's sessions, wherever the agent keeps it.
+ *
+ * @param passedOver Receives the files under a folder whose names are not a log's.
  */
-export function namedLogs(paths: string[]): LogFile[] {
+export function namedLogs(paths: string[], passedOver: string[] = []): LogFile[] {
   const machine = machineAt([process.cwd()])
   const sessions = paths.map((given) => sessionNamed(given, machine))
-  const files = paths.filter((_, index) => !sessions[index]).flatMap(pathsAt)
+  const files = paths.filter((_, index) => !sessions[index]).flatMap((given) => pathsAt(given, passedOver))
   return [...logsIn(files, machine), ...sessions.flatMap((logs) => logs ?? [])]
 }
 

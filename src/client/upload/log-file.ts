@@ -69,7 +69,7 @@ const inMemory = (bytes: Uint8Array): Content => ({
 
 /** A compressed file cannot be read from the middle, so it is unpacked whole. */
 function unpacked(path: string): Content {
-  const unpack = path.endsWith('.gz') ? zlib.gunzipSync : zlib.zstdDecompressSync
+  const unpack = /\.gz$/i.test(path) ? zlib.gunzipSync : zlib.zstdDecompressSync
   if (!unpack) throw new Error('Reading .zst needs Node 22.15 or newer. Or unpack the file with `zstd -d`.')
   return inMemory(unpack(readFileSync(path), { maxOutputLength: LIMITS.recordBytes }))
 }
@@ -77,7 +77,7 @@ function unpacked(path: string): Content {
 /** What the file has gained since it was looked at is left for the next upload. */
 export function openContent({ path, size, content }: LogFile): Content {
   if (content) return inMemory(content())
-  if (/\.(?:gz|zst)$/.test(path)) return unpacked(path)
+  if (/\.(?:gz|zst)$/i.test(path)) return unpacked(path)
   const descriptor = openSync(path, 'r')
   return {
     size,

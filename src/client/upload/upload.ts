@@ -24,6 +24,8 @@ export interface UploadOptions {
   live?: boolean
   /** The files were asked for by name, so one whose session has expired is uploaded again. */
   named: boolean
+  /** A session that is stored already moves to this project, even if its file has nothing new. */
+  project?: string
   force?: boolean
   name?: string
   onProgress?(sentBytes: number, allBytes: number): void
@@ -85,6 +87,14 @@ function hasNothingNew({ file, status }: Transfer, { named, force }: UploadOptio
   return status?.state === 'expired' && !named && !force && isUnchangedSince(file, status.stamp)
 }
 
+/** Whether a stored session is not live, or not in the project, as was asked. */
+function needsUpdate({ file, status }: Transfer, options: UploadOptions): boolean {
+  if (status?.state !== 'kept') return false
+  const live = livenessOf(file, options) ?? status.live
+  const project = options.project?.toLowerCase() ?? status.project
+  return live !== status.live || project !== status.project
+}
+
 /** Ends the transfers that need no call, and finds the project of each file that must be read. */
 async function sortOut(transfers: Transfer[], all: Transfer[], options: UploadOptions): Promise<void> {
   const filingOf = options.filer(new Map(all.map(({ file, status }) => [file, status?.project])))
@@ -92,8 +102,7 @@ async function sortOut(transfers: Transfer[], all: Transfer[], options: UploadOp
     const { file, status } = transfer
     if (status?.state === 'forgotten' && !options.force) end(transfer, 'forgotten')
     else if (hasNothingNew(transfer, options)) {
-      const live = livenessOf(file, options)
-      if (status?.state !== 'kept' || live === undefined || live === status.live) transfer.state = 'done'
+      if (!needsUpdate(transfer, options)) transfer.state = 'done'
     } else {
       transfer.filing ??= await filingOf(file).catch((error) => void end(transfer, 'failed', error))
       if (!transfer.filing && transfer.state !== 'done') transfer.state = 'passed over'
@@ -152,7 +161,8 @@ async function send(transfer: Transfer, batches: Batches, redact: Redact, option
   report.session_id = id
   if (status && hasNothingNew(transfer, options)) {
     const { mark, stamp } = status
-    return batches.add({ id, after: mark, mark, stamp, text: '', live: options.live }, (outcome) => {
+    const update = { live: livenessOf(file, options), project: options.project }
+    return batches.add({ id, after: mark, mark, stamp, text: '', ...update }, (outcome) => {
       if (outcome !== 'stored') noteRefusal(transfer, outcome)
     })
   }

@@ -10,7 +10,10 @@ import { createTranscript, NEW_TRANSCRIPT, type TranscriptState } from './transc
 const FORMATS: Format[] = [asciicast, ...AGENT_FORMATS]
 /** A log whose first lines are JSON of no known format is plain text. */
 const PROBED_LINES = 5
+/** Enough of a line to tell whether it can be JSON. */
+const HEAD_BYTES = 64
 const NEWLINE = 0x0a
+const RETURN = 0x0d
 
 export interface ReaderState extends TranscriptState {
   /** Absent until the first lines have shown it. */
@@ -71,10 +74,14 @@ export function createLogReader(saved: ReaderState, redact: Redact): LogReader {
 
   /** Reads the line or document at the start of `bytes`. Gives its length, or 0 while it is unfinished. */
   function readRecord(bytes: Uint8Array): number {
-    let end = bytes.indexOf(NEWLINE) + 1 || bytes.length
+    // Until the format is known, empty lines go with the next one: they are output only if that is.
+    const start = format ? 0 : bytes.findIndex((byte) => byte !== NEWLINE && byte !== RETURN)
+    if (start < 0) return 0
+    let end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length
     if (!format) {
-      const head = decode(bytes.subarray(0, wholeLength(bytes.subarray(0, 64))))
-      if (bytes.length < 64 && MAY_OPEN_DOCUMENT.test(head)) return 0
+      const opening = bytes.subarray(start, start + HEAD_BYTES)
+      const head = decode(opening.subarray(0, wholeLength(opening)))
+      if (opening.length < HEAD_BYTES && MAY_OPEN_DOCUMENT.test(head)) return 0
       if (OPENS_DOCUMENT.test(head)) return readDocument(bytes)
       if (!MAY_BE_RECORD.test(head.split('\n', 1)[0] ?? '')) {
         source = 'text'
