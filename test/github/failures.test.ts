@@ -119,7 +119,11 @@ describe('a token', () => {
     await tick(watch)
     github.deny('saml:acme/web')
     const { refs, error, notices } = await tick(watch)
-    expect({ refs, error, notices }).toEqual({ refs: {}, error: null, notices: [expect.stringContaining('single sign-on')] })
+    expect({ refs, error, notices }).toEqual({
+      refs: {},
+      error: null,
+      notices: [expect.stringContaining('single sign-on')],
+    })
   })
 
   it('is not sent over plain HTTP', async () => {
