@@ -1,4 +1,5 @@
 /** Reading a project's lists, and replacing them. Each write is committed before it is published or answered. */
+import { type Caller, OWNER } from '../access/scopes.ts'
 import { draftMarkdown } from '../brief/markdown.ts'
 import { byAttention } from '../brief/overview.ts'
 import type { Brief, ProjectSummary, Rest, Since } from '../brief/types.ts'
@@ -12,6 +13,7 @@ import { parseStored } from './intake/reread.ts'
 import { saveStandIn, saveWrapUp, wantsTodos } from './intake/save-handoff.ts'
 import { listsContinuedBy } from './intake/succession.ts'
 import { upgradeForReading, upgradeProject } from './intake/upgrade.ts'
+import { withinReach } from './reach.ts'
 import { EXAMPLE_PROJECT } from './settings.ts'
 import { type BriefQuery, listFor, type Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
@@ -26,7 +28,7 @@ import {
   UP_TO_DATE,
   updateProject,
 } from './tables/projects.ts'
-import { loadSinceReports, saveSinceReports, withReport } from './tables/since.ts'
+import { loadSinceReports, onlyMovesSessions, saveSinceReports, withReport } from './tables/since.ts'
 import type { Upkeep } from './upkeep.ts'
 import { loadReader, type WrapUp } from './wrap-up.ts'
 
@@ -62,12 +64,12 @@ export interface Lists {
   handoffs(project: string, limit: number, offset: number): HandoffEntry[]
   /** With `record`, the wrap-up that follows ends the lists that were taken over. */
   draft(project: string, request: DraftRequest, record: boolean): Promise<string>
-  wrapUp(wrapUp: WrapUp): Promise<Published>
+  wrapUp(wrapUp: WrapUp, caller: Caller): Promise<Published>
   /** Publishes the example's hand-off, unless a real project has its name. */
   publishExample(markdown: string): Promise<Brief>
   /** Ends a list, named by its hand-off's id or its branch. */
   dismiss(project: string, handoff: string, viewer: Viewer): Promise<Brief>
-  reportSince(project: string, request: SinceRequest): Promise<Brief>
+  reportSince(project: string, request: SinceRequest, caller: Caller): Promise<Brief>
   /** What was said since the hand-off on the references that it carries. */
   comments(project: string, query: BriefQuery): Promise<Comment[]>
 }
@@ -93,11 +95,12 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
   const brief = async (project: string, query: BriefQuery = {}): Promise<Brief> =>
     briefFor(context, await compose(project), query)
 
-  async function wrapUp(given: WrapUp): Promise<Published> {
+  async function wrapUp(given: WrapUp, caller = OWNER): Promise<Published> {
     const { project, branch, checkout } = given
     await upgradeProject(context, project)
     const reader = await loadReader()
-    const published = snapshots.change(project, () => saveWrapUp(context, reader, given))
+    const save = (): string => saveWrapUp(context, reader, given)
+    const published = snapshots.change(project, () => withinReach(context, project, caller, save, (id) => id))
     const composed = await snapshots.publish(project)
     if (sweepOnHandoff) defer(upkeep.refresh(project))
     return { ...briefFor(context, composed, { branch, checkout }), published }
@@ -199,7 +202,7 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
       return briefFor(context, await snapshots.publish(project), viewer)
     },
 
-    async reportSince(project, { handoff = null, commits, sessions, todos, branch, checkout }) {
+    async reportSince(project, { handoff = null, commits, sessions, todos, branch, checkout }, caller) {
       await upgradeProject(context, project)
       const reader = await loadReader()
       const takesTodos = (): boolean =>
@@ -214,10 +217,18 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
         const report = { handoff: standIn?.id ?? handoff, checkout: checkout ?? null, commits, sessions: told }
         return withReport(loadSinceReports(sql, project), report)
       }
-      if (!takesTodos() && !(findProject(sql, project) && reports())) return brief(project, { branch, checkout })
+      if (!takesTodos()) {
+        const next = findProject(sql, project) && reports()
+        if (!next) return brief(project, { branch, checkout })
+        if (context.quota && onlyMovesSessions(loadSinceReports(sql, project), next)) {
+          saveSinceReports(sql, project, next)
+          return brief(project, { branch, checkout })
+        }
+      }
 
       snapshots.change(project, () => {
-        if (takesTodos()) saveStandIn(context, reader, project, 'todos', todos)
+        if (takesTodos())
+          withinReach(context, project, caller, () => saveStandIn(context, reader, project, 'todos', todos))
         saveSinceReports(sql, project, reports() ?? loadSinceReports(sql, project))
       })
       return briefFor(context, await snapshots.publish(project), { branch, checkout })

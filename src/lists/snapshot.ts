@@ -38,6 +38,8 @@ export interface Snapshot {
   briefs: Brief[]
   /** The newest first. */
   since: SinceReport[]
+  /** A metered KV is not rewritten at each of an agent's turns, so the store has the say on a brief with sessions. */
+  sessionsLag?: boolean
 }
 
 /** What a server knows of a project besides its snapshot. Its manifest says so. */
@@ -104,6 +106,7 @@ export function goodBriefIn(found: unknown, query: BriefQuery, now: number, vouc
   const brief = maySnapshotAnswer(query) ? briefIn(found, query, now, vouching) : undefined
   if (!brief || (found as Snapshot).reader !== READER_VERSION) return undefined
   if (brief.version < Math.max(query.min_version ?? 0, vouching?.version ?? 0)) return undefined
+  if ((found as Snapshot).sessionsLag && brief.since.sessions.length > 0) return undefined
   if (!vouching) return brief
   return vouching.trusted && brief.freshness.delta.state === 'warm' ? brief : undefined
 }

@@ -32,8 +32,6 @@ export type Which = Pick<BriefQuery, 'handoff' | 'unreconciled'>
  */
 export interface Manifest {
   at: string
-  /** The sum of the projects' versions, which tells a tick whether the last manifest still holds. */
-  version: number
   /** Today's writes are used up: read from the store. */
   paused: boolean
   /** The most recently used first. `checked` is the delta's time at that version. */
@@ -64,7 +62,7 @@ export interface Snapshots {
   renew(project: Project): Promise<void>
   remove(project: string): Promise<void>
   publishManifest(): Promise<void>
-  /** Publishes the manifest if a project has changed, or if it will otherwise stop vouching for them. */
+  /** Publishes the manifest if it will otherwise stop vouching. A changed project's snapshot carries its own time. */
   renewManifest(): Promise<void>
   /** These three read a few rows, however long the lists are, while the project has not changed. */
   watchOf(project: Project): Watch
@@ -100,9 +98,6 @@ function snapshotOf({ project, lists, briefs, since }: Composed): Snapshot {
   const reader = project.upgraded === UP_TO_DATE ? READER_VERSION : 0
   return { project: project.project, version: project.version, reader, lists, briefs: held, since }
 }
-
-const sumOfVersions = (projects: { version: number }[]): number =>
-  projects.reduce((sum, { version }) => sum + version, 0)
 
 export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
   const { sql, kv, now, defer, quota, github, deltas } = context
@@ -164,7 +159,6 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     }))
     return {
       at: iso(now()),
-      version: sumOfVersions(projects),
       paused: publisher.exhausted(),
       projects,
       tokens: tokens.list(),
@@ -178,7 +172,8 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
       const project = findProject(sql, name)
       if (!project || !publisher.spend()) return undefined
       if (publisher.exhausted()) defer(Promise.resolve().then(publishManifest))
-      return snapshotOf(ready?.project.version === project.version ? ready : build(name))
+      const composed = ready?.project.version === project.version ? ready : build(name)
+      return quota ? { ...snapshotOf(composed), sessionsLag: true } : snapshotOf(composed)
     }
     await withdrawals.get(name)
     return publisher.publish(snapshotKey(name), snapshot, gapMs)
@@ -228,8 +223,7 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     remove: (project) => publisher.remove(snapshotKey(project)),
 
     async renewManifest() {
-      const isHeld = publisher.holds(MANIFEST_KEY, sumOfVersions(allProjects(sql)))
-      if (!isHeld || publisher.due(MANIFEST_KEY)) await publishManifest()
+      if (publisher.due(MANIFEST_KEY)) await publishManifest()
     },
 
     summaryOf(project) {

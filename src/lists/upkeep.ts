@@ -1,9 +1,11 @@
+import { type Caller, OWNER } from '../access/scopes.ts'
 import type { Brief } from '../brief/types.ts'
 import { readState, writeState } from '../storage/state.ts'
 import { DAY, iso } from '../text/phrases.ts'
 import { briefFor, composeProject, projectWatch } from './compose.ts'
 import type { Context } from './context.ts'
 import { upgradeProject } from './intake/upgrade.ts'
+import { withinReach } from './reach.ts'
 import { repositoryOf, type Settings } from './settings.ts'
 import type { Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
@@ -30,7 +32,7 @@ export interface Status {
 export interface Upkeep {
   knows(project: string): boolean
   /** Sweeps for one project now. */
-  refresh(project: string, settings?: Settings, viewer?: Viewer): Promise<Brief>
+  refresh(project: string, settings?: Settings, viewer?: Viewer, caller?: Caller): Promise<Brief>
   /** One run of the cron. */
   tick(): Promise<void>
   /** Applies a verified webhook delivery. */
@@ -54,7 +56,7 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
   return {
     knows: (project) => findProject(sql, project) !== undefined,
 
-    async refresh(project, settings, viewer = {}) {
+    async refresh(project, settings, viewer = {}, caller = OWNER) {
       const wantsNothing =
         !repositoryOf(project, settings ?? {}, github.apiUrl) && !settings?.watch?.length && !settings?.ideas
       if (wantsNothing && !findProject(sql, project)) return briefFor(context, composeProject(context, project), viewer)
@@ -64,7 +66,7 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
         // Settings otherwise travel with the hand-off, so that a stale clone cannot change them.
         const stored = activate(sql, project, now())
         if (!settings || stored.lists.length > 0 || JSON.stringify(settings) === JSON.stringify(stored.settings)) return
-        updateProject(sql, project, { settings })
+        withinReach(context, project, caller, () => updateProject(sql, project, { settings }))
         raiseVersion(sql, project)
       })
       await deltas.sweep([projectWatch(context, loadProject(sql, project))])

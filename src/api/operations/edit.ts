@@ -59,7 +59,7 @@ export const editList = storeOperation({
         `There is no project ${project}, and adding one needs a token with scope write.`,
       )
     }
-    return store.revising.edit(project, { ...edit, item: item?.toString() }, caller.name)
+    return store.revising.edit(project, { ...edit, item: item?.toString() }, caller)
   },
   text: ({ edited }) => edited.message,
 })
@@ -79,7 +79,7 @@ export const correctSection = storeOperation({
     }),
   output: brief,
   handler: ({ project, section, on, ...place }, store, caller) =>
-    store.revising.correct(meant(store, project, caller), { section, on }, place),
+    store.revising.correct(meant(store, project, caller), { section, on }, place, caller),
 })
 
 export const editOperations = [editList, correctSection]

@@ -50,7 +50,7 @@ export const postRevision = storeOperation({
     }),
   output: brief,
   handler: ({ project, ...proposal }, store, caller) =>
-    store.revising.revise(meant(store, project, caller), proposal, caller.name),
+    store.revising.revise(meant(store, project, caller), proposal, caller),
 })
 
 export const startJudgment = storeOperation({

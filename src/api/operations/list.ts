@@ -153,7 +153,7 @@ export const publishHandoff = storeOperation({
       settings: z.optional(settings),
     }),
   output: () => z.extend(brief(), { published: described('The id that it was kept under.', z.string()) }),
-  handler: (wrapUp, { lists }) => lists.wrapUp(wrapUp),
+  handler: (wrapUp, { lists }, caller) => lists.wrapUp(wrapUp, caller),
 })
 
 export const publishExample = storeOperation({
@@ -172,9 +172,9 @@ export const refresh = storeOperation({
   route: { method: 'POST', path: '/api/refresh' },
   input: () => z.object({ project: projectName, ...viewer, settings: z.optional(settings) }),
   output: brief,
-  handler({ project: name, settings: given, ...place }, { upkeep }, { scope }) {
+  handler({ project: name, settings: given, ...place }, { upkeep }, caller) {
     // Choosing what is watched reaches whatever the server's GitHub token can read.
-    if (allows(scope, 'write')) return upkeep.refresh(name, given, place)
+    if (allows(caller.scope, 'write')) return upkeep.refresh(name, given, place, caller)
     if (upkeep.knows(name)) return upkeep.refresh(name, undefined, place)
     throw new OndeckError('forbidden', `${name} is new here, and adding a project needs a token with scope write.`)
   },
@@ -206,7 +206,7 @@ export const reportSince = storeOperation({
   output: brief,
   handler({ project: name, ...request }, { lists }, caller) {
     if (request.sessions.length > 0 || request.todos) requireHistory(caller)
-    return lists.reportSince(name, request)
+    return lists.reportSince(name, request, caller)
   },
 })
 

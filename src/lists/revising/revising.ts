@@ -1,10 +1,12 @@
 /** Changing a list that stands: revisions, edits, corrections of its reading, and a judge's runs. */
+import type { Caller } from '../../access/scopes.ts'
 import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import type { Correction } from '../../handoff/types.ts'
 import { briefFor } from '../compose.ts'
 import type { Context } from '../context.ts'
 import { upgradeProject } from '../intake/upgrade.ts'
+import { withinReach } from '../reach.ts'
 import { listFor, type Viewer } from '../snapshot.ts'
 import type { Snapshots } from '../snapshots.ts'
 import { currentHandoffs, type HandoffRow, noHandoff } from '../tables/handoffs.ts'
@@ -25,9 +27,9 @@ export interface RunRequest {
 }
 
 export interface Revising {
-  revise(project: string, proposal: Proposal, author: string): Promise<Brief>
-  edit(project: string, edit: Edit, author: string): Promise<Brief & { edited: Edited }>
-  correct(project: string, correction: Correction, viewer: Viewer): Promise<Brief>
+  revise(project: string, proposal: Proposal, caller: Caller): Promise<Brief>
+  edit(project: string, edit: Edit, caller: Caller): Promise<Brief & { edited: Edited }>
+  correct(project: string, correction: Correction, viewer: Viewer, caller: Caller): Promise<Brief>
   startRun(project: string, request: RunRequest): Promise<{ run: string | null; brief: Brief }>
   failRun(project: string, run: string, error: string): Promise<Brief>
 }
@@ -39,6 +41,9 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
     await upgradeProject(context, project)
     return loadReader()
   }
+
+  const changeAs = <Result>(caller: Caller, project: string, work: () => Result): Result =>
+    snapshots.change(project, () => withinReach(context, project, caller, work))
 
   const publish = async (project: string, handoff: string | undefined): Promise<Brief> =>
     briefFor(context, await snapshots.publish(project), { handoff })
@@ -55,23 +60,23 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
   }
 
   return {
-    async revise(project, proposal, author) {
+    async revise(project, proposal, caller) {
       const reader = await prepare(project)
       const { idempotency_key, ...content } = proposal
-      const attempt = attemptOf(project, author, idempotency_key, content)
-      const revision = snapshots.change(project, () => {
+      const attempt = attemptOf(project, caller.name, idempotency_key, content)
+      const revision = changeAs(caller, project, () => {
         if (madeBefore(sql, attempt)) return undefined
         const open = openList(context, project, requireCurrent(project, proposal.handoff))
-        return saveRevision(context, reader, open, attempt, proposal, author)
+        return saveRevision(context, reader, open, attempt, proposal, caller.name)
       })
       await lookUp(context, snapshots, { project, handoff: proposal.handoff, items: revision?.added ?? [] })
       return publish(project, proposal.handoff)
     },
 
-    async edit(project, edit, author) {
+    async edit(project, edit, caller) {
       requireComplete(edit)
       const reader = await prepare(project)
-      const saved = snapshots.change(project, () => saveEdit(context, reader, project, edit, author))
+      const saved = changeAs(caller, project, () => saveEdit(context, reader, project, edit, caller.name))
       const { handoff, changed } = saved
       await lookUp(context, snapshots, { project, handoff, items: saved.added })
 
@@ -85,9 +90,9 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
       return { ...brief, edited: { op, item: saved.item, changed, message: 'That edit was made before.' } }
     },
 
-    async correct(project, correction, viewer) {
+    async correct(project, correction, viewer, caller) {
       const reader = await prepare(project)
-      snapshots.change(project, () => {
+      changeAs(caller, project, () => {
         const row = listFor(currentHandoffs(sql, loadProject(sql, project)), viewer)
         if (!row || row.standIn) throw noHandoff(project)
         correctSections(context, reader, row, [correction])

@@ -17,6 +17,18 @@ export function withReport(reports: SinceReport[], report: SinceReport): SinceRe
   return [...(isEmpty ? [] : [report]), ...reports.filter((other) => other !== last)].slice(0, MOST_REPORTS)
 }
 
+/** Whether the reports that differ are of checkouts that had unfinished sessions before, and still have. */
+export function onlyMovesSessions(before: SinceReport[], after: SinceReport[]): boolean {
+  const outline = (reports: SinceReport[]): string =>
+    reports
+      .map(({ checkout, handoff, commits, sessions }) =>
+        JSON.stringify([checkout, handoff, sessions.length > 0 || commits]),
+      )
+      .sort()
+      .join()
+  return outline(before) === outline(after)
+}
+
 export function saveSinceReports(sql: Sql, project: string, reports: SinceReport[]): void {
   writeState(sql, sinceKey(project), reports)
 }
