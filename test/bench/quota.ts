@@ -16,7 +16,8 @@ const TICKS = 24
 const POLLS = 30
 /** A list polls every 3 s while it is in use, here for two hours, and otherwise every 10 s. */
 const POLLS_A_DAY = (2 * 3600) / 3 + (22 * 3600) / 10
-const WORK = { ticks: 288, wrapUps: 10, edits: 30 }
+/** Each wrap-up ends a session of 30 turns. The first turn of a session costs more than the others. */
+const WORK = { ticks: 288, wrapUps: 10, edits: 30, firstTurns: 10, turns: 290 }
 /** How often each thing happens in a day, by the page that is open. After each tick a list's page is sent whole. */
 const DAYS = {
   'a list': { ...WORK, polls: POLLS_A_DAY - WORK.ticks, pages: WORK.ticks },
@@ -101,6 +102,20 @@ export async function benchQuota(source: TextSource): Promise<Row[]> {
     await response.arrayBuffer()
     if (!statuses.includes(response.status)) throw new Error(`${path} answered ${response.status}.`)
   }
+  /** What the hooks ask at one turn of an agent: the relay's brief, the upload of the turn, and the report of it. */
+  async function turn(project: string, number: number) {
+    const brief = await server.json(`/api/brief?project=${project}&fresh=true`)
+    const last_answer = `Step ${number} is done.`
+    const session_id = `session-${project.replace('/', '-')}`
+    await server.json(
+      `/api/history/${session_id}/append?project=${project}&live=true`,
+      `${textOfLength(source, 8000)}\n`,
+    )
+    await server.json(`/api/brief?project=${project}&fresh=true`)
+    await server.json(`/api/history/recent?project=${project}`)
+    const sessions = [{ session_id, at: new Date().toISOString(), last_answer, resume: null }]
+    await server.json('/api/since', { project, handoff: brief.freshness.handoff.id, commits: number, sessions })
+  }
   /** The average cost of one run. */
   async function costOf(runs: number, work: (run: number) => Promise<unknown>) {
     await server.json('/bench?reset')
@@ -131,8 +146,10 @@ export async function benchQuota(source: TextSource): Promise<Row[]> {
     const edits = await costOf(3, (run) =>
       server.json('/api/edits', { project: `team${20 + run}/web`, op: 'done', item: '1' }),
     )
+    const firstTurns = await costOf(3, (run) => turn(`team${30 + run}/web`, 0))
+    const turns = await costOf(9, (run) => turn(`team${30 + (run % 3)}/web`, 1 + run))
 
-    const costs = { ticks, polls, pages, overviews, wrapUps, edits }
+    const costs = { ticks, polls, pages, overviews, wrapUps, edits, firstTurns, turns }
     return [
       atMost('Rows read by a poll with no change', polls.rowsRead, 5),
       ...Object.entries(DAYS).flatMap(([page, counts]) =>
