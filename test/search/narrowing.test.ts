@@ -52,6 +52,15 @@ it('looks only in the turns of one role', async () => {
   ])
 })
 
+it("keeps a snippet within its turn, and without the log's sign for the speaker", async () => {
+  const { append, search } = localHistory()
+  await append('one', transcript(asks('Add a pause'), answers('The pause is in.')))
+  expect(await search('pause', { session: 'one' })).toMatchObject([
+    { role: 'user', match_snippet: 'Add a pause', highlights: [[6, 11]], offset: 0 },
+    { role: 'assistant', match_snippet: 'The pause is in.' },
+  ])
+})
+
 it('gives every match of one session in order, each once', async () => {
   const { append, call, search } = localHistory()
   const lines = Array.from({ length: 150 }, (_, index) => `needle ${index} of the needles\n`)
@@ -156,7 +165,7 @@ describe('the views', () => {
     const text = searchSessions.text(answer, { style: PLAIN, now: Date.parse(answer.hits[0].created_at) })
     expect(text).toMatchInlineSnapshot(`
       "Fix the build  just now · claude
-        tool result: linker failed Added libssl.
+        tool result: linker failed
         outcome: Added libssl.
         missing: arm64
         ondeck session show build --around 30"

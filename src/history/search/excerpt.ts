@@ -1,5 +1,6 @@
 import { inert } from '../../text/terminal.ts'
 import { characterStart, encode } from '../../text/utf8.ts'
+import { logTextOf } from '../turn-text.ts'
 import { joinSpans } from './highlights.ts'
 import type { Clue } from './query.ts'
 import type { Found, Reading } from './reading.ts'
@@ -61,17 +62,20 @@ function startOf(text: string, match: number): number {
   return characterStart(text, earliest + boundary)
 }
 
-/** Cuts the snippet of a match out of its passage, and marks every clue in it. */
+/** Cuts the snippet of a match out of its turn, and marks every clue in it. */
 export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Excerpt {
   const { text } = reading
   const start = startOf(text, match[0]?.start ?? 0)
-  const end = characterStart(text, Math.min(text.length, start + SNIPPET_CHARS))
+  const turn = reading.turnAt(start)
+  const end = characterStart(text, Math.min(turn.end, start + SNIPPET_CHARS))
   const inside = shownIn(reading, clues).filter(
-    (found) => found.start >= start && (found.end <= end || match.includes(found)),
+    (found) => found.start >= start && found.start < turn.end && (found.end <= end || match.includes(found)),
   )
 
   let snippet = start > 0 && text[start - 1] !== '\n' ? '…' : ''
-  let from = start
+  // The hit names its role, so the sign that stands for it in the log is left out.
+  const sign = start === turn.start && turn.stretch.role ? logTextOf(turn.stretch.role, '').replace(/\n+$/, '') : ''
+  let from = text.startsWith(sign, start) ? start + sign.length : start
   function takeUpTo(to: number): void {
     const part = inert(text.slice(from, to).replace(/\s+/g, ' '))
     snippet += snippet ? part : part.trimStart()
@@ -86,7 +90,7 @@ export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Exce
   }
   takeUpTo(Math.max(from, end))
   return {
-    match_snippet: snippet.trimEnd() + (from < text.length && text[from] !== '\n' ? '…' : ''),
+    match_snippet: snippet.trimEnd() + (from < turn.end && text[from] !== '\n' ? '…' : ''),
     highlights,
     offset: byteAt(reading, start),
     role: match[0]?.role ?? null,

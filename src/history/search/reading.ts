@@ -30,6 +30,8 @@ export interface Reading {
   storedIndex(index: number): number
   /** Where in `stored` the overlap with the next passage starts. */
   ownLength: number
+  /** The turn in which a place in `text` lies, as far as it is in this passage. */
+  turnAt(index: number): Turn
   /** In order. */
   found: Found[]
 }
@@ -100,12 +102,14 @@ export function readPassage(
     turns.push({ stretch, start, end: start + (seen[index]?.length ?? 0) })
   }
 
+  const turnAt = (index: number): Turn => (turns.find(({ end }) => index < end) ?? turns.at(-1)) as Turn
+
   const found: Found[] = []
   for (const [index, clue] of sought.clues.entries()) {
     if (sought.postings && !holds(sought.postings[index] ?? [], id)) continue
     for (const occurrence of clue.find(folded, sought.project)) {
       const start = folded.sourceIndex(occurrence.start)
-      const turn = turns.find(({ end }) => start < end) as Turn
+      const turn = turnAt(start)
       const { role, changes } = turn.stretch
       if ((sought.role && role !== sought.role) || clue.within?.(turn.stretch) === false) continue
       const weight = changes ? weightInEdit(text, turn, start) : WEIGHTS[role ?? 'plain']
@@ -117,6 +121,7 @@ export function readPassage(
     stored,
     text,
     folded,
+    turnAt,
     storedIndex: steered ? storedIndexer(stretches) : (index) => index,
     ownLength: stored.length - decode(passage.withOverlap.subarray(passage.own.length)).length,
     found: found.sort((one, other) => one.start - other.start),
