@@ -61,13 +61,22 @@ const JUDGMENT_WORDS: Record<Judgment['state'], string> = {
   no_changes: 'no changes,',
 }
 
+/** The `source` of a hand-off that came with no file name, as one from an agent's wrap-up does. */
+export const NO_SOURCE = 'hand-off'
+
+/** What stands before a hand-off's age: `HANDOFF.md on main,`, or `written` where it has no file. */
+function originText({ source, branch }: NonNullable<Freshness['handoff']>, onBranch: boolean): string {
+  const place = branch && onBranch ? ` on ${branch}` : ''
+  return source === NO_SOURCE ? `written${place}` : `${source}${place},`
+}
+
 /** `onBranch` also names the hand-off's branch, which matters where there are several lists. */
 export function factsOf({ handoff, delta, judgment }: Freshness, onBranch = false): [Fact, Fact, Fact] {
   const judgmentFailed = judgment.state === 'failed' || judgment.state === 'overdue' || judgment.outdated
   return [
     {
       label: 'Hand-off',
-      text: handoff ? `${handoff.source}${handoff.branch && onBranch ? ` on ${handoff.branch}` : ''},` : 'none',
+      text: handoff ? originText(handoff, onBranch) : 'none',
       at: handoff?.at ?? null,
       after: '',
       tone: !handoff || handoff.old ? 'warn' : 'good',

@@ -149,11 +149,13 @@ function rowsOf(brief: Brief, view: TextView, news: News[]): Row[] {
   ]
 }
 
-/** Says what is one step away. */
-function foldedLines({ items, rest }: Brief, { all, withRest }: TextView): string[] {
+/** Says what is one step away. A person at a terminal is also told how to answer a check. */
+function foldedLines({ items, rest }: Brief, { all, withRest, style }: TextView): string[] {
   const snoozed = all ? 0 : items.filter(isFolded).length
   const work = rest.may_hold_work ? `; ${rest.may_hold_work} may hold work` : ''
+  const toCheck = items.filter(isActive).find(({ cue }) => cue === 'check')?.position
   return [
+    style.rich && toCheck && `Nothing left? ondeck done ${toCheck} · Still open? ondeck keep ${toCheck}`,
     snoozed > 0 && `${count(snoozed, 'snoozed item')} (ondeck --all)`,
     rest.parts > 0 && !withRest && `The hand-off has ${count(rest.parts, 'more section')}${work} (ondeck --full)`,
   ].filter((line) => typeof line === 'string')

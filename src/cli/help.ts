@@ -1,13 +1,16 @@
 import { registry } from '../api/registry.ts'
 import { wrap } from '../brief/item-text.ts'
-import { say } from '../system/streams.ts'
+import { outputStyle, say } from '../system/streams.ts'
 import { PLAIN } from '../text/terminal.ts'
 import { COMMON_FLAGS, type Command, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { COMPLETIONS } from './completions.ts'
 import { operationCommands } from './operation-commands.ts'
 
-const WRAPPED = { ...PLAIN, width: 100 }
+const WIDEST = 100
+
+const wrapped = (lead: string, text: string): string =>
+  wrap(lead, [{ text }], { ...PLAIN, width: Math.min(outputStyle().width, WIDEST) })
 
 /** By first word. A command that is in none of these is ondeck's own business. */
 const GROUPS: Record<string, string[]> = {
@@ -20,9 +23,12 @@ const GROUPS: Record<string, string[]> = {
   Upkeep: ['doctor', 'trust', 'forget', 'export', 'import', 'completions'],
 }
 
+const CLOSING =
+  '`ondeck COMMAND --help` tells more. Exit codes: 0 done, 1 failed, 2 wrong call, 3 not ready or unreachable.'
+
 function table(rows: [string, string][]): string {
   const width = Math.max(16, ...rows.map(([name]) => name.length))
-  return rows.map(([name, text]) => wrap(`  ${name.padEnd(width)}  `, [{ text }], WRAPPED)).join('\n')
+  return rows.map(([name, text]) => wrapped(`  ${name.padEnd(width)}  `, text)).join('\n')
 }
 
 async function allCommands(): Promise<[string, Command][]> {
@@ -64,21 +70,25 @@ export async function helpText(name: string, command: Command): Promise<string> 
       )
   return [
     ['Usage: ondeck', name || '[COMMAND]', '[OPTIONS]', command.usage].filter(Boolean).join(' '),
-    wrap('', [{ text: command.description }], WRAPPED),
+    wrapped('', command.description),
     `Options:\n${table(flags.map(([flag, { value, description }]) => [`--${flag}${value ? ` ${value}` : ''}`, description]))}`,
     ...groups,
-    ...(name
-      ? []
-      : [
-          '`ondeck COMMAND --help` tells more. Exit codes: 0 done, 1 failed, 2 wrong call, 3 not ready or unreachable.',
-        ]),
+    ...(name ? [] : [wrapped('', CLOSING)]),
   ].join('\n\n')
+}
+
+/** Offers the commands that end in this word: `search` is most likely meant as `session search`. */
+async function unknownCommand(word: string | undefined): Promise<UsageError> {
+  const rows = await commandRows(Object.values(GROUPS).flat())
+  const likely = rows.filter(([name]) => name.split(' ')[1] === word).map(([name]) => `\`ondeck ${name}\``)
+  const offer = likely.length ? ` Did you mean ${likely.join(' or ')}?` : ''
+  return new UsageError(`There is no command "${word}".${offer}`)
 }
 
 /** Answers words that are no command: perhaps the first half of one, like `session`. */
 export async function explainGroup(words: string[], asked: boolean): Promise<number> {
   const rows = await commandRows(words.slice(0, 1))
-  if (!rows.length) throw new UsageError(`There is no command "${words[0]}".`)
+  if (!rows.length) throw await unknownCommand(words[0])
   if (!asked)
     throw new UsageError(`"${words.join(' ')}" is not a command; these are: ${rows.map(([name]) => name).join(', ')}.`)
   say(`Usage: ondeck ${words[0]} COMMAND [OPTIONS]\n\n${table(rows)}`)

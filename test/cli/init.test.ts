@@ -38,6 +38,14 @@ test.each([[[]], [['--global']]])('can be run twice and undone for every agent, 
   expect(untracked()).toBe('')
 })
 
+test('names the files that it wrote or removed', async () => {
+  user.write('.claude/settings.json', '{ "model": "opus" }')
+  expect((await user.run(['init', 'claude'])).stdout).toContain('\n  Wrote .mcp.json\n')
+  const { stdout } = await user.run(['init', '--remove'])
+  expect(stdout).toContain('\n  Removed .mcp.json\n')
+  expect(stdout).toContain(`\n  Wrote ${join('.claude', 'settings.json')}\n`)
+})
+
 describe('with no name', () => {
   test('sets up the agents that have a program or settings here, and uploads earlier sessions', async () => {
     writeFileSync(join(bin, 'gemini'), '')

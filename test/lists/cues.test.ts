@@ -1,7 +1,9 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { hookText } from '../../src/brief/model-text.ts'
+import { briefText } from '../../src/brief/text.ts'
 import { judgePrompt } from '../../src/client/judge/prompt.ts'
 import { relayText, toldOf } from '../../src/client/relay.ts'
+import { richStyle } from '../../src/text/terminal.ts'
 import { list } from '../support/app.ts'
 import { hoursAgo } from '../support/cli.ts'
 import { type GitHubStandIn, startGitHub } from '../support/github/index.ts'
@@ -36,6 +38,13 @@ describe('the cues', () => {
     ].join('\n')
     expect(scene.text(after)).toContain(cued)
     expect(hookText(after, scene.now())).toContain(cued)
+  })
+
+  test('come with the commands that answer a check, at a terminal', async () => {
+    const { before, after } = await afterMerge()
+    const view = { style: richStyle(80), now: scene.now() }
+    expect(briefText(after, view)).toContain('Nothing left? ondeck done 2 · Still open? ondeck keep 2')
+    expect(briefText(before, view)).not.toContain('ondeck keep')
   })
 
   test('reach a running session once', async () => {

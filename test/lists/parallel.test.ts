@@ -169,3 +169,10 @@ test('a hand-off is named by any start of its id that is its own', async () => {
   await call('forget', { handoff })
   expect((await call('handoffs')).handoffs).toMatchObject([{ branch: 'main' }])
 })
+
+test('the header says when a hand-off with no file was written, and on which branch once that matters', async () => {
+  const scene = createScene()
+  const wrapUp = (item: string, place: object) => scene.call('wrapup', { markdown: list(item), ...place })
+  expect(scene.text(await wrapUp('Write the guide', MAIN))).toContain('Hand-off: written just now')
+  expect(scene.text(await wrapUp('Fix the export', FEATURE))).toContain('Hand-off: written on feat/export just now')
+})

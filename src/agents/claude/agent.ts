@@ -77,7 +77,7 @@ export const claude: Agent = {
     program: 'claude',
     folder: claudeFolder,
     files,
-    next: `opens with your list. End a session with /${WRAP_UP_NAME}.`,
+    next: `opens with your list. If it asks about the MCP server "ondeck", choose to use it. End a session with /${WRAP_UP_NAME}.`,
     obstacle(target) {
       const off = settingsOf(target).find(({ settings }) => settings.disableAllHooks === true)
       return off && { detail: 'all hooks are turned off', fix: `Remove "disableAllHooks" from ${off.path}.` }

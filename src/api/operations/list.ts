@@ -2,6 +2,7 @@
 import * as z from 'zod/mini'
 import { requireHistory } from '../../access/authorize.ts'
 import { allows } from '../../access/scopes.ts'
+import { NO_SOURCE } from '../../brief/freshness.ts'
 import { modelText } from '../../brief/model-text.ts'
 import { restText } from '../../brief/rest-text.ts'
 import { brief, rest } from '../../brief/shape.ts'
@@ -140,7 +141,7 @@ export const publishHandoff = storeOperation({
     z.object({
       project: projectName,
       ...viewer,
-      source: z._default(described("The file's name.", words(500)), 'hand-off'),
+      source: z._default(described("The file's name.", words(500)), NO_SOURCE),
       markdown: z.string(),
       at: z.optional(described('When it was written; now by default.', time)),
       clock: z.optional(described("The sender's time, where `at` is by the same clock.", time)),

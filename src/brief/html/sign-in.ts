@@ -16,7 +16,7 @@ export interface SignIn {
 
 export function signInHtml({ code, browser, problem, signedIn }: SignIn): Html {
   const field = code
-    ? html`<p>This browser will be able to read your lists and session history. It can also tick and edit items, unless the link was made with <code>--read-only</code>.</p><input type="hidden" name="code" value="${code}">`
+    ? html`<p>This browser will be able to read your lists and session history. It can also tick and edit items, unless the link is read-only.</p><input type="hidden" name="code" value="${code}">`
     : html`<p>Run <code>ondeck pair</code> on your computer, then scan its QR code or paste its link here.</p><label for="code">Pairing link</label><input id="code" name="code" required autocomplete="off">`
   const heading = signedIn
     ? html`<h1>You are signed in</h1><p><a href="/">Go to your list</a>, or sign in again with a new link.</p>`

@@ -2,6 +2,7 @@ import { allows } from '../../access/scopes.ts'
 import { listSessions } from '../../api/operations/history.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
 import { WARM_MS } from '../../brief/freshness.ts'
+import { wrap } from '../../brief/item-text.ts'
 import { deadlineIn } from '../../client/backend/backend.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { waitingIn } from '../../client/outbox.ts'
@@ -16,6 +17,8 @@ import { oneLine } from '../../text/terminal.ts'
 import type { Command, Invocation } from '../command.ts'
 
 const SERVER_DEADLINE_MS = 10_000
+/** As wide as a finding's mark and name. */
+const INDENT = ' '.repeat(15)
 
 interface Finding {
   check: string
@@ -40,7 +43,7 @@ async function githubFinding(invocation: Invocation, status: Status, maySweep: b
 function serverFindings({ backend, now }: Invocation, { cron_at, webhook_at, kv_error }: Status): Finding[] {
   if (!backend.hasCron)
     return [
-      ok('Cron', 'none is needed: a first paint refreshes a stale list'),
+      ok('Cron', 'none is needed: `ondeck` checks GitHub when that is due'),
       ok('Webhook', 'none is needed without a server'),
     ]
   const cron = cron_at ? `last ran ${ago(cron_at, now())}` : 'has never run'
@@ -80,7 +83,7 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
     const writes = allows(status.scope, 'write')
     const token = `"${status.name}", scope ${status.scope}`
     return [
-      ok('Server', backend.url ?? `none: the store is embedded, in ${home}`),
+      ok('Server', backend.url ?? `none is needed: everything is kept in ${home}`),
       writes
         ? ok('Token', backend.url ? token : 'none is needed')
         : note('Token', token, 'To publish and upload, log in with a token of scope write.'),
@@ -128,10 +131,11 @@ export const command: Command = {
       note: style.paint('yellow', 'note'),
       fail: style.paint('red', 'FAIL'),
     }
-    const rows = checks.map(
-      ({ check, state, detail, fix }) =>
-        `${marks[state]}  ${check.padEnd(8)} ${oneLine(detail)}${fix ? `\n${' '.repeat(15)}${oneLine(fix)}` : ''}`,
-    )
+    const indented = (text: string): string => wrap(INDENT, [{ text: oneLine(text) }], style)
+    const rows = checks.flatMap(({ check, state, detail, fix }) => [
+      `${marks[state]}  ${check.padEnd(8)} ${indented(detail).trimStart()}`,
+      ...(fix ? [indented(fix)] : []),
+    ])
     const healthy = checks.every(({ state }) => state !== 'fail')
     invocation.print({ ok: healthy, checks }, rows.join('\n'))
     return healthy ? 0 : 1

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
+import { relative } from 'node:path'
 import type { Agent, Setup, Target } from '../../agents/agent.ts'
 import { AGENTS, nameOf } from '../../agents/agents.ts'
+import { isInside } from '../../client/checkout.ts'
 import { detach } from '../../client/detach.ts'
 import { applySetup, type Installation } from '../../client/setup/install.ts'
 import { findProgram, launcher } from '../../client/setup/launcher.ts'
@@ -33,11 +35,14 @@ function chosenAgents({ args, flags }: Invocation, { machine }: Target): Install
   throw new OndeckError('not_found', `No coding agent was found on this machine. Name one to set it up: ${NAMES}.`)
 }
 
+/** A file under the working folder is named from there. */
+const shortPath = (path: string): string => oneLine(isInside(process.cwd(), path) ? relative('', path) : path)
+
 function reportOf({ title, setup }: Installable, { changed, kept }: Installation, install: boolean): string {
   return [
     install ? `${title} ${setup.next}` : `ondeck is out of ${title}'s settings.`,
-    ...changed.map((path) => `  Changed ${oneLine(path)}`),
-    ...kept.map((path) => `  Kept your own ${oneLine(path)}`),
+    ...changed.map((path) => `  ${existsSync(path) ? 'Wrote' : 'Removed'} ${shortPath(path)}`),
+    ...kept.map((path) => `  Kept your own ${shortPath(path)}`),
   ].join('\n')
 }
 
@@ -72,7 +77,8 @@ export const command: Command = {
 
     if (install && reports.length) {
       detach(['session', 'upload', '--quiet'])
-      reports.push("This project's sessions, earlier ones too, are added to ondeck's history, with secrets redacted.")
+      const whose = root ? "This project's sessions" : 'The sessions of each project that you open'
+      reports.push(`${whose}, earlier ones too, are added to ondeck's history, with secrets redacted.`)
       if (root && target.launch.length > 1) {
         complain(
           "ondeck is not on PATH, so these files hold this machine's paths. Do not commit them, or install ondeck and run this again.",

@@ -39,7 +39,7 @@ async function openingList(client: Client, flags: Invocation['flags']): Promise<
 }
 
 export const command: Command = {
-  description: 'Serve the page, the REST API and MCP from the embedded store, and keep its lists warm.',
+  description: "Serve this machine's lists as a page, a REST API and MCP, and check them against GitHub.",
   flags: {
     port: { value: 'N', description: `The port (${DEFAULT_PORT} by default; 0 for any free one).` },
     host: { value: 'ADDRESS', description: 'The address to listen on (127.0.0.1 by default).' },
@@ -69,8 +69,9 @@ export const command: Command = {
     const link = pairingLink(url, (await call(offerPairing, { name: 'browser on this machine' })).code)
     const lines = [
       ...(brief?.freshness.handoff ? [briefText(brief, { style, now: Date.now() }), ''] : []),
+      ...(brief?.example ? ['To remove this example later: ondeck forget --project example', ''] : []),
       `ondeck is serving at ${url}`,
-      `Sign in, once, within 10 minutes: ${style.link(link, link)}`,
+      `Sign in with this link, which works once, within 10 minutes:\n${style.link(link, link)}`,
       `The admin token is in ${tokenFile ?? 'ONDECK_TOKEN'}`,
     ]
     return void invocation.print({ url, pair: link, brief }, lines.join('\n'))
