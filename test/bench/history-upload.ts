@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { writeFormat1 } from '../history/format-1.ts'
 import { BIN, cleanEnv } from '../support/cli.ts'
-import { type TextSource, writeTranscript } from './corpus.ts'
+import { type TextSource, writeCorpus, writeTranscript } from './corpus.ts'
 import { runDeja } from './deja.ts'
 import { textOfLength } from './history-growth.ts'
 import { atMost, faster, isInstalled, mb, median, medianWait, ms, timed } from './measure.ts'
@@ -14,6 +14,8 @@ import type { Row } from './row.ts'
 const run = promisify(execFile)
 
 const MOST_MEMORY = 200e6
+/** deja-vu would take minutes over more. */
+const MOST_DEJA_MEGABYTES = 250
 const TASK = 'Rename the timer'
 const ASK_EVERY_MS = 1000
 const C_HEADERS = '/usr/include'
@@ -55,7 +57,6 @@ const peakRow = (what: string, peak: number): Row => ({
   met: peak <= MOST_MEMORY,
 })
 
-/** @param logs A folder for each project, as Claude Code keeps them. */
 export async function uploadRows(
   bench: Bench,
   logs: string,
@@ -63,16 +64,22 @@ export async function uploadRows(
 ): Promise<Row[]> {
   const { time, peak, disk } = await upload(bench, logs)
   const what = `Upload of ${mb(baseline.bytes)} of text, whole process`
-  const againstDeja = `${what}, against deja-vu's indexing`
-  const dejaTime = (): number => timed(() => runDeja(join(bench.folder, 'deja'), logs, ['index']))
   return [
     atMost(1.8, `${what}, against a bare FTS5 insert`, time, baseline.time),
-    isInstalled('deja')
-      ? faster(5, againstDeja, time, dejaTime())
-      : { what: againstDeja, measured: ms(time), baseline: 'not measured: deja is not installed' },
     peakRow('of that upload', peak),
     atMost(0.7, "Disk, against the text's size", disk, baseline.bytes, mb),
   ]
+}
+
+export async function dejaRows(bench: Bench): Promise<Row[]> {
+  const megabytes = Math.min(bench.megabytes, MOST_DEJA_MEGABYTES)
+  const what = `Upload of ${megabytes} MB of text, whole process, against deja-vu's indexing`
+  if (!isInstalled('deja')) return [{ what, measured: 'not measured: deja is not on PATH' }]
+  const logs = join(bench.folder, 'logs')
+  for (const _written of writeCorpus(bench.source, join(logs, 'web'), megabytes * 1e6));
+  const { time } = await upload(bench, logs)
+  const dejaTime = timed(() => runDeja(join(bench.folder, 'deja'), logs, ['index']))
+  return [faster(5, what, time, dejaTime)]
 }
 
 export async function plainSourceRows(bench: Bench): Promise<Row[]> {

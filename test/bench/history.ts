@@ -7,7 +7,15 @@ import { openHistory } from '../../src/host/history-engine.ts'
 import { createTextSource, type TextSource, writeCorpus } from './corpus.ts'
 import { BASELINE_LIMIT_MS, baselineSearchTime, buildBaseline } from './history-baseline.ts'
 import { growthRows, textOfLength } from './history-growth.ts'
-import { type Bench, memoryRows, plainSourceRows, repeatRows, upgradeRows, uploadRows } from './history-upload.ts'
+import {
+  type Bench,
+  dejaRows,
+  memoryRows,
+  plainSourceRows,
+  repeatRows,
+  upgradeRows,
+  uploadRows,
+} from './history-upload.ts'
 import { atMost, faster, median, medianTime, ms, ondeck, timed } from './measure.ts'
 import type { Row } from './row.ts'
 
@@ -91,6 +99,7 @@ async function appendRows({ source, folder }: Bench): Promise<Row[]> {
 
 const PARTS: ((bench: Bench) => Row[] | Promise<Row[]>)[] = [
   corpusRows,
+  dejaRows,
   plainSourceRows,
   appendRows,
   repeatRows,
