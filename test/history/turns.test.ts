@@ -112,6 +112,15 @@ it('drops empty lines before a transcript, and keeps those before terminal outpu
   expect(await text('terminal')).toBe('\r\n\nstarted\n')
 })
 
+it('keeps a slash command as it was typed', async () => {
+  const { append, text } = localHistory()
+  const name = '<command-name>/review</command-name>'
+  const message = '<command-message>review</command-message>'
+  const prompts = [`${message}\n${name}`, `${name}\n  ${message}\n  <command-args>is a < b?</command-args>`]
+  await append(ID, jsonLines(...prompts.map((prompt) => claudeRecord('user', prompt))))
+  expect(await text(ID)).toBe('> /review\n\n> /review is a < b?\n\n')
+})
+
 it('gives a hit the answer that ended its request', async () => {
   const { append, search } = localHistory()
   await append(ID, conversation())

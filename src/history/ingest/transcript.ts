@@ -35,8 +35,9 @@ export const NEW_TRANSCRIPT: TranscriptState = { seen: '', nameRank: 0, dated: f
 const STAND_IN_RANKS = { answer: 0.25, command: 0.5 }
 /** An agent's program writes these in the user's name: a tagged reminder, "[Request interrupted…]" or a caveat. */
 const NOT_TYPED = /^\s*(?:<[a-z]|\[Request interrupted|Caveat: )/
-const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>/
-const COMMAND_ARGUMENTS = /<command-args>([^<]{0,1000})/
+/** Claude Code writes a slash command as tags: its name, a message that repeats the name, and its arguments. */
+const COMMAND_MESSAGE = /<command-message>[^<]{0,200}<\/command-message>\s{0,40}/
+const SLASH_COMMAND = /^<command-name>([^<]{1,100})<\/command-name>\s*(?:<command-args>(.*)<\/command-args>\s*)?$/s
 const HANDOFF_FILE = /(?:hand-?off|hand-?over|next[-_]?(?:steps|session))[^\\/]{0,100}\.md$/i
 const ABSOLUTE_PATH = /^(?:[\\/~]|[a-z]:[\\/])/i
 const ID = /^\w[\w.:@-]{0,199}$/
@@ -63,9 +64,10 @@ const ownCallKey = (callId: unknown): string => fingerprint('ondeck', stringOf(c
 const callKey = (callId: unknown): string | undefined =>
   callId ? fingerprint('', stringOf(callId)).slice(-CALL_KEY_CHARS) : undefined
 
-function slashCommandIn(text: string): string {
-  const name = SLASH_COMMAND.exec(text)?.[1]
-  return name ? `${name} ${COMMAND_ARGUMENTS.exec(text)?.[1] ?? ''}` : ''
+/** The command as the user typed it; empty if the prompt is anything else. */
+function slashCommandIn(prompt: string): string {
+  const [, name, given = ''] = SLASH_COMMAND.exec(prompt.replace(COMMAND_MESSAGE, '')) ?? []
+  return name ? `${name} ${given}` : ''
 }
 
 const isPath = (path: string): boolean => path.length > 0 && path.length <= LIMITS.pathChars
@@ -128,12 +130,13 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
 
   function say(speaker: Speaker, record: unknown, said: string): void {
     if (speaker === 'user' && nameRank < TITLE_RANKS.prompt && isJudgePrompt(said)) excluded = true
-    const text = addTurn(record, { role: speaker }, said)
+    const command = speaker === 'user' ? slashCommandIn(said) : ''
+    const text = addTurn(record, { role: speaker }, command || said)
     if (nameRank >= TITLE_RANKS.prompt) return
     if (speaker === 'assistant') name(STAND_IN_RANKS.answer, text)
     if (speaker !== 'user') return
-    if (NOT_TYPED.test(text)) name(STAND_IN_RANKS.command, slashCommandIn(text))
-    else name(TITLE_RANKS.prompt, text)
+    if (command) name(STAND_IN_RANKS.command, text)
+    else if (!NOT_TYPED.test(text)) name(TITLE_RANKS.prompt, text)
   }
 
   function toolCall(record: unknown, given: ToolCall): void {
