@@ -1,11 +1,13 @@
 import { either, endOf, groupAt, lineBefore, matchesAt, type Rule, raw, sticky, words } from './rule.ts'
-import { LOOK, type Needs, QUOTE, takeSecret } from './values.ts'
+import { LOOK, type Needs, PRINTED, QUOTE, takeSecret } from './values.ts'
 
 /** An argument that is a secret by its place, unless it is a word of the prose around a command. */
 const BY_PLACE: Needs = { quoted: LOOK.anything, bare: LOOK.word, isText: true }
 /** An argument whose place only suggests a secret. */
 const BY_LOOK: Needs = { quoted: LOOK.mixed, bare: LOOK.mixed, isText: true }
 const QUOTED: Needs = { quoted: LOOK.anything, bare: LOOK.mixed }
+/** An argument of a function, which is a variable unless it has quotes. */
+const LITERAL: Needs = { quoted: LOOK.word, bare: LOOK.never }
 
 /** A character of the same command, which may go on over several lines. */
 const IN_COMMAND = raw`(?:[^\n|;&\x60]|(?<=\\\r?)\n|(?<=\S)[;&](?=\S))`
@@ -14,19 +16,23 @@ const ARGUMENTS = raw`(?=[ \t])${IN_COMMAND}{0,400}?[ \t]`
 const FLAGS = raw`(?: -\S{1,40}){0,6}`
 const GAP = raw`\s{1,16}`
 const NETRC_LOGIN = raw`login${GAP}(?!(?:and|or)\s)\S{1,128}`
+const USER_AND_SLASH = raw`\x60?[\w.@+-]{1,64}\x60? / `
+/** Functions that take a user's name and then the password, perhaps behind an address. */
+const SIGN_IN_CALLS = 'login signIn authenticate getConnection mysqli mysqli_connect PDO'
 const STARTS_COMMAND = raw`(?<![\w-]|lib/)`
 
 /**
- * @param leads The command's first word, or several, separated by spaces.
+ * @param leads The command's first word, or several, separated by spaces; or a list, where one holds a space.
  * @param between From there to the secret.
  */
-function command(leads: string, between: string, needs = BY_PLACE, flags = ''): Rule {
+function command(leads: string | string[], between: string, needs = BY_PLACE, flags = ''): Rule {
   let pattern: RegExp | undefined
+  const starts = Array.isArray(leads) ? leads : words(leads)
   return {
-    leads: words(leads),
+    leads: starts,
     find(text, at, spans, lead) {
       if (!flags && !text.startsWith(lead, at)) return at
-      pattern ??= sticky(`(?:${STARTS_COMMAND}|(?<=\\\\n))${either(words(leads))}(?:${between})(?![-<])`, flags)
+      pattern ??= sticky(`(?:${STARTS_COMMAND}|(?<=\\\\n))${either(starts)}(?:${between})(?![-<])`, flags)
       return takeSecret(text, endOf(pattern, text, at), needs, spans)
     },
   }
@@ -106,14 +112,18 @@ export const COMMANDS: Rule[] = [
   command('ConvertTo-SecureString', ' (?:-AsPlainText |-Force |-String ){0,3}', QUOTED, 'i'),
   command('secret secrets put-parameter', `${STORES}${ARGUMENTS}${VALUE_FLAGS}[ =](?!${QUOTE}?[\\w.-]+=[^=])`),
   command('secret secrets user-secrets', raw` set [\w.:/"-]{1,80} `, BY_LOOK),
-  command('login', raw`(?:\(${QUOTE}[\w.@+-]{1,64}${QUOTE}, ?|(?<=vault login) )`, BY_LOOK),
+  command('login', '(?<=vault login) ', BY_LOOK),
+  command(SIGN_IN_CALLS, raw`\((?:[^(),\n]{1,120}, ?)?${QUOTE}[\w.@+-]{1,64}${QUOTE}, ?`, LITERAL),
+  command('requirepass masterauth bindpw rootpw auth_pass', raw`(?<=(?:^|\n)[ \t]{0,64}\w+)[ \t]{1,40}`),
+  command('openssl pwgen', raw`(?:(?<=pwgen)| rand) [^\n|>]{1,40}${PRINTED}`, BY_LOOK),
   command('IDENTIFIED', raw`(?: (?:WITH|VIA) '?\w{1,40}'?)? (?:BY|AS|USING)(?: PASSWORD)? `),
   command('identified', raw`(?: with \w{1,40})? by (?=')|(?<=user \S{1,80} identified) by `),
   command('password', raw` for \S{1,128} ?= ?(?:password\()?`, QUOTED, 'i'),
   command('machine', raw`${GAP}(?:\S{1,128}${GAP}${NETRC_LOGIN}|[\w-]{1,64}\.\S{1,128})${GAP}password${GAP}`),
   command('login', raw`(?<=(?:^|\n)default${GAP}login)${GAP}\S{1,128}${GAP}password${GAP}`),
   command('--secret', raw`(?<=set --secret) \S{1,80} `),
-  command('login', raw`(?: with| as|:) [\w.@+-]{1,64} / `, BY_LOOK, 'i'),
+  command('login', raw`(?: with| as|:) ${USER_AND_SLASH}`, BY_LOOK, 'i'),
+  command(['log in', 'sign in'], ` (?:with|as) ${USER_AND_SLASH}`, BY_LOOK, 'i'),
   command('jwt.sign jwt.verify jwt.encode jwt.decode', raw`\((?:\w{1,40}|\{[^{}]{0,200}\}), ?(?=["'])`),
   PIPE,
   HERE,

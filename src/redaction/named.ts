@@ -13,7 +13,7 @@ import {
   words,
 } from './rule.ts'
 import { columnSecrets } from './tables.ts'
-import { LOOK, type Look, type Needs, QUOTE, takeSecret } from './values.ts'
+import { LOOK, type Look, type Needs, PRINTED, QUOTE, takeSecret } from './values.ts'
 import {
   KEY_WORDS,
   PASSWORD_WORDS,
@@ -56,7 +56,9 @@ const MEMBERS = raw`(?:(?!(?<!/)\b(?:name|key)\W{0,3}[:=>]|\n[ \t]*-|\n\n|/>|val
 const IS = words('is was are ist lautet es est é è era to: är er jest это 是 为 は 는')
 const ADVERBS = words('now still currently just actually always be been set changed reset updated to')
 const ABOUT = raw`(?: (?:for|of|on|to|in|at|für|de|del|do|du|pour|para|для|I|we|you)(?: [^\s]{0,40}[^\s.,;:]){1,5}?)?`
-const LINK = raw`(?:(?: ?${either(IS)}| will| should| has)(?: ${either(ADVERBS)}){0,4}:? ?(?<![a-z]))`
+const LINK = raw`(?:(?: ?${either(IS)}| will| should| has|'s)(?: ${either(ADVERBS)}){0,4}:? ?(?<![a-z]))`
+
+const PRINTERS = words('echo printenv cat kubectl gh op pass vault aws gcloud az heroku terraform security')
 
 const FORMS: Form[] = [
   // NAME=value
@@ -101,12 +103,23 @@ const FORMS: Form[] = [
     between: sticky(raw`${QUOTE}(?:,\s{0,32}(?:default(?:Value)?[=:] ?)?|\)\.\w{1,16}\()`),
     needs: { certain: looks(word, never), likely: looks(mixed, never), possible: looks(generated, never) },
   },
-  // setPassword("value"), auth = ("user", "value"), password == "value"
+  // <property name="NAME">value</property>
   {
-    opens: `${CLOSERS} (=:!`,
-    between: sticky(
-      raw`\(|(?:(?<=Auth|Credentials?)| ?[=:] ?)[([]${QUOTE}[\w.@+-]{0,64}${QUOTE}, ?|${CLOSE} ?[!=]==? ?`,
-    ),
+    opens: '"',
+    before: behind(raw`\b(?:name|key)="`),
+    between: sticky('">(?=[^<\n]{0,128}(?:</|$))'),
+    needs: { certain: looks(never, word, true), likely: looks(never, mixed, true) },
+  },
+  // auth = ("user", "value")
+  {
+    opens: ' (=:',
+    between: sticky(raw`(?:(?<=Auth|Credentials?)|(?<!KEYS) ?[=:] ?)[([]${QUOTE}[\w.@+-]{0,64}${QUOTE}, ?`),
+    needs: { certain: looks(word, never), likely: looks(word, never), possible: looks(generated, never) },
+  },
+  // setPassword("value"), password == "value"
+  {
+    opens: `${CLOSERS} (=!`,
+    between: sticky(raw`\(|${CLOSE} ?[!=]==? ?`),
     needs: { certain: looks(longWord, never), likely: looks(mixed, never), possible: looks(generated, never) },
   },
   // name = Buffer.from("value")
@@ -157,6 +170,12 @@ const FORMS: Form[] = [
     between: sticky(raw`${CLOSE}${ABOUT}(?:${LINK}|: | = )(?:\*\*)?`),
     needs: { certain: inProse(longWord), likely: inProse(mixed), possible: GENERATED },
   },
+  // The passphrase is "several words".
+  {
+    opens: ' ',
+    between: sticky(raw`${ABOUT} (?:is|was) (?=["'“])`),
+    needs: { certain: looks(word, never) },
+  },
   {
     opens: `${CLOSERS} `,
     before: behind(raw`\b(?:set|reset|changed?|updated?|rotated?) (?:[\w'-]{1,20} ){0,3}\x60?`),
@@ -179,6 +198,25 @@ const FORMS: Form[] = [
       raw`(?<=[A-Z]{2}) {1,40}(?=[NE]?["'])|(?<=(?:with|encrypted|login|(?:user|role) \w{1,64}) password) (?=')`,
     ),
     needs: { certain: looks(word, never), likely: looks(mixed, never) },
+  },
+  // A password was generated for root: VALUE, with the value also on a line below
+  {
+    opens: ' ',
+    between: sticky(raw`(?:(?: [\w@.'-]{1,40}){1,6}: |[^\n]{1,120}:(?:${NEW_LINE}){1,2})(?=\S{1,128}(?:[\r\n]|$))`),
+    needs: { certain: inProse(mixed) },
+  },
+  // user deploy, pass VALUE
+  {
+    opens: ' :',
+    before: behind(raw`\b(?:user(?:name)?|login|connect):? \S{1,64} (?:and |/ )?`),
+    between: sticky(':? '),
+    needs: { certain: inProse(longWord), likely: inProse(mixed) },
+  },
+  // A command that prints a secret, and its output: cat master.key
+  {
+    opens: `${CLOSERS} }/\r\n`,
+    between: sticky(raw`[^\r\n]{0,160}(?=${PRINTED})(?<=(?:^|[\s(])${either(PRINTERS)} [^\n]{1,240})${PRINTED}`),
+    needs: { certain: looks(mixed, mixed, true), likely: looks(mixed, mixed) },
   },
   // with password VALUE
   {

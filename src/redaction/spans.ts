@@ -1,4 +1,5 @@
 import { MARKER } from '../text/marker.ts'
+import { CHOSEN } from './chosen.ts'
 import { COMMANDS } from './commands.ts'
 import { DECLARED_SECRET, NAMED } from './named.ts'
 import { randomSpans } from './random.ts'
@@ -17,7 +18,7 @@ const CONTINUATION: Rule = {
 }
 const REST_OF_TOKEN = sticky(raw`(?:[\w+/]|-(?!----))*=*`)
 
-export const RULES = [...TOKENS, ...COMMANDS, NAMED, DECLARED_SECRET, KUBERNETES_SECRET, CONTINUATION]
+export const RULES = [...TOKENS, ...COMMANDS, ...CHOSEN, NAMED, DECLARED_SECRET, KUBERNETES_SECRET, CONTINUATION]
 
 function ruleSpans(text: string, hits: Hit[]): Span[] {
   const spans: Span[] = []

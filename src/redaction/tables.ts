@@ -1,9 +1,10 @@
+import { isSecretName } from './names.ts'
 import { endOf, lineBefore, matchesAt, type Rule, raw, type Span, sticky } from './rule.ts'
 import { LOOK, type Look, type Needs, takeSecret } from './values.ts'
 
 const HEADER_CHARS = 240
 const ROW_CHARS = 2000
-/** Headings hold no digit, and a row with a secret does, so no row is read for more than a few headings. */
+/** Headings hold no digit, and a row with a secret does. */
 const HEADINGS = /^(?:\s*\d+[→\t])?[A-Za-z\xc0-\uffff_ \t|,"*.()/#-]*\r?$/
 const REST_OF_HEADER = sticky(raw`(?:["*]{0,2}(?: *[|│,\t]|  )[^\n]{0,${HEADER_CHARS}}|["*]{0,2} ?\r?)(?=\n)`)
 const ROW = sticky(raw`\n[^\n]{1,${ROW_CHARS}}`)
@@ -42,8 +43,11 @@ export function columnSecrets(text: string, [start, end]: Span, look: Look, span
       .slice(cells[column], cells[column + 1])
       .replace(/[|│,]$/, '')
       .trimEnd()
+    const mayBeHeader = HEADINGS.test(row)
+    // The next table's own heading reads its rows. Reading on would take time with the square of the tables.
+    if (mayBeHeader && isSecretName(cell.replace(/["*]/g, '').trim())) return
     const found: Span[] = []
-    const isOneValue = !cell.trim().includes(' ') && !HEADINGS.test(row)
+    const isOneValue = !cell.trim().includes(' ') && !mayBeHeader
     if (isOneValue || cell.includes('[')) takeSecret(cell, endOf(PADDING, cell, 0), { quoted: look, bare: look }, found)
     const offset = rowStart + (cells[column] ?? 0)
     for (const [from, to] of found) {

@@ -36,7 +36,7 @@ const SHORT_PREFIXES =
   'sk- sk_ npm_ hf_ gsk_ xai- pplx- r8_ sbp_ ntn_ nfp_ dapi figd_ nvapi- pul- rubygems_ tvly- key- pat- phx_ pcsk_'
 const CREDENTIAL = raw`[\w.~+/=-]`
 /** Not a port, and not a variable. */
-const URL_PASSWORD = raw`(?!\d{1,5}[/?#,)]|\$[{(A-Z_]|[<{*])([^\s"'@]{1,256}(?:@[^\s"'@/]{1,64}){0,4})`
+const URL_PASSWORD = raw`(?!\d{1,5}[/?#,)]|\$[{(A-Z_]|[<{*])([^\s"'@]{1,256}(?:@[^\s"'@/]{1,64}|@[^\s"'@.:]{1,64}){0,4})`
 
 // Between the lines of a key stand line numbers, diff signs, timestamps, quotes or escaped line ends.
 const KEY_LINE = new RegExp(

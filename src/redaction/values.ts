@@ -29,6 +29,8 @@ const JUDGED_CHARS = 128
 
 /** A quote, also as it is escaped in JSON inside JSON, and in HTML. */
 export const QUOTE = raw`(?:\\{0,7}["'\x60]|&quot;)`
+/** From the end of a command's line to its output, where that is one word. An agent describes its command in between. */
+export const PRINTED = raw`(?:\r?\n|\n(?:[^\n]{1,120}\n)?\n)(?=\S{1,200}(?:[\r\n]|$))`
 const OPENING = sticky(raw`(?:[bfruNEL@](?=["']))?(?:"""|'''|${QUOTE}|[“‘«「])`)
 /** The quote before a value has closed a string: `"password=" + password`. */
 const CONTINUES_CODE = /^(?:[\s,;)\]}]|\.\w+\(|\+\s?\w+\s?[+)])/
@@ -64,7 +66,7 @@ const MINIFIED = /^[A-Za-z_$.]+(?:=>|[,;)}].*[.:=(){}])/
 
 const HEXADECIMAL = /^(?:0x)?(?=.*\d)[\da-f-]{20,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i
 const TERM = new RegExp(
-  raw`^(?:${either(NUMBERED_TERMS)}[-_]?\d+(?:[-_.][\w.-]*|[a-z]{0,5})|1password|[#v]?\d[\d.:/TZ-]*(?:[a-z%]{0,2}|days?|min|bits?|bytes)|0x[\da-f]+[ul]*)$`,
+  raw`^(?:${either(NUMBERED_TERMS)}[-_]?\d+(?:[-_.][\w.-]*|[a-z]{0,5})|1password|[#v^~]?\d[\d.:/TZ-]*(?:[a-z%]{0,2}|days?|min|bits?|bytes)|0x[\da-f]+[ul]*)$`,
   'i',
 )
 /** `us-east-1`, `TLS_1_3`, `src/v2`, `me@example.com` */
@@ -74,7 +76,11 @@ const NOTATION = /^(?:[a-z_-]+|[A-Z][A-Z_]+)=|^\*[A-Za-z]+\*?$|^[A-Za-z][A-Za-z\
 /** `acme/web#41`, `PR#41`, `ENG-1234` */
 const ISSUE = /^(?:[\w.-]+\/[\w.-]+#|(?:PR|pr|GH|gh|[Ii]ssue)#|[A-Z]{2,6}-)\d{1,6}$/
 const SHORT_COMMIT_ID = /^[\da-f]{7,8}$/
-const INFLECTED = /^[A-Za-z][a-z-]+(?:[^e]ed|ing|ions?|ly|ble|ful|ment|where)$/
+/** `correct-horse-battery`, `kitchen-table-1` */
+const JOINED_WORDS = /^[a-z]{3,}(?:-[a-z]{3,})+-(?:[a-z]{3,}|\d+)$/
+/** `x|+P}9a;Lq~v7`, as a generator of passwords makes them, spaces among them. */
+const SCRAMBLED = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])(?:[^!#$%^&*+~@|?]*[!#$%^&*+~@|?]){4}/
+const INFLECTED = /^[A-Za-z][a-z]*(?:-[a-z]+)?(?:[^e]ed|ing|ions?|ly|ble|ful|ment|where)$/
 
 const isCommon = (word: string): boolean => COMMON_WORDS.includes(word.toLowerCase())
 
@@ -93,10 +99,18 @@ function isCode(value: string, text: string, end: number): boolean {
   )
 }
 
+/** One common word does not make a sentence of `correct horse battery staple`. */
+function lookOfWords(value: string): Look {
+  const parts = value.split(' ')
+  const mayBePassphrase = parts.length > 2 && /^[a-z ]+$/.test(value) && parts.every((part) => part.length > 3)
+  if (parts.filter(isCommon).length > (mayBePassphrase ? 1 : 0)) return LOOK.none
+  return SCRAMBLED.test(value) ? LOOK.mixed : LOOK.word
+}
+
 export function lookOf(value: string): Look {
   if (value.length < SHORTEST || value.includes(MARKER) || NON_VALUES.includes(value.toLowerCase())) return LOOK.none
   if (REFERENCE.test(value) || PLACEHOLDER.test(value) || LOCATION.test(value)) return LOOK.none
-  if (value.includes(' ')) return value.split(' ').some(isCommon) ? LOOK.none : LOOK.word
+  if (value.includes(' ')) return lookOfWords(value)
   if (HEXADECIMAL.test(value)) return LOOK.generated
   // The name of the variable that holds the secret.
   if (isUpperCase(value) && value.includes('_') && secrecyOf(value)) return LOOK.none
@@ -104,6 +118,7 @@ export function lookOf(value: string): Look {
   if (/^\d{6,}$/.test(value)) return LOOK.word
   if (TERM.test(value) || ISSUE.test(value)) return LOOK.anything
   if (value.length >= 16 && /^[\w+/=.~:|-]+$/.test(value) && looksRandom(value)) return LOOK.generated
+  if (JOINED_WORDS.test(value) && value.split('-').filter(isCommon).length < 2) return LOOK.longWord
   if (value.length < 6 || PHRASE.test(value) || NOTATION.test(value)) return LOOK.word
   if (/\d|\w[!#$%^&*+=~@?]/.test(value) || (value.length >= 8 && looksRandom(value))) return LOOK.mixed
   return /^[a-z]{10,}$/.test(value) ? LOOK.longWord : LOOK.word
@@ -138,6 +153,7 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
     const headEnd = endOf(head, text, start)
     if (headEnd - start < SHORTEST || (needed === LOOK.generated && headEnd - start < 16)) return undefined
     const value = trimmed(headEnd)
+    if (needed === LOOK.generated && !/[\dA-Z]/.test(value)) return undefined
     const end = start + value.length
     // The next append may make `Bear` into `Bearer`.
     if (end === text.length && NON_VALUES.some((word) => word.startsWith(value.toLowerCase()))) return undefined

@@ -64,7 +64,7 @@ export const COMMON_WORDS = words(
 /** With a number, these are names of standards and types: `sha256`, `OAuth2`, `uint32`. */
 export const NUMBERED_TERMS = words(
   'oauth auth base sha md hs rs es ps aes rsa ed x argon pbkdf pkcs utf int uint float http tls ssl ipv rfc iso cve',
-  'fido krb ntlmv sigv python node win arm amd arg param value key token v',
+  'latin fido krb ntlmv sigv python node win arm amd arg param value key token v',
 )
 
 /** Ids of sessions, messages and tool calls, and of objects that are no secret, begin with one of these and `_` or `-`. */

@@ -97,6 +97,45 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
       'https://a.test/?key=§&q=1',
     ],
   ],
+  [
+    'that a person chose, on a line about signing in',
+    PASSWORD,
+    [
+      'net user dana § /add',
+      'lftp -u deploy,§ ftp.example.com',
+      "INSERT INTO users (email, password) VALUES ('a@example.com', '§');",
+      "create_superuser('admin', '§')",
+      'find_element(By.ID, "password").send_keys("§")',
+      '- Test account: qa@example.com / §',
+      'Log in with dana / § there',
+      'user deploy, pass §',
+      'ssh.connect(host, 22, "ubuntu", "§")',
+      'import_cert cert.p12 -P §',
+    ],
+  ],
+  [
+    'that a command prints',
+    HEX,
+    [
+      '$ cat config/master.key\n§',
+      '$ echo $DB_PASSWORD\n§',
+      '* Bash\ngh auth token\nShow the token\n\n§',
+      '$ openssl rand -hex 16\n§',
+      'Use this password to go on:\n\n§',
+    ],
+  ],
+  [
+    'that is a plain word, in a place that says so',
+    WORDS,
+    [
+      '<property name="db.password">§</property>',
+      'get(url, auth=("dana", "§"))',
+      'getConnection(url, "sa", "§")',
+      'requirepass §',
+    ],
+  ],
+  ['of words with spaces', 'correct maple harbor otter', ['PASSPHRASE="§"', 'The passphrase is "§".']],
+  ['of joined words', 'purple-maple-only', ['the password is §', "process.env.SECRET || '§'"]],
   ['in JSON inside JSON', WORDS, [String.raw`"{\"password\": \"§\"}"`, String.raw`{\\\"secret\\\":\\\"§\\\"}`]],
   ['that is random and has no name', random(32), ['use § for it', 'new Client("§")', 'acme_live_§']],
   ['that is a key without its header', keyBody, ['§']],
@@ -136,6 +175,11 @@ it.each([
   '- The fix for the password is a1b2c3d',
   '- Password: `bcrypt` with cost 12',
   '- Secret: pending',
+  '- After the password change, go to the **Tax Profile** page!',
+  '- Hash the password with argon2id or pbkdf2-sha256 in k8s-admin',
+  '"jsonwebtoken": "^9.0.2",',
+  "SCHEME_KEYS = ('purelib', 'platlib')",
+  'docker run -u 1000 --name postgres16 web@latest',
   '- Auth: OAuth2 with PKCE',
   '- The secret is `STRIPE_WEBHOOK_SECRET`; the password is stored in 1Password',
   '- Rotate the API key for s3-uploader, and add --secret support',
@@ -171,7 +215,17 @@ it('finds the lead of every rule, however many there are and wherever it stands'
 })
 
 // At this size, a time that grew with the square of the length would run into the test's timeout.
-it.each(['key=', 'password: "', 'kind: Secret\n', 'password,a\n', '[REDACTED] ', 'mysql ', '://a:', 'aB3'])(
+it.each([
+  'key=',
+  'password: "',
+  'kind: Secret\n',
+  'password,a\n',
+  'password,a\nx1y2z3,b\n',
+  '[REDACTED] ',
+  'mysql ',
+  '://a:',
+  'aB3',
+])(
   'gets through %j many times over',
   (unit) => {
     const hostile = unit.repeat(200_000 / unit.length)
