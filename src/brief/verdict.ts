@@ -63,9 +63,17 @@ const isClosed = ({ state }: Reference): boolean => state === 'closed' || state 
 const isMet = ({ reference, subject }: Weighed): boolean =>
   reference.state === 'merged' || (reference.state === 'closed' && subject?.kind !== 'pull' && !subject?.reason)
 
-function isCovered({ covered, titleStems = [] }: ItemReferences, work: Weighed[]): boolean {
-  const titled = new Set(titleStems.length > 0 ? work.flatMap(({ subject }) => stemsOf(subject?.title ?? '')) : [])
-  return covered === true && titleStems.every((stem) => titled.has(stem))
+function isCovered({ covered, titleStems = [], detailStems = [] }: ItemReferences, work: Weighed[]): boolean {
+  const hasPull = work.some(({ subject }) => subject?.kind === 'pull')
+  const wanted = hasPull ? [...titleStems, ...detailStems] : titleStems
+  const titled = new Set(wanted.length > 0 ? work.flatMap(({ subject }) => stemsOf(subject?.title ?? '')) : [])
+  return covered === true && wanted.every((stem) => titled.has(stem))
+}
+
+/** "#41 merged". A bare "closed" could be taken for that, so a pull request that was given up says so. */
+function toldOf({ reference, subject }: Weighed, project: string): string {
+  const isUnmerged = reference.state === 'closed' && subject?.kind === 'pull'
+  return `${shortName(reference.ref, project)} ${stateWords(reference)}${isUnmerged ? ', not merged' : ''}`
 }
 
 /**
@@ -87,7 +95,7 @@ export function verdictOf(item: ItemReferences, circumstances: Circumstances): V
     cue: null,
     waiting_on: preconditions.flatMap(({ reference }) => (reference.state === 'open' ? reference.ref : [])),
   }
-  const told = ({ reference }: Weighed): string => `${shortName(reference.ref, project)} ${stateWords(reference)}`
+  const told = (weighed: Weighed): string => toldOf(weighed, project)
   const check = (causes: Weighed[], question = 'anything left?'): Verdict => ({
     ...verdict,
     cue: 'check',

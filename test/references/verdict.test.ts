@@ -109,7 +109,7 @@ describe('once every reference has closed', () => {
     'House rules\n- Never push to main\n- Releases follow the steps in #43',
     '#41 mergen und ausrollen',
     '#41: Kunden anrufen',
-    'Fusionner #41',
+    'Sloučit #41',
     '合并#41，然后部署',
     'Merge #41 → 部署',
     'Merge #41 then deploy',

@@ -56,6 +56,9 @@ export const SERIES_HEADINGS = words('finding audit debt risk recommendation com
 export const NOT_REPOSITORIES = words(`
   this our my the a an same main own current whole entire local git github up root path url name settings and or is in on to for with`)
 
+/** Before one of these, "upstream" is a server that is called and not a repository: "log the upstream error". */
+export const UPSTREAM_TRAFFIC = words('error errors response responses timeout timeouts server servers call calls')
+
 /** Words that are joined to a number without naming a repository: "fixes#12". */
 export const NOT_SHORT_NAMES = words(`
   pr prs issue issues pull gh the see in of fix fixes close closes merge merged review land draft open bug epic ticket
@@ -63,7 +66,7 @@ export const NOT_SHORT_NAMES = words(`
 
 /** How branches and folders start, so that `a/b` is no repository. */
 export const BRANCHES_AND_FOLDERS = words(`
-  feat feature fix bugfix hotfix chore docs perf refactor release test tests ci origin claude codex src lib apps
+  feat feature fix bugfix hotfix chore docs perf refactor release review test tests ci origin claude codex src lib apps
   packages scripts and`)
 
 export const FILE_EXTENSIONS = words(

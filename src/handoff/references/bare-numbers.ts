@@ -34,7 +34,11 @@ function isColour(digits: string, { before, after }: Surroundings): boolean {
     return wordsIn(`${before} ${after}`).some(namesColour) || /^(\d\d)\1\1/.test(digits)
   }
   if (digits.length !== 3 && digits.length !== 4) return false
-  const phrase = /[\w :=(→#-]*$/.exec(before)?.[0].replace(/#\w+/g, '') ?? ''
+  const phrase =
+    before
+      .split(/[^\w :=(→#-]/)
+      .at(-1)
+      ?.replace(/#\w+/g, '') ?? ''
   return namesColour(wordsIn(phrase).findLast((word) => !lexicon.COLOUR_LINKS.has(word)) ?? '')
 }
 
@@ -71,7 +75,11 @@ export const followsSignOfThread = (before: string): boolean =>
  */
 export function namesTracker({ before, after }: Surroundings, isPull: boolean): boolean {
   const isTracker = (word = ''): boolean => lexicon.FORGES.has(word) || (!isPull && lexicon.TRACKERS.has(word))
-  const leading = /[\w ]*(?:['’]s)?:?[\w ]*$/.exec(before)?.[0].replace(/['’]s\b/, '') ?? ''
+  const leading =
+    before
+      .replace(/['’]s\b/g, '')
+      .split(/[^\w :]/)
+      .at(-1) ?? ''
   const [last = '', earlier] = wordsIn(leading).reverse()
   const place = /^ (?:(?:in|on|at|from) (?:the |our )?|\()([a-z]+)/i.exec(after)?.[1]?.toLowerCase()
   return isTracker(holds(lexicon.TRACKER_ENTRIES, last) ? earlier : last) || isTracker(place)

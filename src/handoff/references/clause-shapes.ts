@@ -3,6 +3,7 @@ import * as lexicon from '../lexicon/roles.ts'
 import { CODE, REFERENCE, type Sentence } from './clauses.ts'
 import { opensCondition } from './conditions.ts'
 import {
+  isCaption,
   isDescription,
   isLongName,
   isName,
@@ -14,14 +15,17 @@ import {
 } from './descriptions.ts'
 import { isFinishingVerb, isLaterWork, isQuantity, isStatusWord, isVerb, phraseAt } from './vocabulary.ts'
 
-/** Without the "then" or "1.2" that only places a clause in its list. */
+/** Without the "then" or "1.2" that only places a clause in its list, and the "need to" before an order. */
 export function withoutLead(words: string[]): string[] {
-  const start = words.findIndex((word) => !lexicon.LEAD_WORDS.has(word) && !isQuantity(word))
-  return start > 0 ? words.slice(start) : words
+  const start = Math.max(
+    0,
+    words.findIndex((word) => !lexicon.LEAD_WORDS.has(word) && !isQuantity(word)),
+  )
+  return words.slice(start + phraseAt(words, start, lexicon.PREFACES))
 }
 
 /** Whether every word belongs to a thread's way to its closing, and one names a stage of it: "the owner's review". */
-function isOnTheWay(words: string[]): boolean {
+export function isOnTheWay(words: string[]): boolean {
   const isStage = (word: string): boolean => lexicon.STAGES.has(word)
   const belongs = (word: string): boolean =>
     word === REFERENCE || lexicon.PROCESS_WORDS.has(word) || word.endsWith("'s")
@@ -29,24 +33,35 @@ function isOnTheWay(words: string[]): boolean {
 }
 
 /** "once CI is green", "if not already merged": a condition that sets no work of its own. */
-function isGate(words: string[]): boolean {
+export function isGate(words: string[]): boolean {
   const condition = words[0] === 'only' ? words.slice(1) : words
   if (!opensCondition(condition) || lexicon.NEEDS.has(condition[0] ?? '')) return false
   // "Review it once merged" is due only then.
   const isAfterMerge = condition.some((word) => lexicon.MERGE_WORDS.has(word)) && !condition.includes(REFERENCE)
   if (isAfterMerge && !condition.includes('not')) return false
   const rest = condition.slice(1).filter((word) => !lexicon.MET_WORDS.has(word) && word !== 'still')
-  const setsWork = (word: string): boolean => isVerb(word) && !isStatusWord(word) && !lexicon.PROCESS_WORDS.has(word)
+  const setsWork = (word: string, at: number): boolean =>
+    isVerb(word) && !isStatusWord(word) && !lexicon.PROCESS_WORDS.has(word) && rest[at - 1] !== 'the'
   return isPlain(rest) && !rest.some(setsWork)
+}
+
+/** Whether a condition only says when the order after it is due: "If CI passes, merge #41", "After merge, close #7". */
+export function isGateOf(words: string[], order: string[]): boolean {
+  if (words.includes(REFERENCE) || !order.includes(REFERENCE)) return false
+  if (order[0] === 'close') return opensCondition(words)
+  return isGate(words) && (isStep(order) || objectOf(order) !== undefined)
 }
 
 /** What may follow the object of a finishing order: "into main today", "once CI is green". */
 export function isManner(words: string[]): boolean {
-  const namesBranch = (at: number): boolean => words[at] === CODE && lexicon.MANNER_WORDS.has(words[at - 1] ?? '')
-  const end = words.findIndex((word, at) => !lexicon.MANNER_WORDS.has(word) && !namesBranch(at))
+  const tellsHow = (word = ''): boolean => lexicon.MANNER_WORDS.has(word) || lexicon.BRANCHES.has(word)
+  const isListed = (word: string, at: number): boolean =>
+    tellsHow(word) || (word === CODE && tellsHow(words[at - 1])) || (word === REFERENCE && words[at - 1] === 'close')
+  const end = words.findIndex((word, at) => !isListed(word, at))
   const rest = words.slice(end)
-  // "with the owner's approval"
-  return end < 0 || isGate(rest) || (rest[0] === 'with' && isOnTheWay(rest.slice(1)))
+  // "with the owner's approval", "on the owner's go-ahead"
+  const namesLeave = rest[0] === 'with' ? isOnTheWay(rest.slice(1)) : words[end - 1] === 'on' && isOnTheWay(rest)
+  return end < 0 || isGate(rest) || namesLeave
 }
 
 /** The words after an order's finishing verbs ("Dana to review or merge"); undefined if it is no such order. */
@@ -93,10 +108,15 @@ export function isStep(written: string[]): boolean {
   const words = withoutLead(written)
   const firstStep = phraseAt(words, 0, lexicon.FIRST_STEPS)
   if (firstStep > 0) return words.slice(firstStep).join() === REFERENCE
+  // "Wait for Dana to review #41"
+  const awaited = words[0] === 'wait' && words[3] === 'to' ? objectOf(words.slice(4)) : undefined
+  if (awaited?.[0] === REFERENCE) return awaited.length === 1 || isOnTheWay(awaited)
   const step = withoutManner(words)
   if (words.includes(REFERENCE) && !step.includes(REFERENCE)) return false
   const [first = '', ...rest] = step
-  return (isFinishingVerb(first) || lexicon.STEP_VERBS.has(first)) && isOnTheWay(rest)
+  if (isFinishingVerb(first) || lexicon.STEP_VERBS.has(first)) return isOnTheWay(rest)
+  // "Maintainer review of #41". Comments and feedback with no order may be what is left after the merge.
+  return step.at(-1) === REFERENCE && isOnTheWay(step) && !namesByProduct(step) && !step.includes('as')
 }
 
 /** "CI green", "not reviewed", "needs a rebase", "2-3 hours" */
@@ -117,6 +137,8 @@ function isGoodNews(words: string[]): boolean {
 /** Says how the thread stands or what it is tied to, and asks for nothing. */
 export function isRemark(words: string[]): boolean {
   if (isStatus(words) || isGoodNews(words)) return true
+  // "#40 already merged"
+  if (words[0] === REFERENCE && words.length > 1 && isStatus(words.slice(1))) return true
   // "Backend CI is failing"
   if (words[1] === 'ci' && !isVerb(words[0] ?? '') && isStatus(words.slice(1))) return true
   const relation = phraseAt(words, 0, lexicon.RELATIONS)
@@ -148,9 +170,20 @@ export const isLabel = (words: string[]): boolean =>
       /^(?:to|[a-z]\d*)$/.test(word),
   )
 
-/** The name of a field that describes a thread: "Branch", "Root cause". */
-export const isFieldName = (words: string[]): boolean =>
-  words.length <= 2 && lexicon.FIELD_NAMES.has(words.at(-1) ?? '') && isDescription(words)
+/** The name of a list of threads: "Frontend bugs", "Dependabot PRs". */
+export function isListName(words: string[]): boolean {
+  const kind = words.slice(0, -1).filter((word) => !isLabel([word]))
+  const isParticiple = kind.some((word) => word.endsWith('ed'))
+  const isNeutral = isName(kind) && isCaption(kind) && !namesByProduct(kind) && !isParticiple
+  return lexicon.LISTED_THINGS.has(words.at(-1) ?? '') && isNeutral
+}
+
+/** The name of a field that describes a thread, as "Root cause" does. In its own entry, "Approach" does too. */
+export function isFieldName(words: string[], isEntry: boolean): boolean {
+  const name = words.at(-1) ?? ''
+  const isListed = lexicon.FIELD_NAMES.has(name) || (isEntry && lexicon.PLAN_FIELDS.has(name))
+  return isListed && (words.length === 1 || isAddressee(words))
+}
 
 /** Who or what an order is for: "Dana:", "Backend:". */
 export const isAddressee = (words: string[]): boolean => words.length <= 2 && isDescription(words)
@@ -158,11 +191,19 @@ export const isAddressee = (words: string[]): boolean => words.length <= 2 && is
 /** The "2c" of "Depends on 2a + 2c". */
 export const isCount = (words: string[]): boolean => words.every((word) => isQuantity(word) || /^\d+[a-z]$/.test(word))
 
+export const namesBranch = (words: string[]): boolean =>
+  words.some((word) => word === CODE || lexicon.BRANCHES.has(word))
+
 /** "Close once the reporter confirms", "merge it": an order that ends the thread which the item has named. */
 export function isEnding(words: string[]): boolean {
   const object = objectOf(words)
-  return lexicon.ENDING_VERBS.has(withoutLead(words)[0] ?? '') && object !== undefined && isManner(object)
+  if (!object || !lexicon.ENDING_VERBS.has(withoutLead(words)[0] ?? '')) return false
+  // "Merge dev into main" has an object of its own.
+  return isManner(object) && !namesBranch(object.slice(0, 1))
 }
+
+/** What follows the "or" of "Check that #41 is merged (or merge it)": another way to the same end. */
+export const isOtherWay = (words: string[]): boolean => isStep(words) || isEnding(words)
 
 const isOtherOrder = (word = ''): boolean => isVerb(word) && !isFinishingVerb(word) && !isStatusWord(word)
 

@@ -32,6 +32,8 @@ const WORD = `[${LETTERS}](?:[${LETTERS}_%]|[-–'’.](?=[${LETTERS}]))*`
 const MARK = String.raw`[-=]>|\.{3}|(?<!\S)--?(?!\S)|[.!?](?!\w)|[^\s\w]`
 const TOKEN = new RegExp(`(?<word>${WORD})|${MARK}`, 'g')
 
+const COMMAND = /^(?:[a-z]+ |\.\/)|\.sh$/
+
 /** A command that only looks at a thread or closes it, and so adds no work. */
 const THREAD_COMMAND = /^gh (?:pr|issue) (?:merge|close|view|checks|diff|ready)\b[^;&|]*$/
 
@@ -66,6 +68,8 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
 
   const addRun = ({ refs, kind }: Extract<Piece, { refs: string[] }>): void => {
     const last = sentences.at(-1)?.at(-1)
+    // Once both of "#7 or #8" have closed, either has.
+    if (last?.words.at(-1) === 'or' && last.words.at(-2) === REFERENCE) last.words.pop()
     const continuesRun = last?.words.at(-1) === REFERENCE && (!pending || pending === 'comma' || pending === 'and')
     if (continuesRun) {
       last.runs.at(-1)?.push(...refs)
@@ -108,7 +112,7 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
     else if (!THREAD_COMMAND.test(piece.code)) {
       const clause = clauseForWord()
       // A command such as `npm publish` may be work, so its words are read like any others.
-      const commandWords = /^[a-z]+ /.test(piece.code) ? (piece.code.match(/[a-z]+/g) ?? []) : []
+      const commandWords = COMMAND.test(piece.code) ? (piece.code.match(/[a-z]+/g) ?? []) : []
       clause.words.push(CODE, ...commandWords.slice(0, 20))
       clause.code.push(piece.code)
     }

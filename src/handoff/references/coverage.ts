@@ -1,10 +1,11 @@
 /** Decides whether an item holds anything but its references. Each clause must have a shape that is known to be safe. */
-import { BUILDING_VERBS, CLOSING_VERBS, ENDING_VERBS } from '../lexicon/roles.ts'
+import { CLOSING_VERBS, ENDING_VERBS } from '../lexicon/roles.ts'
 import * as shapes from './clause-shapes.ts'
 import { type Clause, type Joint, REFERENCE, type Sentence } from './clauses.ts'
 import { opensCondition, preconditionsIn } from './conditions.ts'
-import { isCaption, isDescription, isFault, isPredicate, isTitle, isTopic, startsWithOrder } from './descriptions.ts'
-import { isFinishingVerb, showsEnglish } from './vocabulary.ts'
+import { isDescription, isFault, isTopic, startsWithOrder } from './descriptions.ts'
+import { type Need, needOfClause, needOfTitle, type Passage } from './free-text.ts'
+import { isErrand, isFinishingVerb } from './vocabulary.ts'
 
 /** What an item's clauses amount to. */
 export interface Coverage {
@@ -12,54 +13,31 @@ export interface Coverage {
   work: string[]
   /** Those that it only says to wait for. They are its work if it holds nothing else: "Wait for CI on #41". */
   watched: string[]
-  /** The clauses that only a title on GitHub can show to be that work. */
-  titles: Clause[]
-  /** It has a clause that is other work. */
-  other: boolean
+  /** Its other clauses, by what it takes for them to be that work. */
+  needs: Record<Need, Clause[]>
 }
 
-/**
- * What the clauses so far leave room for in their sentence.
- *
- * - `title`: a reference has led, or an issue is to be solved, and its title may follow.
- * - `name`: a pull request is to be merged or a field was named, and a description may follow, but no order.
- * - `more-title`: the title has begun, and may go on.
- * - `remarks`: only remarks.
- */
-type Room = 'title' | 'name' | 'more-title' | 'remarks'
-
-const OPENS_TITLE: Joint[] = ['colon', 'dash', 'resumed']
-const CONTINUES_TITLE: Joint[] = ['and', 'comma', 'resumed', 'colon']
 const LEADS_TO_TRAILING: Joint[] = ['aside', 'colon', 'dash', 'comma']
 
 const isOnlyReference = (clause: Clause | undefined): clause is Clause => clause?.words.join() === REFERENCE
 
 /** Reads an item's clauses in turn. */
 class ClauseReader {
-  readonly coverage: Coverage = { work: [], watched: [], titles: [], other: false }
-  readonly #english: boolean
+  readonly coverage: Coverage = { work: [], watched: [], needs: { nothing: [], issue: [], title: [], never: [] } }
   /** The item is about one thread and ends by closing it, so what it says before is the way there. */
   readonly #endsInClosing: boolean
-  /** The item calls a reference a pull request, or has a verb that is used of one. */
-  readonly #aboutPull: boolean
   /** An order so far ends its thread, so a step that names none is about another: "Merge #41 and rebase". */
   #ended = false
   /** An order so far says where its thread goes, so an arrow leads further: "Merge #41 into dev → main". */
   #placed = false
-  #room: Room = 'remarks'
+  #passage: Passage = { isEntry: false, isPast: false }
   /** The references that the sentence in hand waits for. */
   #awaited = new Set<string>()
 
   constructor(sentences: Sentence[]) {
     const last = sentences.at(-1)?.findLast(({ joint }) => joint !== 'aside')
     this.#endsInClosing = sentences[0]?.[0]?.words[0] === REFERENCE && shapes.isEnding(last?.words ?? [])
-    const clauses = sentences.flat()
-    this.#english = clauses.some(({ words }) => words.some(showsEnglish))
-    this.#aboutPull = clauses.some(
-      ({ kind, words }) => kind === 'pull' || words.some((word) => CLOSING_VERBS.has(word)),
-    )
     for (const sentence of sentences) {
-      this.#room = 'remarks'
       this.#awaited = new Set(preconditionsIn(sentence))
       for (let at = 0; at < sentence.length; ) at += this.#read(sentence[at] as Clause, sentence[at + 1])
     }
@@ -69,16 +47,21 @@ class ClauseReader {
     return this.coverage.work.length + this.coverage.watched.length > 0
   }
 
+  get #hasOtherWork(): boolean {
+    return this.coverage.needs.never.length > 0
+  }
+
   /** Gives the number of clauses that it has read. */
   #read(clause: Clause, next: Clause | undefined): number {
-    const { words } = clause
+    const { words, joint } = clause
+    if (joint === 'start' || joint === 'semicolon') this.#passage.isPast = true
     if (this.#takeOrder(clause)) return 1
-    if (this.#hasWork && clause.joint === 'aside') this.#readAside(clause)
+    if (this.#hasWork && joint === 'aside') this.#readFurther(clause, next)
     else if (this.#takeSubject(clause)) return 1
     else if (isOnlyReference(next) && this.#takeTrailing(clause, next)) return 2
     else if (shapes.isCondition(words) || this.#isOpening(clause, next)) return 1
     else if (this.#hasWork) this.#readFurther(clause, next)
-    else this.coverage.other = true
+    else this.coverage.needs.never.push(clause)
     return 1
   }
 
@@ -86,12 +69,28 @@ class ClauseReader {
     return this.#awaited.has(runs[0]?.[0] ?? '')
   }
 
-  /** "Next:", "Dana:" and the "Review" of "Review and merge #41" come before the work. */
+  /** "Next:", "Dana:", "If CI passes," and the "Review" of "Review and merge #41" come before the work. */
   #isOpening({ words }: Clause, next: Clause | undefined): boolean {
     if (!next && this.#hasWork) return false
-    const leadsIn = next?.joint === 'colon' && shapes.objectOf(next.words) !== undefined
+    const leadsToOrder = next !== undefined && shapes.objectOf(next.words) !== undefined
+    const leadsIn = leadsToOrder && next.joint === 'colon'
     if (this.#hasWork) return leadsIn && shapes.isLabel(words)
-    return shapes.isLabel(words) || shapes.objectOf(words)?.length === 0 || (leadsIn && shapes.isAddressee(words))
+    if (next && shapes.isGateOf(words, next.words)) return true
+    const isHeading = shapes.isLabel(words) || shapes.isListName(words)
+    const isFirstStep = shapes.objectOf(words)?.length === 0 || (next?.joint === 'and' && shapes.isOnTheWay(words))
+    return isHeading || isFirstStep || (leadsIn && shapes.isAddressee(words))
+  }
+
+  #startPassage(isEntry: boolean, words: string[] = []): void {
+    this.#passage = { isEntry, isPast: false }
+    this.#ended ||= words.some((word) => ENDING_VERBS.has(word))
+  }
+
+  #addText(clause: Clause, need: Need): void {
+    this.coverage.needs[need].push(clause)
+    if (clause.joint === 'aside') return
+    this.#passage.title ??= clause.words
+    this.#passage.last = clause.words
   }
 
   /** "Merge #41 into main", "Fix CI on #41" */
@@ -106,25 +105,23 @@ class ClauseReader {
     const waits = isStep && opensCondition(shapes.withoutLead(words))
     this.coverage[waits ? 'watched' : 'work'].push(...refs)
     this.#placed ||= rest.length > 0
-    this.#noteOrder(words)
-    if (!shapes.isManner(rest)) this.coverage.titles.push({ ...clause, words: rest })
-    this.#room = isStep || words.some((word) => CLOSING_VERBS.has(word)) ? 'name' : 'title'
+    this.#startPassage(!isStep && !words.some((word) => CLOSING_VERBS.has(word)), words)
+    if (!shapes.isManner(rest)) this.coverage.needs.title.push({ ...clause, words: rest })
     return true
-  }
-
-  #noteOrder(words: string[]): void {
-    this.#ended ||= words.some((word) => ENDING_VERBS.has(word))
   }
 
   /** "#41 export times out" */
   #takeSubject(clause: Clause): boolean {
     const [first, ...words] = shapes.withoutLead(clause.words)
-    if (first !== REFERENCE || this.coverage.other || this.#isAwaited(clause)) return false
-    if ((this.#room === 'more-title' || clause.joint === 'aside') && words.length > 0) return false
+    if (first !== REFERENCE || this.#hasOtherWork || this.#isAwaited(clause)) return false
+    const isInTitle = this.#passage.last !== undefined && !this.#passage.isPast
+    if ((isInTitle || clause.joint === 'aside') && words.length > 0) return false
     this.coverage.work.push(...(clause.runs[0] ?? []))
-    this.#room = 'title'
+    // The #42 of "Merge #41, then #42" is to be merged too.
+    this.#startPassage(!this.#ended)
     if (words.length === 0 || this.#asksNothingNew(words)) return true
-    this.#takeTitle(clause, !isPredicate(words, true) && isTitle(words))
+    const title: Clause = { ...clause, words, joint: 'colon' }
+    this.#addText(title, needOfTitle(title, this.#passage, true))
     return true
   }
 
@@ -132,70 +129,53 @@ class ClauseReader {
   #takeTrailing(clause: Clause, reference: Clause): boolean {
     const { words } = clause
     const startsOver = clause.joint === 'start' || !this.#hasWork || shapes.objectOf(words) !== undefined
-    if (!startsOver || this.coverage.other || words.includes(REFERENCE) || shapes.isLabel(words)) return false
+    if (!startsOver || this.#hasOtherWork || words.includes(REFERENCE) || shapes.isLabel(words)) return false
+    if (reference.joint === 'colon' && shapes.isListName(words)) return false
     if (!LEADS_TO_TRAILING.includes(reference.joint) || this.#isAwaited(reference)) return false
 
     // "Search is slow: issue #96" hands the matter over to the issue. Beside a pull request, a name may be what follows it.
     const isFiled = reference.joint === 'colon' && reference.kind === 'issue' && isDescription(words)
-    const isTracked = reference.joint === 'aside' && reference.kind !== 'pull' && isTopic(words)
+    const isTracked = ['aside', 'dash'].includes(reference.joint) && reference.kind !== 'pull' && isTopic(words)
     const isNamed = shapes.isOrderByName(words) || isFault(words)
-    if (!isNamed && !(this.#english && (isFiled || isTracked))) this.coverage.titles.push(clause)
     this.coverage.work.push(...reference.runs.flat())
-    this.#noteOrder(words)
-    this.#room = 'name'
+    this.#startPassage(!words.some((word) => CLOSING_VERBS.has(word)), words)
+    this.#passage.title = words
+    if (!isNamed && !isFiled && !isTracked) this.coverage.needs.title.push(clause)
     return true
   }
 
-  #takeTitle(clause: Clause, fits: boolean): void {
-    if (!fits || !this.#english) this.coverage.titles.push(clause)
-    this.#room = 'more-title'
-  }
-
-  /** What is in parentheses may describe the work; after a title, it may also say how that is built. */
-  #readAside(clause: Clause): void {
-    const { words } = clause
-    // In "Close once it is confirmed (or give up)", the aside is another way to the same end.
-    if (words[0] === 'or' && (this.#endsInClosing || shapes.isStep(words.slice(1)))) return
-    if (this.#asksNothingNew(words)) return
-    const explains = this.#room === 'more-title' && BUILDING_VERBS.has(words[0] ?? '') && isTitle(words)
-    if (!explains && !isCaption(words)) this.coverage.titles.push(clause)
-  }
-
+  /** Whether a clause is a remark, or a step on the way to the closing of the thread that has been named. */
   #asksNothingNew(words: string[]): boolean {
-    const isEnding = shapes.isEnding(words)
-    const isStep = !this.#ended && (shapes.isStep(words) || /^(?:review|rebase)(?: it)?$/.test(words.join(' ')))
-    if (isEnding) this.#ended = true
-    else if (this.#ended && isFinishingVerb(words[0] ?? '') && words.length === 1) return false
-    return isEnding || isStep || shapes.isRemark(words) || shapes.isCount(words)
+    if (shapes.isEnding(words)) {
+      // "Merge #41 into dev, then merge to main" is a second merge.
+      const isSecond = this.#ended && shapes.namesBranch(words)
+      this.#ended = true
+      return !isSecond
+    }
+    // After the merge, a bare "review" is no remark but a new order.
+    if (this.#ended && words.length === 1 && isFinishingVerb(words[0] ?? '')) return false
+    const isStep = !this.#ended && (shapes.isStep(words) || shapes.isOnTheWay(words))
+    return isStep || shapes.isRemark(words) || shapes.isCount(words)
+  }
+
+  /** Whether a clause only tells how or when the work is done: "(if Dana approves)", "→ main", "(or merge it)". */
+  #tellsHow({ words, joint }: Clause): boolean {
+    const setsWork = this.#passage.isPast ? startsWithOrder(words) && words[0] !== 'review' : isErrand(words[0] ?? '')
+    if (this.#endsInClosing && !setsWork) return true
+    if (joint === 'aside') return shapes.isGate(words) || (words[0] === 'or' && shapes.isOtherWay(words.slice(1)))
+    const mayPlace = joint === 'resumed' || (joint === 'arrow' && !this.#placed)
+    this.#placed ||= joint === 'arrow'
+    return mayPlace && shapes.isManner(words)
   }
 
   /** A clause that follows the work and names no more of it. */
   #readFurther(clause: Clause, next: Clause | undefined): void {
-    const { words, joint } = clause
-    const leadsToClosing = this.#endsInClosing && (words[0] === 'review' || !startsWithOrder(words))
-    const isManner = (joint === 'resumed' || (joint === 'arrow' && !this.#placed)) && shapes.isManner(words)
-    if (this.#asksNothingNew(words) || leadsToClosing || isManner) return
+    if (this.#asksNothingNew(clause.words) || this.#tellsHow(clause)) return
     if (isOnlyReference(clause) && this.#isAwaited(clause)) return
-
-    if (next?.joint === 'colon' && shapes.isFieldName(words)) this.#room = 'name'
-    else if (this.#mayBeTitle(clause)) this.#takeTitle(clause, this.#fitsRoom(clause))
-    else this.coverage.other = true
-  }
-
-  /** Whether a clause stands where a title could. One that does not is other work, whatever GitHub says. */
-  #mayBeTitle({ words: [first = ''], joint }: Clause): boolean {
-    if (this.#room === 'remarks' || first === 'then') return false
-    return this.#room === 'more-title' ? !isFinishingVerb(first) : OPENS_TITLE.includes(joint)
-  }
-
-  /** Whether it reads as a title there, so that GitHub's need not agree. */
-  #fitsRoom({ words, joint }: Clause): boolean {
-    if (this.#room === 'more-title') {
-      // An issue's title may be a list. What follows a pull request's after a comma is often the next step.
-      return CONTINUES_TITLE.includes(joint) && !(joint === 'comma' && this.#aboutPull) && isDescription(words)
-    }
-    if (isPredicate(words, joint === 'resumed' && this.#room === 'name')) return false
-    return this.#room === 'title' ? isTitle(words) : isCaption(words)
+    // A field's value is read as a title is.
+    if (next?.joint === 'colon' && shapes.isFieldName(clause.words, this.#passage.isEntry))
+      this.#startPassage(this.#passage.isEntry)
+    else this.#addText(clause, needOfClause(clause, this.#passage))
   }
 }
 

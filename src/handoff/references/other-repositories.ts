@@ -1,5 +1,5 @@
 /** Words that put a bare number in doubt because it may be another repository's. */
-import { NOT_REPOSITORIES } from '../lexicon/references.ts'
+import { NOT_REPOSITORIES, UPSTREAM_TRAFFIC } from '../lexicon/references.ts'
 import type { Names } from './names.ts'
 
 /** Whether a word is the short or full name of a repository other than `here`. */
@@ -36,12 +36,13 @@ const CALLED = patternsOf(
 /** These count only if the name is known as a repository's. */
 const BESIDE_REPO = patternsOf(`${NAME} ${REPO}`, `\\b${REPO} ${NAME}`)
 const AS_PLACE = new RegExp(`\\b(?:in|on|at) (?:the )?${NAME}(?=$|[^\\w#/-])`, 'gi')
+const UPSTREAM = /(?<![\w/-])upstream\b(?![/#-]) ?([a-z]*)/g
 const NUMBER_BEFORE = /#\d+ $|\b(?:PR|issue) \d+ $/i
 const NUMBER_AFTER = /^(?: repo\w*)? (?:(?:PR|issue)s? #?|#)\d/i
 
 /** Whether an item speaks of a repository other than `here`, so that its bare numbers may be that one's. */
 export function namesOtherRepository(text: string, names: Names, here: string | null): boolean {
-  if (/(?<![\w/-])upstream\b(?![/#-])/i.test(text)) return true
+  for (const [, next = ''] of text.toLowerCase().matchAll(UPSTREAM)) if (!UPSTREAM_TRAFFIC.has(next)) return true
   const says = (pattern: RegExp, called: boolean): boolean =>
     [...text.matchAll(pattern)].some(({ 0: phrase, 1: name = '', index }) => {
       if (!isOther(name, names, here))

@@ -4,11 +4,13 @@ import { HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
 import { type Clause, CODE, REFERENCE, type Sentence } from './clauses.ts'
 import { preconditionsIn } from './conditions.ts'
 import { coverageOf } from './coverage.ts'
+import { isForeignWord, mayBeEnglish } from './english.ts'
 import type { Group } from './groups.ts'
 import type { Found } from './mentions.ts'
+import { onlyOrdersClosing } from './other-languages.ts'
 import { stemsOf } from './stems.ts'
 import type { ItemReferences, Role, Use } from './types.ts'
-import { isFinishingVerb, isForeignWord, isSmallWord } from './vocabulary.ts'
+import { isFinishingVerb, isSmallWord } from './vocabulary.ts'
 
 /** One line of an item, as far as its references go. */
 export interface ReadLine {
@@ -42,6 +44,12 @@ function stemsIn(clauses: Clause[]): string[] {
   return [...new Set(stemsOf(said.join(' ')))]
 }
 
+/** The stems that a title must hold to cover some clauses; undefined if no title can. */
+function stemsForTitle(clauses: Clause[]): string[] | undefined {
+  const stems = stemsIn(clauses)
+  return stems.length > MOST_STEMS || clauses.some((clause) => stemsIn([clause]).length === 0) ? undefined : stems
+}
+
 /** By reference, the stems of the first sentence that it stands in. */
 function stemsByReference(sentences: Sentence[]): Map<string, string[]> {
   const stems = new Map<string, string[]>()
@@ -67,23 +75,35 @@ function workOf(lines: ReadLine[], place: Place): { work: string[] } & Omit<Item
   const open = lines.filter(({ marker }) => marker !== '[x]')
   const sentences = open.flatMap((line) => line.sentences)
   const [first = []] = sentences
-  const { work, watched, titles, other } = coverageOf(sentences)
+  const { work, watched, needs } = coverageOf(sentences)
   const named = new Set([...work, ...watched])
 
   const hasOwnStep = open.some(
     ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => named.has(ref))),
   )
-  const isForeign = sentences.flat().some(({ words }) => words.some(isForeignWord))
+  if (!hasOwnStep && !place.group.setsOtherWork && onlyOrdersClosing(sentences)) {
+    return { work: sentences.flat().flatMap(({ runs }) => runs.flat()), covered: true }
+  }
+  const said = sentences.flat().flatMap(({ words }) => words)
+  const isForeign = said.some(isForeignWord) || (needs.issue.length > 0 && !mayBeEnglish(said))
   // Under "To verify", a reference with no verb of its own is there to be verified.
   const ordersFinishing = first.some(({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE))
-  const hasOtherWork = other || hasOwnStep || (place.group.setsOtherWork && !ordersFinishing)
+  const hasOtherWork = needs.never.length > 0 || hasOwnStep || (place.group.setsOtherWork && !ordersFinishing)
   if (named.size === 0 || isForeign || hasOtherWork) return { work }
 
-  const numbered = mayBeNumbering(lines, place) ? first.filter(({ joint }) => joint !== 'aside').slice(0, 2) : []
-  const titleStems = stemsIn([...titles, ...numbered])
-  if (titleStems.length === 0 && titles.length === 0) return { work: [...named], covered: true }
-  const noTitleCanCover = titleStems.length > MOST_STEMS || titles.some((clause) => stemsIn([clause]).length === 0)
-  return noTitleCanCover ? { work } : { work, covered: true, titleStems }
+  const lead = mayBeNumbering(lines, place) ? first.filter(({ joint }) => joint !== 'aside').slice(0, 2) : []
+  const numbered = lead.filter((clause) => stemsIn([clause]).length > 0)
+  const titleStems = stemsForTitle([...needs.title, ...numbered])
+  if (!titleStems) return { work }
+  const detailStems = stemsIn(needs.issue).slice(0, MOST_STEMS)
+  // "Wait for CI on #41 — deploy" may be due then, so its reference stays a precondition.
+  const mayLeadOn = needs.title.some(({ joint }) => joint !== 'aside')
+  return {
+    work: mayLeadOn ? work : [...named],
+    covered: true,
+    ...(titleStems.length > 0 && { titleStems }),
+    ...(detailStems.length > 0 && { detailStems }),
+  }
 }
 
 /** An item's references, its group's among them, with the use that it makes of each. */

@@ -27,6 +27,8 @@ export interface ItemReferences {
   covered?: true
   /** It is covered only if the titles of those references hold all these stems. */
   titleStems?: string[]
+  /** The stems of details that are an issue's own work. Beside a pull request, the titles must hold these too. */
+  detailStems?: string[]
 }
 
 /** The references that an item's doubtful numbers would be. They are looked up, because a title can settle them. */

@@ -10,8 +10,11 @@ const LATER_WORK = new RegExp(`^(?:${lexicon.LATER_WORK.join('|')})`)
 export const isLaterWork = (word: string): boolean =>
   lexicon.LATER_WORDS.has(word) || (LATER_WORK.test(word) && !lexicon.NOT_LATER_WORK.has(word))
 
+/** An order that is carried out away from the thread: "deploy", "call". */
+export const isErrand = (word: string): boolean => lexicon.ERRANDS.has(word) || isLaterWork(word)
+
 export const isVerb = (word: string): boolean =>
-  isFinishingVerb(word) || lexicon.BUILDING_VERBS.has(word) || lexicon.OTHER_ORDERS.has(word) || isLaterWork(word)
+  isFinishingVerb(word) || lexicon.BUILDING_VERBS.has(word) || lexicon.TASK_VERBS.has(word) || isErrand(word)
 
 export const isSmallWord = (word: string): boolean =>
   lexicon.ARTICLES.has(word) || lexicon.PREPOSITIONS.has(word) || lexicon.CONJUNCTIONS.has(word)
@@ -28,20 +31,15 @@ const OTHER_LISTS = [
   lexicon.FINITE_VERBS,
   lexicon.MET_WORDS,
   lexicon.NEEDS,
-  lexicon.MORE_WORK,
+  lexicon.SEQUELS,
+  lexicon.HINTS,
   lexicon.MANNER_WORDS,
+  lexicon.BRANCHES,
   new Set([...lexicon.RELATIONS, ...lexicon.WAITS, ...lexicon.WAITS_DIRECTLY].flat()),
 ]
 
 export const isEnglishWord = (word: string): boolean =>
   isSmallWord(word) || isVerb(word) || OTHER_LISTS.some((list) => list.has(word))
-
-/** Whether a word, or a part of one with hyphens, shows that its sentence is in the lexicon's language. */
-export const showsEnglish = (word: string): boolean =>
-  /..(?:ing|ed|tions?|ments?|ance|ness|ity|ic|ous|ly|ful|less)$/.test(word) ||
-  word.split('-').some((part) => isEnglishWord(part) || lexicon.EVERYDAY_WORDS.has(part.replace(/s$/, '')))
-
-export const isForeignWord = (word: string): boolean => lexicon.FOREIGN_WORDS.has(word) || /[^ -~–]/.test(word)
 
 /** The length of the phrase that starts at `at`, or 0 if none does. */
 export const phraseAt = (words: string[], at: number, phrases: string[][]): number =>
