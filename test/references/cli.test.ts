@@ -41,6 +41,20 @@ describe('the command line', () => {
     expect(stdout).toContain('waiting on #50')
   })
 
+  it('says that a pull request was closed without merging', async () => {
+    github.pull('acme/web#41', { title: 'Export fix', state: 'closed' })
+    expect(await outcomesOf('Merge #41')).toEqual({ 'Merge #41': 'struck' })
+    const { stdout } = await user.run()
+    expect(stdout).toContain('#41 closed, not merged')
+  })
+
+  it("takes details for an issue's own work, but not for a pull request's", async () => {
+    github.issue('acme/web#41', { title: 'Slow export', state: 'closed' })
+    github.merge('acme/web#42')
+    const expected = { '#41: export fix, index warm-up': 'struck', '#42: search fix, index warm-up': 'check' }
+    expect(await outcomesOf(...Object.keys(expected))).toEqual(expected)
+  })
+
   it('looks a doubtful number up, and lets only its title settle it', async () => {
     github.issue('acme/web#50', { title: 'The nightly job runs twice', state: 'closed' })
     github.issue('acme/web#51', { title: 'A typo in the README', state: 'closed' })
