@@ -1,6 +1,6 @@
 import { count, shortened } from '../text/phrases.ts'
 import { oneLine, type Style } from '../text/terminal.ts'
-import { wrap } from './item-text.ts'
+import { wrap } from '../text/wrap.ts'
 import { newsText } from './text.ts'
 import type { Brief, Change, Item, Reference, Revision } from './types.ts'
 import { CHANGE_WORDS, headline, remarksOf, shortName, stateWords } from './wording.ts'

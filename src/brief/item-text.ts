@@ -1,6 +1,7 @@
 import type { Line, Span } from '../handoff/types.ts'
 import { DAY, duration } from '../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../text/terminal.ts'
+import { type Piece, wrap } from '../text/wrap.ts'
 import { momentText } from './days.ts'
 import { isOpen } from './state.ts'
 import type { Item, Reference } from './types.ts'
@@ -15,39 +16,6 @@ export interface ItemView {
 }
 
 /** Text of one look, which may be broken at its spaces. */
-interface Piece {
-  text: string
-  looks?: Look[]
-  url?: string
-}
-
-/** Lays pieces out behind `lead`, with later lines indented to match. */
-export function wrap(lead: string, pieces: Piece[], style: Style): string {
-  const dress = (text: string, { looks = [], url }: Piece): string => {
-    const painted = looks.reduce((inner, look) => style.paint(look, inner), text)
-    return url ? style.link(painted, url) : painted
-  }
-  let out = lead
-  let column = lead.length
-  for (const piece of pieces) {
-    let held = ''
-    const fits = column + piece.text.length <= style.width
-    for (const word of fits ? [piece.text] : piece.text.split(/(?= )/)) {
-      const breaks = word.startsWith(' ') && column + word.length > style.width && column > lead.length
-      if (breaks) {
-        out += `${held && dress(held, piece)}\n${' '.repeat(lead.length)}`
-        held = ''
-        column = lead.length
-      }
-      const kept = breaks ? word.slice(1) : word
-      held += kept
-      column += kept.length
-    }
-    out += held && dress(held, piece)
-  }
-  return out
-}
-
 function pieceOf(span: Span, style: Style, base: Look[]): Piece {
   if (typeof span === 'string') return { text: oneLine(span), looks: base }
   let text = oneLine(span.text)

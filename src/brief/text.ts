@@ -1,8 +1,9 @@
 /** The brief as text. */
 import { ago, clipped, count, shortened } from '../text/phrases.ts'
 import { type Look, oneLine, type Style } from '../text/terminal.ts'
+import { wrap } from '../text/wrap.ts'
 import { factsOf, factText } from './freshness.ts'
-import { itemText, wrap } from './item-text.ts'
+import { itemText } from './item-text.ts'
 import { isActive, isDue, isOpen, isSnoozed } from './state.ts'
 import type { Brief, Item, News } from './types.ts'
 import { leftOutText, NO_HANDOFF, newsHeading, otherListText, remarksOf, shortName, sinceText } from './wording.ts'

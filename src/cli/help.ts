@@ -1,7 +1,7 @@
 import { registry } from '../api/registry.ts'
-import { wrap } from '../brief/item-text.ts'
 import { outputStyle, say } from '../system/streams.ts'
 import { PLAIN } from '../text/terminal.ts'
+import { wrap } from '../text/wrap.ts'
 import { COMMON_FLAGS, type Command, UsageError } from './command.ts'
 import { COMMANDS } from './commands.ts'
 import { COMPLETIONS } from './completions.ts'

@@ -157,6 +157,14 @@ describe('the views', () => {
     expect(text).toContain('3 more hits: search again with offset 5.')
   })
 
+  it("wraps a hit between words, at the terminal's width", async () => {
+    const { append, call } = localHistory()
+    await append('long', transcript(asks('Mend the linker, '.repeat(12)), answers('It links again now. '.repeat(9))))
+    const answer = await call(searchSessions, { q: 'linker' })
+    const lines = searchSessions.text(answer, { style: { ...PLAIN, width: 40 }, now: Date.now() }).split('\n')
+    expect(lines.filter((line) => line.length > 41)).toEqual([])
+  })
+
   it('prints a hit with its speaker, its outcome and what it lacks', async () => {
     const { append, call } = localHistory()
     const log = transcript(asks('Fix the build'), runs('make', 'linker \x1b[2Jfailed'), answers('Added \x07libssl.'))

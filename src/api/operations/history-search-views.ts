@@ -1,25 +1,30 @@
 import type { Hit, SearchResult } from '../../history/search/types.ts'
 import { detailsOf, SPEAKERS } from '../../history/search/wording.ts'
 import { ago } from '../../text/phrases.ts'
-import { oneLine, type Style } from '../../text/terminal.ts'
+import { oneLine } from '../../text/terminal.ts'
 import { decode, encode, wholeLength } from '../../text/utf8.ts'
+import { type Piece, wrap } from '../../text/wrap.ts'
 import { type Answer, heading, unreadable, type View } from './history-views.ts'
 
 const NOTHING = 'No session matches.'
+const WHAT_IS_STORED = '`ondeck session history` lists what is stored; `session upload` adds more.'
 
 /** In bytes. Five hits, which is a tool call's default, then stay under 4 kB in any script. */
 const MODEL_BYTES = { name: 80, facts: 80, snippet: 230, outcome: 180, missing: 50 }
 
 const speakerOf = ({ role }: Hit): string => (role ? `${SPEAKERS[role]}: ` : '')
 
-function highlighted({ match_snippet: snippet, highlights }: Hit, style: Style): string {
-  let text = ''
-  let from = 0
-  for (const [start, end] of highlights) {
-    text += oneLine(snippet.slice(from, start)) + style.paint('yellow', oneLine(snippet.slice(start, end)))
-    from = end
-  }
-  return text + oneLine(snippet.slice(from))
+function snippetPieces({ match_snippet: snippet, highlights }: Hit): Piece[] {
+  const pieces = highlights.flatMap(([start, end], index): Piece[] => {
+    const from = highlights[index - 1]?.[1] ?? 0
+    // A line breaks only before a piece's space, so a marked word takes its own along.
+    const marked = start > from && snippet[start - 1] === ' ' ? start - 1 : start
+    return [
+      { text: oneLine(snippet.slice(from, marked)) },
+      { text: oneLine(snippet.slice(marked, end)), looks: ['yellow'] },
+    ]
+  })
+  return [...pieces, { text: oneLine(snippet.slice(highlights.at(-1)?.[1] ?? 0)) }]
 }
 
 /** The matches of one session follow each other, and share a heading and often an outcome. */
@@ -34,14 +39,17 @@ function emptyPage({ total }: SearchResult): string {
 
 export function hitsText(answer: Answer<SearchResult>, view: View): string {
   if (answer.engine) return unreadable(answer.engine)
-  if (!answer.hits.length) return emptyPage(answer)
   const dim = (text: string): string => view.style.paint('dim', text)
+  if (!answer.total && view.style.rich) return `${NOTHING}\n${dim(WHAT_IS_STORED)}`
+  if (!answer.hits.length) return emptyPage(answer)
+  const labelled = (label: string, pieces: Piece[]): string =>
+    wrap('  ', [{ text: label, looks: ['dim'] }, ...pieces], view.style)
   const blocks = answer.hits.map((hit, index) => {
     const fresh = newIn(hit, answer.hits[index - 1])
     const lines = [
       fresh.heading && heading(hit, detailsOf(hit), view),
-      `  ${dim(speakerOf(hit))}${highlighted(hit, view.style)}`,
-      fresh.outcome && `  ${dim('outcome: ')}${oneLine(fresh.outcome)}`,
+      labelled(speakerOf(hit), snippetPieces(hit)),
+      fresh.outcome && labelled('outcome: ', [{ text: oneLine(fresh.outcome) }]),
       fresh.heading && hit.missing.length && `  ${dim(`missing: ${oneLine(hit.missing.join(', '))}`)}`,
       `  ${dim(`ondeck session show ${oneLine(hit.short_id)} --around ${hit.offset}`)}`,
     ]

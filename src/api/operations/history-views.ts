@@ -2,6 +2,7 @@ import type { Role } from '../../history/turn-text.ts'
 import type { ListedSession, LogWindow, SessionSummary, Turn, TurnsWindow } from '../../history/types.ts'
 import { ago, count, shortened, size } from '../../text/phrases.ts'
 import { inert, type Look, oneLine, type Style } from '../../text/terminal.ts'
+import { type Piece, wrap } from '../../text/wrap.ts'
 
 export interface View {
   style: Style
@@ -17,9 +18,13 @@ const TITLE_CHARS = 60
 
 export function heading(session: SessionSummary, details: string[], { style, now }: View): string {
   const facts = [ago(session.created_at, now), session.source, session.project, ...details].filter(Boolean)
-  const live = session.live ? ` ${style.paint('green', '[live]')}` : ''
   const title = oneLine(shortened(session.session_name, TITLE_CHARS))
-  return `${style.paint('bold', title)}${live}  ${style.paint('dim', oneLine(facts.join(' · ')))}`
+  const pieces: Piece[] = [
+    { text: title, looks: ['bold'] },
+    { text: session.live ? ' [live]' : '', looks: ['green'] },
+    { text: `  ${oneLine(facts.join(' · '))}`, looks: ['dim'] },
+  ]
+  return wrap('', pieces, style)
 }
 
 const ANSWER_CHARS = 100
