@@ -47,11 +47,14 @@ describe('where the list is', () => {
     expect(textsOf(next('- Prune\n## Notes\n- Priority: pears over plums'))).toEqual(['Prune'])
   })
 
-  it('takes how to resume only where nothing else is the list', () => {
-    const resume = '## How to resume\n1. Prune the pears\n2. Check the pump'
-    expect(textsOf(report(resume))).toEqual(['Prune the pears', 'Check the pump'])
-    expect(textsOf(next(`- Pick\n${resume}`))).toEqual(['Pick'])
-  })
+  it.each(['How to resume', 'Resume instructions', 'Notes for the next session'])(
+    'takes "%s" beside the list only if it gives orders',
+    (heading) => {
+      const orders = `## ${heading}\n1. Check the pump\n2. **The shed:**\n   - Fix the door`
+      expect(openOf(next(`- Pick\n${orders}`))).toEqual(['Pick', 'Check the pump', '**The shed:**\n- Fix the door'])
+      expect(openOf(next(`- Pick\n## ${heading}\n- The key is in the shed`))).toEqual(['Pick'])
+    },
+  )
 
   it('gives the lists of a report that shows no sign of work as notes', () => {
     const { items, notices } = read('# Orchard\n## Overview\nForty trees.\n## Varieties\n- Conference\n- Comice')

@@ -1,6 +1,6 @@
 import { says, without } from './lexicon.ts'
 import type { Meaning } from './types.ts'
-import { fold, SYMBOLS, wordsOf } from './words.ts'
+import { countWords, fold, SYMBOLS, wordsOf } from './words.ts'
 
 /** What a heading or label says about the lines under it. `past` is an earlier session or an archive. */
 export type Kind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'other'
@@ -9,8 +9,6 @@ const BRACKETS = /[([][^()[\]]*[)\]]/g
 const SEPARATOR = /[:;,/|·•—–&+、→]| -+ | (?:and|und|et|y|e|и) /
 const TICK = /[✅✔☑✓]/
 const NUMBERED = new RegExp(`^[${SYMBOLS}]*${/(?:\d{1,3}(?:[.)]|\ufe0f?\u20e3)|\[[ x]\])/.source}`)
-
-const countWords = (words: string): number => words.split(' ').length
 
 /** The clauses of a folded text, without their numbering. */
 export const clausesOf = (folded: string): string[] =>
@@ -35,7 +33,8 @@ const isAlone = (meaning: Meaning, clause: string): boolean =>
   says(meaning, without('qualifier', clause).replace(/ \d+$/, ''), 'whole')
 
 function namesNextWork(clause: string): boolean {
-  const isNamed = says('next', clause) || (says('nextSession', clause) && !says('background', clause))
+  const pointsAhead = says('ahead', clause) || says('nextSession', clause)
+  const isNamed = says('next', clause) || (pointsAhead && !says('background', clause))
   if (!isNamed) return isAlone('nextAlone', clause)
   if (says('past', clause) || says('notWork', clause)) return false
   // A next-work phrase beats a finished-work word, but for "Completed TODOs" and "Open questions resolved".
@@ -49,10 +48,17 @@ export const namesWorkPlainly = (heading: string): boolean => clausesOf(fold(hea
 /** A status at the end of a heading: "Priority 1 (done)", "Follow-ups — ✅ COMPLETE". */
 const STATUS = /(?:[([—–✅]| - )([^()[\]—–]+)[)\]]?$/
 
-const endsDone = (folded: string): boolean => says('doneStatus', wordsOf(STATUS.exec(folded)?.[1] ?? ''), 'whole')
+/** "Task 4 ✅ — the export". A tick at the very start may be only decoration. */
+const TICKED_LABEL = /^[^:—–]{0,20}\d ?[✅✔☑✓]/
+
+export function hasDoneStatus(heading: string): boolean {
+  const folded = fold(heading)
+  if (TICKED_LABEL.test(folded)) return !says('open', wordsOf(folded))
+  return says('doneStatus', wordsOf(STATUS.exec(folded)?.[1] ?? ''), 'whole')
+}
 
 /** The heading has a tick or a status, and does not merely hold a word such as "completed". */
-export const isMarkedFinished = (heading: string): boolean => TICK.test(heading) || endsDone(fold(heading))
+export const isMarkedFinished = (heading: string): boolean => TICK.test(heading) || hasDoneStatus(heading)
 
 /** @example kindOf('🙋 ToDo') // 'next' */
 export function kindOf(heading: string): Kind {
@@ -63,7 +69,7 @@ export function kindOf(heading: string): Kind {
   const isPast = (clause: string): boolean => says('past', clause)
 
   if (remarks.some((remark) => says('past', remark, 'whole'))) return 'past'
-  if (endsDone(folded)) return 'finished'
+  if (hasDoneStatus(heading)) return 'finished'
   if (clauses.some((clause) => namesNextWork(clause) || isAlone('vague', clause))) return 'next'
   // In "Agent 4: timing, metrics and defaults", one word of background is only a topic.
   const background = clauses.filter((clause) => says('background', clause))
@@ -82,6 +88,12 @@ export function kindOf(heading: string): Kind {
 export function saysOnlyFinished(heading: string): boolean {
   const [clause = '', second] = clausesOf(fold(heading).replace(BRACKETS, ' '))
   return second === undefined && countWords(clause) <= 4 && saysFinished(clause) && !isOrder(clause)
+}
+
+/** Its background word names what it is, and is not merely one of several words. */
+export function endsAsBackground(heading: string): boolean {
+  const [clause = ''] = clausesOf(fold(heading).replace(BRACKETS, ' '))
+  return countWords(clause) <= 2 || says('background', clause, 'end') || says('nextSession', clause)
 }
 
 /** "2. Fix the export", "1.3 Outbox" or "Step 2: …". */

@@ -3,12 +3,15 @@ export type Meaning =
   // In a heading:
   /** Names next work, wherever it stands: "next steps". */
   | 'next'
+  /** Names next work, unless the heading is background: "Next migrations" does, and "Next session prompt" does not. */
+  | 'ahead'
   /** Names next work only by itself: "Backlog" does, and "Backlog import" does not. */
   | 'nextAlone'
   /** The same, unless it stands under finished work or labels a line: "Tasks", "Priority". */
   | 'vague'
   /** May stand beside such a word: "Current queue". */
   | 'qualifier'
+  /** Points ahead too, and makes even background likelier to hold work: "Notes for the next session". */
   | 'nextSession'
   /** Names a list that stands beside the main one: "Blockers". */
   | 'sideList'
@@ -40,22 +43,32 @@ export type Meaning =
   | 'orderLast'
   /** A verb that reports what was done, at the start of a clause. */
   | 'report'
+  /** The same at the end of a sentence. */
+  | 'reportLast'
   /** Says that something is unfinished: "still", "needs". */
   | 'open'
   /** Casts doubt on a mark of finished work beside it: "but", "mostly". */
   | 'hedge'
   /** Starts a sentence that gives next work: "The next step is". */
   | 'nextSentence'
+  /** Says the same from anywhere in a sentence: "still needs". */
+  | 'stillToDo'
   /** A status of unfinished work, at the start of a table's cell. */
   | 'openStatus'
   /** A status of finished work, as a whole cell or clause. */
   | 'doneStatus'
   /** The whole of a clause that says that there is no work: "none". */
   | 'nothing'
+  /** Starts such a clause, which then only names the work that there is none of: "No open issues remain". */
+  | 'none'
+  /** May stand in that clause: "open", "issues", "at the moment". */
+  | 'noneOf'
   /** After a label, says that a box need not be ticked: "N/A". */
   | 'notApplicable'
   /** Starts a rule: "never". */
   | 'prohibition'
+  /** Ends a rule, in languages that put the verb last. */
+  | 'prohibitionLast'
   /** The whole label of a remark: "Note:". */
   | 'note'
   /** The whole label of one of a task's details: "Effort:". */

@@ -25,5 +25,8 @@ const BETWEEN_WORDS = new RegExp(`[${SYMBOLS}*_\`\\n]+`, 'g')
 /** Folded, with one space for each run of anything but letters and digits. */
 export const wordsOf = (text: string): string => fold(text).replace(/['’]/g, '').replace(BETWEEN_WORDS, ' ').trim()
 
+/** Chinese and Japanese put no spaces between words, which are about two letters long. */
+export const countWords = (words: string): number => words.replace(/[\u3040-\u9fff]{2}(?=\S)/g, 'x ').split(' ').length
+
 /** Equal for two spellings of a heading. Case, emoji and punctuation do not count, unless it has nothing else. */
 export const headingKey = (heading: string): string => wordsOf(heading) || heading.trim()

@@ -17,7 +17,7 @@ function cellsOf(row: string): string[] {
 
 const ORDER = /^(?:|n|no|nr|id|order|rank|step|priority|prio|item|task)$/
 const DONE_MARK = /^[*\s]*(?:\[x\]|[✅✔☑✓🟢])/iu
-const OPEN_MARK = /^[*\s]*(?:\[ \]|[⏳🚧⬜☐🔲⭕🔜])/u
+const OPEN_MARK = /^[*\s✅→]*(?:\[ \]|[⏳🚧⬜☐🔲⭕🔜])/u
 
 export interface Row extends Marked {
   /** One of its cells is a status such as "pending". */

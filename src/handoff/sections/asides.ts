@@ -1,6 +1,6 @@
 import { clausesOf, kindOf } from '../lexicon/headings.ts'
 import { says, without } from '../lexicon/lexicon.ts'
-import { fold, wordsOf } from '../lexicon/words.ts'
+import { countWords, fold, wordsOf } from '../lexicon/words.ts'
 import { isHeading, isMainList, isPinned, isSection, leadOf, type Node, type Section } from '../markdown/outline.ts'
 import { NOTE_MARK } from '../marks.ts'
 import type { Entry } from './entries.ts'
@@ -13,7 +13,8 @@ export function saysNothing(text: string): boolean {
   const lead = leadOf(text)
   const said = lead && kindOf(lead.label) === 'next' ? lead.rest : text
   const [clause = ''] = clausesOf(fold(sentencesOf(said)[0] ?? '').replace(/(?<=.)\(.*|(?<=n)\/(?=a)/g, ' '))
-  return says('nothing', clause, 'whole') && !hasLaterOrder(said) && !/\b(?:but|except)\b/.test(said)
+  const namesNoWork = says('none', clause, 'start') && without('noneOf', without('none', clause, 'start')) === ''
+  return (namesNoWork || says('nothing', clause, 'whole')) && !hasLaterOrder(said) && !/\b(?:but|except)\b/.test(said)
 }
 
 /** Whether a bullet or paragraph is a note by its own words. */
@@ -21,13 +22,14 @@ function isNote(text: string): boolean {
   if (saysNothing(text)) return true
   if (hasLaterOrder(text)) return false
   const lead = leadOf(text)
-  if (lead && says('note', without('qualifier', wordsOf(lead.label)), 'whole'))
-    return !givesOrder(lead.rest) && !soundsUnfinished(lead.rest)
-  if (lead && says('finished', wordsOf(lead.label), 'whole')) return !soundsUnfinished(lead.rest)
+  const label = wordsOf(lead?.label ?? '')
+  const isRemark = says('note', label, 'whole') || says('note', without('qualifier', label), 'whole')
+  if (lead && isRemark) return !givesOrder(lead.rest) && !soundsUnfinished(lead.rest)
+  if (lead && says('finished', label, 'whole')) return !soundsUnfinished(lead.rest)
   const tone = toneOf(text)
   if (tone === 'rule') return !/\bforget\b/i.test(text) && !HAS_LIST.test(text)
   // "Updated docs" may be a wish, so a report must be a sentence of some length.
-  return tone === 'report' && wordsOf(text).split(' ').length > 2 && !HAS_LIST.test(text)
+  return tone === 'report' && countWords(wordsOf(text)) > 2 && !HAS_LIST.test(text)
 }
 
 /** "[ ] Security review: N/A (no code changed)" */
@@ -37,15 +39,16 @@ function isWaived({ checked, text }: Entry): boolean {
 }
 
 /**
- * Whether an item is a note inside the list, and not work. What has a number or a box is work, unless it is waived.
+ * Whether an item is a note inside the list, and not work. What has a number or a box is work, unless it says
+ * that there is none.
  *
  * @param besideList It is a paragraph in a section that also has a list, which it may only introduce or explain.
  */
 function isAside(entry: Entry, besideList: boolean): boolean {
   const { text, number, checked, prose, nodes } = entry
   if (isWaived(entry)) return true
-  if (number !== null || checked !== null || text.includes('[ ]')) return false
-  if (nodes[0]?.type === 'table') return saysNothing(text)
+  if (checked !== null || text.includes('[ ]')) return false
+  if (number !== null || nodes[0]?.type === 'table') return saysNothing(text)
   if (isNote(text)) return true
   if (!prose || /^(?:```|~~~)/.test(text)) return false
   const lead = leadOf(text)

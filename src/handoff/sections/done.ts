@@ -15,9 +15,10 @@ function hasDoneMark(line: Draft, text: string): boolean {
   if (TICK.test(text) || STARTS_DONE.test(text) || ENDS_DONE.test(text.slice(-60))) return true
   // "Make the badge show ✅" is an order.
   if (text.trimEnd().endsWith('✅') && !givesOrder(text)) return true
-  // "~~Use Redis~~ use SQLite" changes the work; "~~Use Redis~~ (done in May)" ends it.
+  // "~~Use Redis~~ use SQLite" changes the work; "~~Use Redis~~ done in May" and "~~Use Redis~~ (2 May)" end it.
   const struck = line.runs.find((run) => /[\p{L}\p{N}]/u.test(run.text))?.strike === true
-  return struck && (/^[^\p{L}]*$|✅/u.test(text) || says('doneStatus', wordsOf(text)))
+  const isRemark = /^ *\([^()]*\d[^()]*\) *$/.test(text) && !givesOrder(text)
+  return struck && (/^[^\p{L}]*$|✅/u.test(text) || isRemark || says('doneStatus', wordsOf(text)))
 }
 
 function isMarkedDone(line: Draft): boolean {

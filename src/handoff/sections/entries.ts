@@ -23,7 +23,9 @@ export const hasBox = (node: Node): boolean => node.type === 'item' && readBulle
 
 const OPEN_BOX = /^ *(?:[-*+]|\d+[.)]) +\[ \]/m
 
-export const hasOpenBox = ({ checked, text }: Entry): boolean => checked === false || OPEN_BOX.test(text)
+/** A box in a code block belongs to an example. */
+export const hasOpenBox = ({ checked, nodes: [first] }: Entry): boolean =>
+  checked === false || (first?.type === 'item' && OPEN_BOX.test(first.raw))
 
 const SIGNATURE = /^.{0,40}\b(?:drafted|generated|written|updated)(?: by| with| on|:)/i
 

@@ -1,6 +1,6 @@
-import { isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
+import { hasDoneStatus, isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
-import { wordsOf } from '../lexicon/words.ts'
+import { countWords, wordsOf } from '../lexicon/words.ts'
 import { isHeading, isMainList, isSection, leadOf, type Section } from '../markdown/outline.ts'
 import { isDoneStatus, isOpenStatus } from '../markdown/rows.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
@@ -45,6 +45,7 @@ export const SIGNS = {
   inSeries: sign(4, 'it is one of a series of steps'),
   listFile: sign(5, 'the file is titled as a list of work'),
   planFile: sign(2, 'the file is about what comes next'),
+  planTitle: sign(1, 'the file is titled as a plan'),
   noOtherList: sign(2, 'no heading in the file names a list'),
   noBoxes: sign(-2, 'the file keeps its work in boxes, and it has none'),
   earlierSession: sign(-20, 'a newer session in the file has the list'),
@@ -70,10 +71,10 @@ export const ownScoreOf = (signs: Sign[]): number => scoreOf(signs.filter((sign)
 const OPEN_STATUS = /[⏳🚧⬜🔲🔜]/u
 
 const isTopic = (words: string): boolean =>
-  words.split(' ').length <= 4 && says('topic', words) && !says('plan', words) && !says('trouble', words)
+  countWords(words) <= 4 && says('topic', words) && !says('plan', words) && !says('trouble', words)
 
 export function headingSigns({ name, kind }: Section): Sign[] {
-  if (kind === 'finished' && saysOnlyFinished(name)) return [SIGNS.onlyFinished]
+  if (kind === 'finished' && (saysOnlyFinished(name) || hasDoneStatus(name))) return [SIGNS.onlyFinished]
   if (kind !== 'other' && kind !== 'background') return [SIGNS[kind]]
   const words = wordsOf(name)
   const isOrder = kind === 'other' && givesOrder(name) && !says('topic', words, 'whole')
@@ -144,7 +145,7 @@ export function contentSigns(section: Section, entries: Entry[]): Sign[] {
 export function fileSign(title: Section | undefined, parts: Section[], source: string): Sign | undefined {
   const fileName = source.replace(/^.*[\\/]|\.\w+$/g, '').replace(/[_-]/g, ' ')
   const names = [title?.name ?? '', fileName].filter((name) => kindOf(name) === 'next').map(wordsOf)
-  if (names.length === 0) return undefined
+  if (names.length === 0) return says('plan', wordsOf(title?.name ?? ''), 'end') ? SIGNS.planTitle : undefined
   const others = parts.filter(({ kind }) => kind !== 'other').length
   if (names.some((name) => /\bto ?dos?\b/.test(name))) return parts.some(isMainList) ? SIGNS.planFile : SIGNS.listFile
   const mayHave = title?.kind === 'next' && !says('nextSession', wordsOf(title.name)) ? 1 : 0

@@ -1,4 +1,4 @@
-import { kindOf, namesWorkPlainly, saysOnlyFinished } from '../lexicon/headings.ts'
+import { hasDoneStatus, kindOf, namesWorkPlainly, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { LABEL, leadOf, type Section, sectionOf } from '../markdown/outline.ts'
@@ -13,6 +13,8 @@ const BREAK = /(?<=\n|[.!]\*{0,2} |。)/
 const namesWork = (label: string | undefined): boolean =>
   label !== undefined && kindOf(label) === 'next' && namesWorkPlainly(label)
 
+const announcesWork = (words: string): boolean => says('nextSentence', words, 'start') || says('stillToDo', words)
+
 /** In brackets at the start of a line, or in brackets or after a dash at its end. */
 const STATUS = /^\**\\?\[([^\]]{1,20})\]|(?:\(| [—–-] )([^()—–]{1,24})\)?\**$/
 
@@ -24,11 +26,11 @@ function hasOpenStatus({ text, checked, nodes }: Entry): boolean {
   return says('openStatus', wordsOf(before ?? after ?? ''), 'whole')
 }
 
-/** The "Next: …" or "The next step is …" that a text holds, up to the next line that has a label of its own. */
+/** The "Next: …" or "… still needs …" that a text holds, up to the next line that has a label of its own. */
 function nextFieldOf(text: string): { label: string; text: string } | undefined {
   const pieces = text.split(BREAK)
   const labelOf = (piece = ''): string | undefined => leadOf(piece.replace(/^ *[-*+] /, ''))?.label
-  const start = pieces.findIndex((piece) => namesWork(labelOf(piece)) || says('nextSentence', wordsOf(piece), 'start'))
+  const start = pieces.findIndex((piece) => namesWork(labelOf(piece)) || announcesWork(wordsOf(piece)))
   if (start < 0) return undefined
 
   const indentOf = (piece = ''): number => piece.search(/[^ ]|$/)
@@ -64,6 +66,7 @@ function introducesWork({ text, nodes }: Entry): boolean {
  */
 export function straysOf(section: Section, entries: Entry[], inList: boolean): Entry[] {
   if (saysOnlyFinished(section.name)) return entries.filter(hasOpenBox)
+  const takesOrders = inList && !hasDoneStatus(section.name)
   const strays: Entry[] = []
   /** The path of the label that the bullets which follow belong to. */
   let labelled: Section[] | undefined
@@ -74,7 +77,7 @@ export function straysOf(section: Section, entries: Entry[], inList: boolean): E
 
     if (labelled && type !== 'paragraph') strays.push({ ...entry, path: labelled })
     else if (hasOpenBox(entry) || entry.pending || hasOpenStatus(entry)) strays.push(entry)
-    else if (inList && type === 'item' && !entry.checked && toneOf(entry.text) === 'order') strays.push(entry)
+    else if (takesOrders && type === 'item' && !entry.checked && toneOf(entry.text) === 'order') strays.push(entry)
     else if (field && !saysNothing(field.text)) {
       const path = [...entry.path, sectionOf(field.label, LABEL)]
       const isWhole = field.text === entry.text

@@ -1,6 +1,6 @@
-import { isMarkedFinished, isNumbered, saysOnlyFinished } from '../lexicon/headings.ts'
-import { says } from '../lexicon/lexicon.ts'
-import { wordsOf } from '../lexicon/words.ts'
+import { isMarkedFinished, isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
+import { says, without } from '../lexicon/lexicon.ts'
+import { countWords, wordsOf } from '../lexicon/words.ts'
 import { readBullet, unmark } from '../markdown/blocks.ts'
 import {
   descendants,
@@ -33,11 +33,17 @@ export function stepsUnder(section: Section): Section[] {
   return numbered.length >= 3 && 3 * open.filter(isStep).length >= open.length ? open : []
 }
 
+/** It has words of its own, unlike "high priority" or a date. */
+function isSpecific(name: string): boolean {
+  const words = wordsOf(name.replace(/\(.{0,80}\)|\d/g, ''))
+  return countWords(words) > 2 && kindOf(name) === 'other' && !says('plan', words)
+}
+
 /** A next-work heading that is itself the work: "Next: migrate the plugins". */
 export function carriesWork(section: Section): boolean {
   if (section.kind !== 'next' || section.children.some((node) => isSection(node) || isList(node))) return false
   const work = leadOf(section.name)?.rest.trim() ?? ''
-  return section.children.length === 0 ? work !== '' : toneOf(work) === 'order'
+  return section.children.length === 0 ? work !== '' : toneOf(work) === 'order' || isSpecific(work)
 }
 
 function labelOf(node: Node): string | undefined {
@@ -52,11 +58,14 @@ function hasDetails({ children }: Section): boolean {
   return details.length >= 2 || (startsForm && labels.length >= 2)
 }
 
-/** "#18: the page is blank", or a heading as long as a sentence above a text that has a list in it. */
+/** "#18: the page is blank", or a heading above a text whose list, if it has one, gives details and not orders. */
 function isWriteUp({ name, children }: Section): boolean {
   if (/^\W{0,4}#\d+ ?[—–:-]/.test(name)) return true
-  const paragraphs = children.filter(({ type }) => type === 'paragraph')
-  return wordsOf(name).split(' ').length > 4 && children[0] === paragraphs[0] && paragraphs.length > 1
+  if (children[0]?.type !== 'paragraph') return false
+  if (countWords(wordsOf(name)) > 4 && children.filter(({ type }) => type === 'paragraph').length > 1) return true
+  const standsAlone = (node: Node): boolean =>
+    node.type === 'table' || (node.type === 'item' && toneOf(readBullet(node.raw).text) === 'order')
+  return isSpecific(name) && !children.some(standsAlone)
 }
 
 /** Its points each start with an issue or pull request of their own, and can be finished one by one. */
@@ -65,13 +74,17 @@ function listsReferences({ children }: Section): boolean {
   return points.length >= 2 && points.every((text) => /^[*[]*(?:PR |issue )?[\w./-]{0,140}#\d/i.test(text))
 }
 
+/** Boxes are work of their own, but for those under a label such as "Success criteria". */
+const holdsBoxes = ({ children }: Section): boolean =>
+  children.some((node) => (isSection(node) ? node.kind !== 'notWork' && holdsBoxes(node) : hasBox(node)))
+
 /** A heading that only sorts its items, such as "2. High priority" or "Next steps". */
 function namesGroup({ name, kind }: Section): boolean {
   const words = wordsOf(name)
-  const isShort = words.split(' ').length <= 4
+  const isShort = countWords(words) <= 4
   return (
-    (kind === 'next' && !givesOrder(name) && words.split(' ').length <= 6) ||
-    (isShort && (says('plan', words) || says('trouble', words, 'end')))
+    (kind === 'next' && !givesOrder(name) && countWords(words) <= 6) ||
+    (isShort && !(isNumbered(name) && givesOrder(name)) && (says('plan', words) || says('trouble', words, 'end')))
   )
 }
 
@@ -83,16 +96,18 @@ function namesGroup({ name, kind }: Section): boolean {
 export function isTask(section: Section, amongGroups: boolean): boolean {
   const inside = descendants(section)
   const holdsTasks = inside.some((node) => isSection(node) && isNumbered(node.name))
-  if (isPinned(section) || holdsTasks || inside.some(hasBox)) return false
+  if (isPinned(section) || holdsTasks || holdsBoxes(section)) return false
   const [first] = section.children
-  if (listsReferences(section)) return false
+  if (listsReferences(section) || (first?.type === 'table' && !isNumbered(section.name))) return false
   if (first && !isSection(first) && saysNothing(first.raw)) return false
-  if (hasDetails(section)) return section.kind !== 'next' || !namesGroup(section)
+  if (hasDetails(section)) {
+    return section.kind !== 'next' || !namesGroup(section) || isSpecific(without('next', wordsOf(section.name)))
+  }
   if (isNumbered(section.name)) return !namesGroup(section) || (section.kind !== 'next' && !inside.some(isList))
   if (section.kind === 'next') return false
   if (!namesGroup(section) && !inside.filter(isSection).some(isHeading) && isWriteUp(section)) return true
   // "Fix the export" is a task, but "Test coverage" is a topic.
-  const isSentence = wordsOf(section.name).split(' ').length > 2 && givesOrder(section.name)
+  const isSentence = countWords(wordsOf(section.name)) > 2 && givesOrder(section.name)
   if (isSentence && !namesGroup(section) && !/[:：]$/.test(section.name)) return true
   if (hasList(section)) return false
   if (inside.filter(isSection).some((inner) => isHeading(inner) || !/[:：]$/.test(inner.name))) return false

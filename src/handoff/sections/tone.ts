@@ -1,6 +1,6 @@
 import { clausesOf, isOrder } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
-import { fold, wordsOf } from '../lexicon/words.ts'
+import { countWords, fold, wordsOf } from '../lexicon/words.ts'
 
 /**
  * How a line sounds: an `order` ("Add tests"), `open` ("The docs are still missing"), a `report` of what was done
@@ -35,18 +35,19 @@ export const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(
 
 /** "Phase 2 complete", but not "once phase 2 is complete" or a long clause that happens to end so. */
 const isStatusReport = (clause: string): boolean =>
-  says('doneStatus', clause, 'end') && !says('notYet', clause) && clause.split(' ').length <= 6
+  says('doneStatus', clause, 'end') && !says('notYet', clause) && countWords(clause) <= 6
 
 export function toneOf(markdown: string): Tone {
   // Code is a name, whatever words it holds.
   const text = markdown.slice(0, 2000).replace(/`[^`]*`/g, 'x')
-  const [first = ''] = sentencesOf(text)
+  const [first = '', second = ''] = sentencesOf(text)
   const start = wordsOf(first)
-  if (says('prohibition', start, 'start')) return 'rule'
+  if (says('prohibition', start, 'start') || says('prohibitionLast', start, 'end')) return 'rule'
   const reports =
     TICK.test(text) || /✅\s*$/.test(first) || says('report', wordsOf(first.replace(/(?<=\w)-(?=\w)/g, '')), 'start')
-  if (!reports && givesOrder(first)) return 'order'
+  // A label such as "Migration:" sounds like the first point under it.
+  if (!reports && (givesOrder(first) || (/[:：][*_\s]*$/.test(first) && givesOrder(second)))) return 'order'
   if (soundsOpen(text)) return 'open'
-  const saysDone = clausesOf(fold(first)).some(isStatusReport)
+  const saysDone = says('reportLast', start, 'end') || clausesOf(fold(first)).some(isStatusReport)
   return (reports || saysDone || first.includes('✅')) && !says('hedge', start) ? 'report' : 'plain'
 }

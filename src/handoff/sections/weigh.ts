@@ -1,4 +1,4 @@
-import { namesWorkPlainly } from '../lexicon/headings.ts'
+import { endsAsBackground, namesWorkPlainly } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { descendants, headingsUnder, isMainList, type Section, sectionsIn } from '../markdown/outline.ts'
@@ -65,17 +65,22 @@ function placeSigns(section: Section, above: Sign | undefined, setting: Setting)
 }
 
 /** The signs that others among them explain away. */
-function excusedAmong(signs: Sign[]): Sign[] {
+function excusedAmong(signs: Sign[], { name }: Section): Sign[] {
   const has = (sign: Sign): boolean => signs.includes(sign)
   const inList = signs.some(isInList)
   const excused: Sign[] = []
   // Inside a list, a paragraph may well be work, a topic names a group, and an open box is work even under "Done".
   if (inList || has(SIGNS.next)) excused.push(SIGNS.noList, SIGNS.links)
+  // There, "Context window essay" is about an essay, and only the likes of "Context" and "Key files" are background.
+  if (inList && has(SIGNS.background) && !endsAsBackground(name)) excused.push(SIGNS.background)
   if (inList || has(SIGNS.listFile) || has(SIGNS.underPlan)) excused.push(SIGNS.topic)
   if (inList && has(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished, SIGNS.doneStatus)
   // A prompt for the next session repeats the list, unless it is the only one.
   if (has(SIGNS.noOtherList) && has(SIGNS.nextSession)) excused.push(SIGNS.background, SIGNS.noList)
   if (has(SIGNS.noOtherList) && has(SIGNS.resume)) excused.push(SIGNS.background)
+  // Notes on taking the work up again are work too, if they are a list of orders.
+  const listsOrders = has(SIGNS.orders) && !has(SIGNS.noList)
+  if (listsOrders && (inList || has(SIGNS.nextSession) || has(SIGNS.resume))) excused.push(SIGNS.background)
   return excused
 }
 
@@ -92,7 +97,7 @@ export function weigh(section: Section, entries: Entry[], above: Sign | undefine
   const content = isSettled ? [] : contentSigns(section, entries)
   const isStep = setting.steps.has(section) && ownScoreOf(place) > 0
   const signs = [...heading, ...content, ...place, ...(isStep ? [SIGNS.inSeries] : [])]
-  const excused = excusedAmong(signs)
+  const excused = excusedAmong(signs, section)
   return signs.filter((sign) => !excused.includes(sign))
 }
 
