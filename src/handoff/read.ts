@@ -14,6 +14,7 @@ import { linesOf } from './markdown/lines.ts'
 import { inlineLinks, parseBlocks } from './markdown/markdown.ts'
 import { normalise } from './markdown/normalise.ts'
 import { sectionsIn } from './markdown/outline.ts'
+import { forgetAnswers } from './memo.ts'
 import { admit, type ParsedSource, parse, remember } from './parse.ts'
 import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
@@ -53,6 +54,7 @@ function frontMatterOf({ source, frontMatter }: ParsedSource): RestPart[] {
  * readHandoff([{ source: 'HANDOFF.md', markdown: '## Next\n- Merge #12' }], { repository: 'acme/web' })
  */
 export function readHandoff(sources: Source[], options: ReadOptions): ParsedHandoff {
+  forgetAnswers()
   const spend = createBudget()
   const parsed = sources.map((source) => admit(source, spend)).map((source) => parse(source, spend))
   const { section, corrections = [] } = options
@@ -114,6 +116,7 @@ export function survey(source: Source): Survey {
  * @example readItem('Merge #12', { repository: 'acme/web' }).refs // ['acme/web#12']
  */
 export function readItem(markdown: string, options: ReadOptions): Pick<ParsedItem, 'lines'> & ItemReferences {
+  forgetAnswers()
   const spend = createBudget()
   const text = normalise(admit({ source: 'The item', markdown }, spend)).text.trim()
   const env = {}

@@ -1,3 +1,4 @@
+import { memoised } from '../memo.ts'
 import { says, without } from './lexicon.ts'
 import type { Meaning } from './types.ts'
 import { countWords, fold, SYMBOLS, wordsOf } from './words.ts'
@@ -61,7 +62,7 @@ export function hasDoneStatus(heading: string): boolean {
 export const isMarkedFinished = (heading: string): boolean => TICK.test(heading) || hasDoneStatus(heading)
 
 /** @example kindOf('🙋 ToDo') // 'next' */
-export function kindOf(heading: string): Kind {
+export const kindOf = memoised((heading): Kind => {
   const folded = fold(heading)
   // What is in brackets qualifies a heading and seldom names it: "Thin cities (blocked on data)" is about cities.
   const clauses = clausesOf(folded.replace(BRACKETS, ' '))
@@ -82,7 +83,7 @@ export function kindOf(heading: string): Kind {
   if (isTicked || remarksDone || clauses.some(saysFinished)) return 'finished'
   if (clauses.some((clause) => isOrder(clause) && countWords(clause) > 2)) return 'other'
   return isBackground ? 'background' : 'other'
-}
+})
 
 /** "Done" and "Completed this week", but not "Blocker resolved: restart to use it", which may still hold work. */
 export function saysOnlyFinished(heading: string): boolean {

@@ -1,7 +1,6 @@
 import type { Lexicon } from './types.ts'
 
 export const ja: Lexicon = {
-  unspaced: true,
   phrases: {
     next: `
       次のステップ, 次ステップ, 次の作業, 次のタスク, 次タスク, 次のアクション, 次アクション, ネクストアクション,

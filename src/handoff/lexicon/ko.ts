@@ -1,7 +1,6 @@
 import type { Lexicon } from './types.ts'
 
 export const ko: Lexicon = {
-  unspaced: true,
   phrases: {
     next: `
       다음 단계, 다음 작업, 다음 할, 다음에, 다음 액션, 다음 스텝, 다음 우선, 할 일, 해야 할, 남은, 잔여, 미완료,

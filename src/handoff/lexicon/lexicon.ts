@@ -1,3 +1,4 @@
+import { memoised } from '../memo.ts'
 import { cs } from './cs.ts'
 import { de } from './de.ts'
 import { en } from './en.ts'
@@ -8,7 +9,7 @@ import { it } from './it.ts'
 import { ja } from './ja.ts'
 import { ko } from './ko.ts'
 import { nl } from './nl.ts'
-import { findPhrase, indexOf, type PhraseIndex, type Position } from './phrases.ts'
+import { findPhrases, indexOf, type Match, type PhraseIndex } from './phrases.ts'
 import { pl } from './pl.ts'
 import { pt } from './pt.ts'
 import { ru } from './ru.ts'
@@ -16,72 +17,74 @@ import { tr } from './tr.ts'
 import type { Lexicon, Meaning } from './types.ts'
 import { uk } from './uk.ts'
 import { vi } from './vi.ts'
-import { plainOf } from './words.ts'
+import { plainOf, splitWords } from './words.ts'
 import { zh } from './zh.ts'
 
-export const LEXICONS: Lexicon[] = [en, cs, de, es, fr, id, it, ja, ko, nl, pl, pt, ru, tr, uk, vi, zh]
-
-const listOf = (phrases: string): string[] => plainOf(phrases).trim().split(/,\s*/).filter(Boolean)
-
-function phrasesOf(meaning: Meaning, unspaced: boolean): string[] {
-  const lexicons = LEXICONS.filter((lexicon) => Boolean(lexicon.unspaced) === unspaced)
-  return listOf(lexicons.map(({ phrases }) => phrases[meaning] ?? '').join(','))
+/** The languages of one script. Its index is built when a text first has a word in that script. */
+interface Script {
+  lexicons: Lexicon[]
+  index?: PhraseIndex
 }
 
-/** Each is built when it is first needed. */
-const indexes = new Map<Meaning, PhraseIndex>()
-const patterns = new Map<string, RegExp>()
+const LATIN: Script = { lexicons: [en, cs, de, es, fr, id, it, nl, pl, pt, tr, vi] }
+const CYRILLIC: Script = { lexicons: [ru, uk] }
+const EAST_ASIAN: Script = { lexicons: [ja, ko, zh] }
 
-function indexFor(meaning: Meaning): PhraseIndex {
-  const index = indexes.get(meaning) ?? indexOf(phrasesOf(meaning, false))
-  indexes.set(meaning, index)
-  return index
+export const LEXICONS: Lexicon[] = [LATIN, CYRILLIC, EAST_ASIAN].flatMap(({ lexicons }) => lexicons)
+
+function indexFor(word: string): PhraseIndex {
+  const letter = word.charCodeAt(0)
+  const script = letter >= 0x3040 ? EAST_ASIAN : letter >= 0x400 && letter < 0x500 ? CYRILLIC : LATIN
+  script.index ??= indexOf(script.lexicons)
+  return script.index
 }
 
-/** A letter of Chinese, Japanese or Korean. */
-const UNSPACED = /[\u3040-\ud7af]/
+const analyse = memoised((text): { words: string[]; matches: Match[] } => {
+  const words = splitWords(text)
+  return { words, matches: findPhrases(words, indexFor) }
+})
 
-/** Matches the phrases of the languages that have no words to look up. */
-function patternFor(meaning: Meaning, position: Position): RegExp {
-  const key = `${meaning} ${position}`
-  let pattern = patterns.get(key)
-  if (!pattern) {
-    const start = position === 'start' || position === 'whole' ? '^' : ''
-    const end = position === 'end' || position === 'whole' ? '$' : ''
-    const phrases = phrasesOf(meaning, true).join('|').replaceAll(' ', ' ?')
-    pattern = new RegExp(`${start}(?:${phrases || '(?!)'})${end}`, 'g')
-    patterns.set(key, pattern)
-  }
-  return pattern
+/** Where in a text a phrase must stand. */
+type Position = 'anywhere' | 'start' | 'end' | 'whole'
+
+function standsAt(position: Position, { from, to }: Match, length: number): boolean {
+  if (position === 'start') return from === 0
+  if (position === 'end') return to === length
+  return position === 'anywhere' || (from === 0 && to === length)
 }
-
-/** Most questions are about the same words as the one before. */
-let last = { words: '', split: [''], isUnspaced: false }
 
 /**
- * Whether some words, as `wordsOf` gives them, hold a phrase with this meaning in any language.
+ * Whether a text, as `wordsOf` gives it, holds a phrase with this meaning in any language.
  *
  * @example says('next', 'suggested next steps') // true
  */
-export function says(meaning: Meaning, words: string, position: Position = 'anywhere'): boolean {
-  if (words === '') return false
-  if (words !== last.words) last = { words, split: words.split(' '), isUnspaced: UNSPACED.test(words) }
-  if (findPhrase(indexFor(meaning), last.split, position)) return true
-  return last.isUnspaced && words.search(patternFor(meaning, position)) >= 0
+export function says(meaning: Meaning, text: string, position: Position = 'anywhere'): boolean {
+  if (text === '') return false
+  const { words, matches } = analyse(text)
+  return matches.some((match) => match.meaning === meaning && standsAt(position, match, words.length))
 }
 
-/** The words without the phrases that have this meaning. */
-export function without(meaning: Meaning, words: string, position: Position = 'anywhere'): string {
-  if (!says(meaning, words, position)) return words
-  const left = (UNSPACED.test(words) ? words.replace(patternFor(meaning, position), '').trim() : words).split(' ')
-  const found = findPhrase(indexFor(meaning), left, position)
-  if (!found) return left.join(' ')
-  const shorter = [...left.slice(0, found[0]), ...left.slice(found[1])].join(' ')
-  return position === 'anywhere' ? without(meaning, shorter) : shorter
+/** The text without the phrases that have this meaning. */
+export function without(meaning: Meaning, text: string, position: Position = 'anywhere'): string {
+  if (!says(meaning, text, position)) return text
+  const { words, matches } = analyse(text)
+  const found = matches.filter((match) => match.meaning === meaning && standsAt(position, match, words.length))
+  return words.filter((_word, at) => !found.some(({ from, to }) => from <= at && at < to)).join(' ')
 }
+
+let months: string[][][] | undefined
 
 /** The number of the month that a folded word names, or 0. */
 export function monthOf(word: string): number {
-  const isMonth = (spellings: string): boolean => spellings.split('/').some((start) => word.startsWith(start))
-  return LEXICONS.map(({ months = '' }) => listOf(months).findIndex(isMonth) + 1).find(Boolean) ?? 0
+  months ??= LEXICONS.flatMap(({ months: list }) =>
+    list
+      ? [
+          plainOf(list)
+            .split(', ')
+            .map((month) => month.split('/')),
+        ]
+      : [],
+  )
+  const isMonth = (spellings: string[]): boolean => spellings.some((start) => word.startsWith(start))
+  return months.map((year) => year.findIndex(isMonth) + 1).find(Boolean) ?? 0
 }

@@ -85,10 +85,9 @@ export type Meaning =
 /**
  * One language's words. Each list has commas between its phrases, and case and accents do not matter.
  * `*` stands for any ending, `_` for up to two other words, and `^` and `$` for the start and end of the text.
+ * In Chinese, Japanese and Korean each letter counts as a word, so a phrase is found inside longer ones.
  */
 export interface Lexicon {
-  /** The language puts no spaces between words, or joins endings to them, so a phrase counts anywhere. */
-  unspaced?: true
   /** How the names of the twelve months start, with a slash between two spellings. */
   months?: string
   phrases: Partial<Record<Meaning, string>>

@@ -1,8 +1,11 @@
-const NOT_ASCII = /[^\n -~]/
+import { memoised } from '../memo.ts'
+
+/** A letter that is not English, or a symbol that stands for one. Dashes, arrows and most emoji are neither. */
+const NOT_PLAIN = /[^\n -~\u2012-\u2016\u2018-\u2022\u2192\u2600-\u27bf\ud83d\udc00-\udfff\ufe0f]/
 
 /** Lower case and without accents. */
 export function plainOf(text: string): string {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase()
+  if (!NOT_PLAIN.test(text)) return text.toLowerCase()
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -23,10 +26,23 @@ export const SYMBOLS =
 const BETWEEN_WORDS = new RegExp(`[${SYMBOLS}*_\`\\n]+`, 'g')
 
 /** Folded, with one space for each run of anything but letters and digits. */
-export const wordsOf = (text: string): string => fold(text).replace(/['’]/g, '').replace(BETWEEN_WORDS, ' ').trim()
+export const wordsOf = memoised((text): string => fold(text).replace(/['’]/g, '').replace(BETWEEN_WORDS, ' ').trim())
 
-/** Chinese and Japanese put no spaces between words, which are about two letters long. */
-export const countWords = (words: string): number => words.replace(/[\u3040-\u9fff]{2}(?=\S)/g, 'x ').split(' ').length
+/** A letter of Chinese, Japanese or Korean, which put no spaces between words or join endings to them. */
+const UNSPACED = /[\u3040-\ud7af]/
+const LETTER_OR_WORD = /[\u3040-\ud7af]|[^ \u3040-\ud7af]+/g
+
+/** What a lexicon looks up: each word, or in those languages each letter. */
+export const splitWords = (words: string): string[] =>
+  UNSPACED.test(words) ? (words.match(LETTER_OR_WORD) ?? []) : words.split(' ')
+
+/** Two such letters count as a word. */
+export function countWords(text: string): number {
+  const words = splitWords(text)
+  return UNSPACED.test(text)
+    ? Math.ceil(words.length - words.filter((word) => UNSPACED.test(word)).length / 2)
+    : words.length
+}
 
 /** Equal for two spellings of a heading. Case, emoji and punctuation do not count, unless it has nothing else. */
 export const headingKey = (heading: string): string => wordsOf(heading) || heading.trim()

@@ -1,7 +1,6 @@
 import type { Lexicon } from './types.ts'
 
 export const zh: Lexicon = {
-  unspaced: true,
   phrases: {
     next: `
       下一步, 下步, 下一阶段, 下一階段, 下阶段, 下階段, ^下次, 接下来, 接下來, 待办, 待辦, 待做, 待处理, 待處理, 待解决,

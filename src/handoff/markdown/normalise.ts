@@ -11,6 +11,8 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/.source
 
 /** Changes what `pattern` matches, except inside code. */
 function outsideCode(markdown: string, pattern: string, change: (found: string) => string): string {
+  // Stepping over the code is slow, and most files have nothing to change.
+  if (!new RegExp(pattern, 'im').test(markdown)) return markdown
   return markdown.replace(new RegExp(`${CODE}|(${pattern})`, 'gim'), (all: string, _fence, found?: string) =>
     found === undefined ? all : change(found),
   )
@@ -30,6 +32,7 @@ const STARTS_LIST = /(?<=^ *|>)<[uo]l\b[^<>]*>\s*<li\b/imy
 
 /** Rewrites HTML lists as Markdown ones, which then follow the same rules as any other. */
 function convertLists(markdown: string): string {
+  if (!/<li\b/i.test(markdown)) return markdown
   /** For each open list, its last number, or null if it has bullets. */
   const open: (number | null)[] = []
   return markdown.replace(LIST_PART, (all: string, _fence, tag?: string, heading?: string, at = 0) => {
@@ -93,15 +96,19 @@ const SLIPS: [RegExp, (found: string) => string][] = [
   [/^ *(?:[-*+]|\d+[.)]) +(?:\[[ x]\] +)?\[(?=[^[\]\n]*\]:)/, (start) => `${start.slice(0, -1)}\\[`],
 ]
 
-/** A file that was pasted from a chat may be one code block from end to end. */
+/** A file that was pasted from a chat may be one code block, and more may have been written under it since. */
 function unfence(text: string): string {
   const lines = text.trim().split('\n')
   const [, fence, language] = /^(`{3,}|~{3,}) *(markdown|md|text|)$/i.exec(lines[0]?.trim() ?? '') ?? []
-  if (!fence || lines.at(-1)?.trim() !== fence) return text
-  const inner = lines.slice(1, -1)
-  // With no language named, two code blocks with text between them look the same.
-  if (!language && inner.find((line) => line.startsWith(fence))?.trim() === fence) return text
-  return inner.join('\n')
+  if (!fence) return text
+  // Other code blocks come in pairs of fences, and a pair that starts with a language is not the end.
+  const fences = lines.flatMap((line, at) => (at > 0 && line.startsWith(fence) ? at : []))
+  const ends = fences.filter((at, count) => count % 2 === 0 && lines[at]?.trim() === fence)
+  const end = language && ends.at(-1) === lines.length - 1 ? ends.at(-1) : ends[0]
+  if (end === undefined) return text
+  // A file may also start with a piece of code or output, which has no heading.
+  const hasHeading = lines.slice(1, ends[0]).some((line) => /^#{2,6} /.test(line))
+  return hasHeading || end === lines.length - 1 ? lines.filter((_line, at) => at > 0 && at !== end).join('\n') : text
 }
 
 export interface Normalised {

@@ -43,11 +43,17 @@ export const isMainList = ({ kind, name }: Section): boolean => kind === 'next' 
 export const isPinned = (section: Section): boolean => section.title.endsWith(GROUP_MARK)
 
 /** Everything under a section, in the file's order. */
-export const descendants = (section: Section): Node[] =>
-  section.children.flatMap((node) => (isSection(node) ? [node, ...descendants(node)] : [node]))
+export function descendants(section: Section): Node[] {
+  const nodes: Node[] = []
+  const add = (node: Node): void => {
+    nodes.push(node)
+    if (isSection(node)) node.children.forEach(add)
+  }
+  section.children.forEach(add)
+  return nodes
+}
 
-export const sectionsIn = (section: Section): Section[] =>
-  section.children.filter(isSection).flatMap((inner) => [inner, ...sectionsIn(inner)])
+export const sectionsIn = (section: Section): Section[] => descendants(section).filter(isSection)
 
 /** An emoji, say, before a label. */
 const DECORATION = `^[${SYMBOLS}]{0,8}`

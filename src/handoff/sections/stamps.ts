@@ -24,6 +24,7 @@ function isDeadline(before: string, after: string): boolean {
 
 /** The first date that is no deadline. */
 function dayOf(text: string): number | undefined {
+  if (!/20\d\d/.test(text)) return undefined
   for (const { 0: written, index, groups = {} } of DATES.flatMap((date) => [...text.matchAll(date)])) {
     const month = Number(groups.month) || monthOf(groups.month ?? '')
     if (month === 0 || isDeadline(text.slice(0, index), text.slice(index + written.length))) continue

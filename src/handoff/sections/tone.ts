@@ -1,6 +1,7 @@
 import { clausesOf, isOrder } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { countWords, fold, wordsOf } from '../lexicon/words.ts'
+import { memoised } from '../memo.ts'
 
 /**
  * How a line sounds: an `order` ("Add tests"), `open` ("The docs are still missing"), a `report` of what was done
@@ -37,7 +38,7 @@ export const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(
 const isStatusReport = (clause: string): boolean =>
   says('doneStatus', clause, 'end') && !says('notYet', clause) && countWords(clause) <= 6
 
-export function toneOf(markdown: string): Tone {
+export const toneOf = memoised((markdown): Tone => {
   // Code is a name, whatever words it holds.
   const text = markdown.slice(0, 2000).replace(/`[^`]*`/g, 'x')
   const [first = '', second = ''] = sentencesOf(text)
@@ -50,4 +51,4 @@ export function toneOf(markdown: string): Tone {
   if (soundsOpen(text)) return 'open'
   const saysDone = says('reportLast', start, 'end') || clausesOf(fold(first)).some(isStatusReport)
   return (reports || saysDone || first.includes('✅')) && !says('hedge', start) ? 'report' : 'plain'
-}
+})

@@ -4,7 +4,7 @@ import { wordsOf } from '../lexicon/words.ts'
 import { descendants, headingsUnder, isMainList, type Section, sectionsIn } from '../markdown/outline.ts'
 import { type Entry, hasBox, hasOpenBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
-import { contentSigns, fileSign, headingSigns, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
+import { contentSigns, ENOUGH, fileSign, headingSigns, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { stepsUnder } from './tasks.ts'
 
 /** What is known of a whole file before its sections are weighed. */
@@ -92,8 +92,9 @@ function excusedAmong(signs: Sign[], { name }: Section): Sign[] {
 export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: Setting): Sign[] {
   const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
   const place = placeSigns(section, above, setting)
-  // Hearing how lines sound takes most of the time, and cannot change the outcome here.
-  const isSettled = scoreOf([...heading, ...place]) <= SIGNS.notWork.weight && !entries.some(hasOpenBox)
+  const isClosed = scoreOf(heading) <= -ENOUGH && scoreOf(place) < ENOUGH && !setting.steps.has(section)
+  // Hearing how lines sound takes most of the time, and only an open box could outweigh such a heading or place.
+  const isSettled = (isClosed || scoreOf(place) <= SIGNS.underNotWork.weight) && !entries.some(hasOpenBox)
   const content = isSettled ? [] : contentSigns(section, entries)
   const isStep = setting.steps.has(section) && ownScoreOf(place) > 0
   const signs = [...heading, ...content, ...place, ...(isStep ? [SIGNS.inSeries] : [])]
