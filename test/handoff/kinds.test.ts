@@ -27,9 +27,39 @@ describe('where the list is', () => {
     expect(textsOf(`\`\`\`markdown\n${next('- Prune the pears')}\n\`\`\``)).toEqual(['Prune the pears'])
   })
 
-  it.each(['Next steps to complete the migration', 'Tasks to complete', 'Not done yet'])(
-    'takes "%s" for next work',
-    (heading) => expect(openOf(report(`## ${heading}\n- The pears`))).toEqual(['The pears']),
+  it('keeps reading a fenced file when a section is added under the fence', () => {
+    const fenced = `\`\`\`markdown\n${next('- Prune the pears')}\n\`\`\`\n`
+    expect(textsOf(`${fenced}\n## To do\n- Water`)).toEqual(['Prune the pears', 'Water'])
+    expect(textsOf(`${fenced}\n## Commands\n\`\`\`sh\npump on\n\`\`\``)).toEqual(['Prune the pears'])
+  })
+
+  it('leaves a piece of code at the start of a file as code', () => {
+    expect(textsOf('```\n# TODO\n- a\n```\n## Next steps\n- Water')).toEqual(['Water'])
+  })
+
+  it('finds a sentence that says what is still needed', () => {
+    const status = '## Status\nThe rows are planted. The pump still needs a fuse.'
+    expect(openOf(next(`- Prune\n${status}`))).toEqual(['Prune', 'The pump still needs a fuse.'])
+  })
+
+  it('keeps a group whose name only has a word of background in it', () => {
+    expect(openOf(next('- Prune\n\n**Status light repair**\n- The red bulb'))).toEqual(['Prune', 'The red bulb'])
+  })
+
+  it('takes orders that name issues in a file titled as a plan', () => {
+    const markdown = '# Orchard roadmap\n## Spring\n- Add netting (#11)\n## Next\n- Water'
+    expect(openOf(markdown)).toEqual(['Add netting (#11)', 'Water'])
+  })
+
+  it.each([
+    'Next steps to complete the migration',
+    'Tasks to complete',
+    'Not done yet',
+    'Next harvests',
+    'Fences to fix',
+    'Recommended additions',
+  ])('takes "%s" for next work', (heading) =>
+    expect(openOf(report(`## ${heading}\n- The pears`))).toEqual(['The pears']),
   )
 
   it('finds "Next:" in running text, and keeps the whole paragraph in the rest', () => {
@@ -74,6 +104,11 @@ describe('what is not open', () => {
     '### Gotchas (carried over)\n- The gate sticks',
     '- [ ] Soil test: N/A (nothing was dug)',
     '- Blockers: none',
+    '2. No open issues or PRs remain.',
+    '- **Updated:** 2 May',
+    '- ~~Mend the gate~~ (2 May)',
+    '### Task 4 ✅ — the fence\n- Get: posts from the yard',
+    '## Form\n```\n- [ ] First job\n```',
     '- **Current branch:** main',
     '- **Status:** ✅ Complete',
     '- Fixed the gate on Monday',
@@ -86,6 +121,8 @@ describe('what is not open', () => {
   it.each([
     'Smoke test once the migration is complete',
     'Built-in retries for the pump',
+    'No tests cover the pump',
+    '~~Mend the gate~~ (replace it by 2 May)',
     'A way for pickers to mark a whole row complete',
     'Mend the fence\n- [x] Posts\n- [ ] Wire',
   ])('still counts %j', (text) => {
@@ -123,6 +160,11 @@ describe('what one item is', () => {
   it.each([
     ['Replace the old pump', '- It leaks\n- The spare is in the shed\n- Two hours'],
     ['The pump', '- **Why:** it leaks\n- **Where:** the shed\n- **Effort:** two hours'],
+    ['Priority 1: replace the pump', 'It is in the shed.\n- The red one'],
+    ['Next: a second water tank', 'The first one runs dry in August.'],
+    ['Frost alarms at night', 'They could go to:\n- The phone\n- The bell'],
+    ['Issue 2: fix the pump', '**Cause:**\n- A fuse\n\n**Success criteria:**\n- [ ] It runs'],
+    ['Step 4: commit pending changes', '**Files:**\n- pump.ts'],
     ['The pump', '- **File:** pump.ts\n- **Today:** it leaks'],
   ])('makes one item of the heading "%s" and its details', (heading, details) => {
     expect(firstLines(next(`### ${heading}\n${details}`))).toEqual([heading])

@@ -39,7 +39,12 @@ export const en: Lexicon = {
       need* _ human, on your plate, ^on deck, punch list, ^to be continued, first thing*, ^first up, do now, do _ now$,
       do today, ^on resume, ^when resuming, ^when you resume, resume step*, resume task*, resume action*, resume plan,
       resume checklist, pickup point, pick up point, continuation step*, execution order, implementation order,
-      order of work, order of attack, action list, ^launch blocker*, ^release blocker*`,
+      order of work, order of attack, action list, ^launch blocker*, ^release blocker*, didnt get to, did not get to,
+      didnt finish, did not finish, what isnt finished, what _ not finished, ^not addressed, open _ topic*,
+      open _ request*, open _ concern*, currently working on, ^half done, ^half finished, ^partially implemented,
+      ^partially done, ^partially complete*, your turn, over to you, ^must do, ^should do, ^could do, ^on hold,
+      ^verify first, ^check first, how to proceed, additional work, further work, further step*, coming soon,
+      current objective*, ^current goal$, ^current goals$, ^pre launch, ^post launch`,
     ahead: `
       next, remaining, ^future, ^planned, ^deferred, ^postponed, ^recommended, ^proposed, ^suggested,
       ^potential improvement*, ^possible improvement*, pending _ action*, pending _ decision*, pending _ step*,
@@ -48,10 +53,11 @@ export const en: Lexicon = {
       to create, to decide, to finish, to fix, to implement, to improve, to investigate, to merge, to resolve,
       to review, to revisit, to ship, to tackle, to try, ^to verify$, ^to test$, what to test, what to verify,
       thing* to test, thing* to verify, thing* to check, to be fixed, to be implemented, to be built, to be added,
-      to be decided, to be tested, to be verified, to be completed, to be addressed`,
+      to be decided, to be tested, to be verified, to be completed, to be addressed, ^tomorrow, ahead$`,
     nextAlone: `
       next, tomorrow, pending, backlog, blocker, blockers, blocked, waiting, in progress, in flight, wip, doing,
-      planned, deferred, immediate, recommendations, for you`,
+      planned, deferred, immediate, recommendations, for you, soon, asks, must have, should have, first step,
+      first steps`,
     vague: 'then, now, later, queue, blocking, priorities, priority, open, tasks, task list, actions, left',
     qualifier: `
       the, my, our, for, of, in order, order, by, current, currently, active, known, immediate, top, high, highest, low,
@@ -63,7 +69,8 @@ export const en: Lexicon = {
       next engineer, future session*, next _ conversation, next maintainer, next owner`,
     sideList: `
       block*, question*, waiting, awaiting, decision*, progress, current task*, current item, active work,
-      recommendations, future, planned, deferred, postponed, known`,
+      recommendations, future, planned, deferred, postponed, known, on hold, partial*, half, current goal*,
+      current objective*, working on`,
     title: 'handoff, hand off, handover, session handoff, session handover, session notes, overview',
     resume: `
       resume, resuming, continue, continuing, pick up, picking up, left off, when you return, when you come back`,

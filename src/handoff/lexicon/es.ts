@@ -13,7 +13,9 @@ export const es: Lexicon = {
       paso* restante*, pasos a seguir, punto* abierto*, cuesti* abierta*, decisi* abierta*, problema* abierto*,
       issues abiertos, acci* inmediata*, acci* requerida*, plan de acción, para mañana, no implementado, a la espera,
       en espera, trabajo futuro, mejoras futuras, dónde continuar, por dónde seguir, empezar aquí`,
-    ahead: 'próxim*, siguiente*, ^futur*, recomendadas, sugeridas, propuestas, planificad*',
+    ahead: `
+      siguiente*, recomendadas, sugeridas, propuestas, planificad*, próximo, próxima, próximos, próximas, futuro,
+      futura, futuros, futuras`,
     nextAlone: `
       siguiente, bloqueo*, bloqueante*, restante*, tareas, en curso, en progreso, prioridades, después, luego, mañana,
       inmediato, corto plazo, mediano plazo, medio plazo, largo plazo, recomendaciones`,
@@ -27,7 +29,7 @@ export const es: Lexicon = {
     finished: `
       hecho, hechos, completad*, realizad*, resuelto*, terminad*, implementad*, se hizo, logros, cambios, corregid*,
       cerrad*, finalizad*, solucionad*, hicimos, se logró, que funciona, arreglad*, entregad*`,
-    notYet: 'no, sin, cuando, después, antes, parcial*, por',
+    notYet: 'no, sin, cuando, después, antes, parcial*',
     past: '^historial$, sesión anterior, sesiones anteriores, última sesión, historial de',
     background: `
       contexto, estado, resumen, archivos, comandos, notas, reglas, decisiones, arquitectura, entorno, estructura,

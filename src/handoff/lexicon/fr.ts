@@ -12,7 +12,7 @@ export const fr: Lexicon = {
       pas encore, tâche* restante*, travail restant, travaux restants, chantier* ouvert*, sujet* ouvert*,
       problème* ouvert*, décision* ouverte*, en attente, plan daction, action* immédiate*, action* requise*,
       par où commencer, par où reprendre`,
-    ahead: 'prochain*, suivante*, futur*, prévue*, recommandée*, proposée*',
+    ahead: 'prochain*, suivante*, prévue*, recommandée*, proposée*, futur, futurs',
     nextAlone: `
       suite, la suite, ensuite, en cours, bloquant*, blocage*, tâches, priorités, plus tard, demain, immédiat,
       court terme, moyen terme, long terme, recommandations`,
@@ -25,8 +25,9 @@ export const fr: Lexicon = {
       priorité*, tâches, idées, amélioration*, recommand*, feuille de route, plus tard, objectifs, pistes, évolutions`,
     trouble: 'problème*, bogues, dette, risques, limites, anomalies',
     finished: `
-      fait, faits, terminé*, réalisé*, livré*, corrigé*, résolu*, accompli*, faite, faites, effectué*, implémenté,
-      implémentées, modifications$, changements, ce qui fonctionne, ce qui marche, réalisations`,
+      fait, faits, terminé*, réalisé*, livré*, corrigé*, accompli*, faite, faites, effectué*, implémenté, implémentées,
+      changements, ce qui fonctionne, ce qui marche, réalisations, modifications apportées, résolu, résolue, résolus,
+      résolues`,
     notYet: 'pas, non, après, quand, avant, partiel*',
     past: '^historique$, ^archives$, session* précédente*, dernière session',
     background: `
@@ -35,12 +36,12 @@ export const fr: Lexicon = {
     notWork: 'ne pas, à éviter, pièges, dépannage, hors périmètre, interdit*, abandonné*, pas faire',
     step: 'étape, tâche, priorité, chantier',
     order: `
-      activer, adapter, afficher, ajoute, ajouter, ajuster, améliorer, analyser, appliquer, brancher, choisir,
-      commencer, compléter, configurer, confirmer, connecter, continuer, corrige, corriger, créer, décider, définir,
-      demander, déployer, développer, documenter, écrire, envoyer, exécuter, faire, finaliser, finir, fusionner,
-      générer, implémenter, intégrer, lancer, mettre, migrer, modifier, nettoyer, optimiser, ouvrir, passer, pousser,
-      préparer, publier, rédiger, refaire, relancer, relire, remplacer, reprendre, résoudre, retirer, revoir, supprimer,
-      terminer, tester, traiter, trancher, valider, vérifie, vérifier`,
+      activer, afficher, ajoute, ajouter, ajuster, améliorer, analyser, appliquer, brancher, choisir, commencer,
+      compléter, configurer, confirmer, connecter, continuer, corrige, corriger, créer, décider, définir, demander,
+      déployer, développer, documenter, écrire, envoyer, exécuter, faire, finaliser, finir, fusionner, générer,
+      implémenter, intégrer, lancer, mettre, migrer, modifier, nettoyer, optimiser, ouvrir, passer, pousser, préparer,
+      publier, rédiger, refaire, relancer, relire, remplacer, reprendre, résoudre, retirer, revoir, supprimer, terminer,
+      tester, traiter, trancher, valider, vérifie, vérifier`,
     report: 'ajout de, créé, mis à jour, supprimé',
     reportLast: 'ajouté*, corrigé*, créé*, supprimé*',
     open: `

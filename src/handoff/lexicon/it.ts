@@ -19,7 +19,7 @@ export const it: Lexicon = {
     trouble: 'problemi, errori, rischi, limitazioni, debito',
     finished: `
       fatto, fatti, completat*, risolt*, fatta, fatte, modifiche, svolt*, cosa funziona, implementato, implementate`,
-    notYet: 'non, dopo, prima',
+    notYet: 'dopo, prima, non ancora, non completat*',
     past: 'sessione precedente, sessioni precedenti, ^storico$, ^cronologia$, ultima sessione',
     background: `
       contesto, stato, riepilogo, comandi, regole, decisioni, panoramica, sommario, architettura, struttura,
@@ -32,8 +32,8 @@ export const it: Lexicon = {
       finire, implementare, integrare, lanciare, migliorare, migrare, preparare, provare, pubblicare, rimuovere,
       risolvere, rivedere, scrivere, sistemare, sostituire, testare, validare, valutare, verificare`,
     report: 'aggiornat*, aggiunt*, corrett*, creata, creato, implementata, implementato, rimoss*',
-    open: 'ancora, manca, da fare, mancano, bisogna, serve, in sospeso, in attesa',
-    hedge: 'non, ma, tranne',
+    open: 'ancora, manca, da fare, mancano, bisogna, in sospeso, in attesa',
+    hedge: 'ma, tranne',
     nextSentence: 'il prossimo passo, prossimo passo',
     stillToDo: 'resta da, restano da, rimane da, manca ancora, ancora da',
     openStatus: 'da fare, in corso, in attesa, in sospeso, non iniziato',

@@ -13,7 +13,7 @@ export const vi: Lexicon = {
     plan: 'kế hoạch, ưu tiên, đề xuất, lộ trình, ý tưởng, cải tiến',
     trouble: 'vấn đề, lỗi, rủi ro, hạn chế',
     finished: 'đã làm, đã xong, hoàn thành, đã sửa, đã thực hiện, đã triển khai, đã giải quyết, hoàn tất, thay đổi',
-    notYet: 'chưa, sau khi, cần',
+    notYet: 'chưa, sau khi',
     past: 'phiên trước, ^lịch sử$',
     background: `
       bối cảnh, trạng thái, tổng quan, ghi chú, lưu ý, tóm tắt, cấu trúc, kiến trúc, quy tắc, quyết định, tham khảo,

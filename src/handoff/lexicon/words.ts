@@ -1,7 +1,7 @@
 import { memoised } from '../memo.ts'
 
-/** A letter that is not English, or a symbol that stands for one. Dashes, arrows and most emoji are neither. */
-const NOT_PLAIN = /[^\n -~\u2012-\u2016\u2018-\u2022\u2192\u2600-\u27bf\ud83d\udc00-\udfff\ufe0f]/
+/** A letter that is not English, or a symbol that stands for one. Dashes, arrows and marks are neither. */
+const NOT_PLAIN = /[^\n -~\u2012-\u2016\u2018-\u2022\u2192\u2600-\u27bf]/
 
 /** Lower case and without accents. */
 export function plainOf(text: string): string {

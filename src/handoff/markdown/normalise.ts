@@ -101,14 +101,14 @@ function unfence(text: string): string {
   const lines = text.trim().split('\n')
   const [, fence, language] = /^(`{3,}|~{3,}) *(markdown|md|text|)$/i.exec(lines[0]?.trim() ?? '') ?? []
   if (!fence) return text
-  // Other code blocks come in pairs of fences, and a pair that starts with a language is not the end.
   const fences = lines.flatMap((line, at) => (at > 0 && line.startsWith(fence) ? at : []))
-  const ends = fences.filter((at, count) => count % 2 === 0 && lines[at]?.trim() === fence)
-  const end = language && ends.at(-1) === lines.length - 1 ? ends.at(-1) : ends[0]
+  const isBare = (at: number | undefined): boolean => lines[at ?? -1]?.trim() === fence
+  // Other code blocks have a pair of fences each. Under a fence that names a language, two bare ones make a pair.
+  const end = fences.find((at, count) => count % 2 === 0 && isBare(at) && !(language && isBare(fences[count + 1])))
   if (end === undefined) return text
-  // A file may also start with a piece of code or output, which has no heading.
-  const hasHeading = lines.slice(1, ends[0]).some((line) => /^#{2,6} /.test(line))
-  return hasHeading || end === lines.length - 1 ? lines.filter((_line, at) => at > 0 && at !== end).join('\n') : text
+  // A file may also start with a piece of code or output, which has no sections.
+  const hasSections = lines.slice(1, end).some((line) => /^#{2,6} /.test(line))
+  return hasSections || end === lines.length - 1 ? lines.filter((_line, at) => at > 0 && at !== end).join('\n') : text
 }
 
 export interface Normalised {
