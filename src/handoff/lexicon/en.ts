@@ -44,7 +44,7 @@ export const en: Lexicon = {
       open _ request*, open _ concern*, currently working on, ^half done, ^half finished, ^partially implemented,
       ^partially done, ^partially complete*, your turn, over to you, ^must do, ^should do, ^could do, ^on hold,
       ^verify first, ^check first, how to proceed, additional work, further work, further step*, coming soon,
-      current objective*, ^current goal$, ^current goals$, ^pre launch, ^post launch`,
+      ^pre launch, ^post launch`,
     ahead: `
       next, remaining, ^future, ^planned, ^deferred, ^postponed, ^recommended, ^proposed, ^suggested,
       ^potential improvement*, ^possible improvement*, pending _ action*, pending _ decision*, pending _ step*,
@@ -69,8 +69,7 @@ export const en: Lexicon = {
       next engineer, future session*, next _ conversation, next maintainer, next owner`,
     sideList: `
       block*, question*, waiting, awaiting, decision*, progress, current task*, current item, active work,
-      recommendations, future, planned, deferred, postponed, known, on hold, partial*, half, current goal*,
-      current objective*, working on`,
+      recommendations, future, planned, deferred, postponed, known, on hold, partial*, half, working on`,
     title: 'handoff, hand off, handover, session handoff, session handover, session notes, overview',
     resume: `
       resume, resuming, continue, continuing, pick up, picking up, left off, when you return, when you come back`,
@@ -117,11 +116,6 @@ export const en: Lexicon = {
       how it, what this _ is, what it is, orientation, quirks, architecture notes, considerations, boundaries,
       invariants, key facts, to know, to remember, keep in mind, metadata, snapshot, recap, history$, available tools,
       recommended tools, suggested tools`,
-    topic: `
-      architecture, environment, setup, structure, stack, metrics, verification, validation, workflow, configuration,
-      infrastructure, features, deployment, running, maintenance, documentation, dependencies, technolog*, routes,
-      endpoints, schema, versions, testing, tests, debugging, monitoring, security, access, accounts, support,
-      development, ^changes$, fixes$, highlights, deliverables, ^build$, ^deploy$, ^run$, ^test$`,
     notWork: `
       not to, ^do not, ^dont, donts, ^never, to avoid, ^avoid$, anti pattern*, antipattern*, pitfall*, non goal*,
       out of scope, wont do, wont fix, not doing, dead end*, tried, attempted, failed approach*, failed attempt*,

@@ -28,8 +28,6 @@ export type Meaning =
   /** An earlier session or an archive. */
   | 'past'
   | 'background'
-  /** Background in a report, but a group's name inside a list: "Infrastructure". */
-  | 'topic'
   /** Heads lines that sound like work and are not: "What not to do", "Troubleshooting". */
   | 'notWork'
   /** With a number, names one piece of work: "Step 2". */

@@ -1,6 +1,6 @@
 import { hasDoneStatus, isNumbered, kindOf, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
-import { countWords, wordsOf } from '../lexicon/words.ts'
+import { wordsOf } from '../lexicon/words.ts'
 import { isHeading, isMainList, isSection, leadOf, type Section } from '../markdown/outline.ts'
 import { isDoneStatus, isOpenStatus } from '../markdown/rows.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
@@ -26,14 +26,12 @@ export const SIGNS = {
   past: sign(-12, 'its heading names an earlier session'),
   notWork: sign(-9, 'its heading names what is not to be done now'),
   background: sign(-4, 'its heading names background'),
-  topic: sign(-3, 'its heading names a part of the project'),
   nextSession: sign(3, 'its heading speaks of the next session'),
   resume: sign(3, 'its heading speaks of resuming'),
   plan: sign(2, 'its heading speaks of plans'),
   trouble: sign(2, 'its heading speaks of trouble'),
   orderHeading: sign(1, 'its heading is an order'),
   numberedOrder: sign(1, 'it is a numbered step'),
-  question: sign(-2, 'its heading is a question'),
   openHeading: sign(2, 'its heading has an open status'),
 
   underChosen: sign(11, 'it stands under a section that was chosen'),
@@ -70,17 +68,13 @@ export const ownScoreOf = (signs: Sign[]): number => scoreOf(signs.filter((sign)
 
 const OPEN_STATUS = /[⏳🚧⬜🔲🔜]/u
 
-const isTopic = (words: string): boolean =>
-  countWords(words) <= 4 && says('topic', words) && !says('plan', words) && !says('trouble', words)
-
 export function headingSigns({ name, kind }: Section): Sign[] {
   if (kind === 'finished' && (saysOnlyFinished(name) || hasDoneStatus(name))) return [SIGNS.onlyFinished]
   if (kind !== 'other' && kind !== 'background') return [SIGNS[kind]]
   const words = wordsOf(name)
-  const isOrder = kind === 'other' && givesOrder(name) && !says('topic', words, 'whole')
+  const isOrder = kind === 'other' && givesOrder(name)
   return [
     kind === 'background' && SIGNS.background,
-    kind === 'other' && !isOrder && isTopic(words) && SIGNS.topic,
     kind === 'background' && says('nextSession', words) && SIGNS.nextSession,
     says('resume', words) && !says('nextSession', words) && SIGNS.resume,
     // In "Roadmap context", the last word names what it is.
@@ -88,7 +82,6 @@ export function headingSigns({ name, kind }: Section): Sign[] {
     says('trouble', words) && SIGNS.trouble,
     isOrder && SIGNS.orderHeading,
     isOrder && isNumbered(name) && SIGNS.numberedOrder,
-    /[?？]$/.test(name) && SIGNS.question,
     (OPEN_STATUS.test(name) || says('openStatus', words, 'end')) && SIGNS.openHeading,
   ].filter((found) => found !== false)
 }

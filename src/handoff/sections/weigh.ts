@@ -69,11 +69,10 @@ function excusedAmong(signs: Sign[], { name }: Section): Sign[] {
   const has = (sign: Sign): boolean => signs.includes(sign)
   const inList = signs.some(isInList)
   const excused: Sign[] = []
-  // Inside a list, a paragraph may well be work, a topic names a group, and an open box is work even under "Done".
+  // Inside a list, a paragraph may well be work, and an open box is work even under "Done".
   if (inList || has(SIGNS.next)) excused.push(SIGNS.noList, SIGNS.links)
-  // There, "Context window essay" is about an essay, and only the likes of "Context" and "Key files" are background.
+  // There, "Status light repair" is about a repair, and only the likes of "Context" and "Key files" are background.
   if (inList && has(SIGNS.background) && !endsAsBackground(name)) excused.push(SIGNS.background)
-  if (inList || has(SIGNS.listFile) || has(SIGNS.underPlan)) excused.push(SIGNS.topic)
   if (inList && has(SIGNS.openBoxes)) excused.push(SIGNS.onlyFinished, SIGNS.doneStatus)
   // A prompt for the next session repeats the list, unless it is the only one.
   if (has(SIGNS.noOtherList) && has(SIGNS.nextSession)) excused.push(SIGNS.background, SIGNS.noList)
