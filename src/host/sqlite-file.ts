@@ -64,10 +64,10 @@ export function explained(error: unknown, path: string): unknown {
 }
 
 /** SQLite does not wait for the lock that a change of journal mode needs, so processes that start together retry. */
-function enterWal(connection: Connection): void {
+function enterWal(connection: Connection, layout: string): void {
   for (let attempt = 1; ; attempt++) {
     try {
-      connection.exec('PRAGMA journal_mode = WAL')
+      connection.exec(`${layout}; PRAGMA journal_mode = WAL`)
       return
     } catch (error) {
       if (attempt === 200 || sqliteFault(error) !== 'busy') throw error
@@ -90,7 +90,7 @@ function connectWith(location: string, setUp: (connection: Connection) => void):
   }
 }
 
-function openToWrite(path: string, pageBytes: number): Connection {
+function openToWrite(path: string, layout: string): Connection {
   // Made here, because SQLite gives its other files the mode of this one.
   if (existsSync(path)) accessSync(path, constants.W_OK)
   else {
@@ -98,8 +98,7 @@ function openToWrite(path: string, pageBytes: number): Connection {
     closeSync(openSync(path, 'a', 0o600))
   }
   return connectWith(path, (connection) => {
-    connection.exec(`PRAGMA page_size = ${pageBytes}`)
-    enterWal(connection)
+    enterWal(connection, isAbsent(path) ? layout : '')
     connection.exec(SETTINGS)
   })
 }
@@ -137,9 +136,9 @@ function isAbsent(path: string): boolean {
 }
 
 /** Opens a database that many processes can share. On a full or read-only disk it is opened for reading. */
-export function openFile(path: string, pageBytes: number): OpenFile {
+export function openFile(path: string, layout: string): OpenFile {
   try {
-    return { connection: openToWrite(path, pageBytes) }
+    return { connection: openToWrite(path, layout) }
   } catch (error) {
     const cause = explained(error, path)
     if (!(cause instanceof OndeckError) || cause.details.damaged) throw cause

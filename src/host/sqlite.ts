@@ -6,6 +6,8 @@ import { copyInMemory, explained, type OpenFile, openFile } from './sqlite-file.
 
 /** A database that could only be read is opened anew after this long: the disk may have room again. */
 const REOPEN_MS = 2000
+/** Pages that one step of shrinking moves. Other writers wait meanwhile. */
+const SHRINK_PAGES = 200
 
 export interface SqliteFile extends Required<Sql> {
   /**
@@ -13,17 +15,19 @@ export interface SqliteFile extends Required<Sql> {
    * memory, which can afterwards only be read; and it is run again whenever the file is opened anew.
    */
   withTables<Result>(make: () => Result): Result
+  /** Gives some unused pages back to the disk, if the file's layout allows that. Gives whether it did. */
+  shrink(): boolean
   close(): void
 }
 
 /**
  * Opens a database that only the user can read and that many processes can share; `:memory:` for none.
  *
- * @param pageBytes The size of a new file's pages. One that exists keeps its own.
+ * @param layout The pragmas that lay out a new file. One that exists stays as it is.
  */
-export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
+export function openSqlite(path: string, layout = ''): SqliteFile {
   const statements = new Map<string, ReturnType<Connection['prepare']>>()
-  let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path, pageBytes)
+  let file: OpenFile = path === ':memory:' ? { connection: connectSqlite(path) } : openFile(path, layout)
   let reopenAt = Date.now() + REOPEN_MS
   let inTransaction = false
   let makeTables = (): unknown => undefined
@@ -31,7 +35,7 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
   function reopen(): void {
     const previous = file
     reopenAt = Date.now() + REOPEN_MS
-    file = openFile(path, pageBytes)
+    file = openFile(path, layout)
     statements.clear()
     previous.connection.close()
     makeTables()
@@ -114,6 +118,14 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
     }
   }
 
+  function shrink(): boolean {
+    const unusedPages = (): number => Number(rows('PRAGMA freelist_count', [])[0]?.freelist_count)
+    const before = unusedPages()
+    if (!before || file.readOnly) return false
+    script(`PRAGMA incremental_vacuum(${SHRINK_PAGES})`)
+    return unusedPages() < before
+  }
+
   return {
     all: <Found>(query: string, ...values: SqlValue[]) => rows(query, values) as Found[],
     get: <Found>(query: string, ...values: SqlValue[]) => rows(query, values)[0] as Found | undefined,
@@ -122,6 +134,7 @@ export function openSqlite(path: string, pageBytes = 4096): SqliteFile {
     transaction: (work) => within('IMMEDIATE', work),
     snapshot: (work) => within('DEFERRED', work),
     withTables,
+    shrink,
     // The write-ahead log holds pages as they were.
     erase: () => script('PRAGMA wal_checkpoint(TRUNCATE)'),
     close: () => file.connection.close(),

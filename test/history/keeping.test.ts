@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import type { Call } from '../../src/api/operation.ts'
 import {
@@ -21,6 +23,17 @@ import { claudeRecord, conversation, filler, jsonLines } from './logs.ts'
 const pagesOf = (sql: Sql): number => sql.get<{ page_count: number }>('PRAGMA page_count')?.page_count ?? 0
 
 const sweep = (call: Call) => runAll(call, expireSessions)
+
+it('gives the room of a forgotten session back to the disk at the next sweep', async () => {
+  const { append, call, found, home } = await historyOnDisk()
+  await append('large', filler(3_000_000))
+  await append('kept', 'needle')
+  await call(forgetSession, { id: 'large' })
+  const before = statSync(join(home, 'history.db')).size
+  await sweep(call)
+  expect(statSync(join(home, 'history.db')).size).toBeLessThan(before / 2)
+  expect(await found('needle')).toEqual(['kept'])
+})
 
 describe('retention', () => {
   it('counts from the last data received, and hides what has expired before any sweep', async () => {

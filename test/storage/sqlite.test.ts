@@ -57,7 +57,8 @@ test('a read leaves no lock behind, and a snapshot sees one state', () => {
 })
 
 test('a new file gets the size of page that is asked for, and keeps it', () => {
-  const pageBytesOf = (asked: number) => openSqlite(join(folder, 'paged.db'), asked).get('PRAGMA page_size').page_size
+  const pageBytesOf = (asked: number) =>
+    openSqlite(join(folder, 'paged.db'), `PRAGMA page_size = ${asked}`).get('PRAGMA page_size').page_size
   expect(pageBytesOf(32_768)).toBe(32_768)
   expect(pageBytesOf(4096)).toBe(32_768)
 })
