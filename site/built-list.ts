@@ -37,7 +37,7 @@ async function lastList(): Promise<Brief | undefined> {
   return wrapUp && unreconciled(wrapUp, GITHUB_API_URL, Date.now())
 }
 
-/** Tier 0 for `astro build`: from `ONDECK_FROM`, else the configured server, else this folder. Mode `blank` has none. */
+/** The list that `astro build` puts in the page: from `ONDECK_FROM`, else the configured server, else this folder. Mode `blank` has none. */
 export async function builtList(mode: string): Promise<string> {
   const brief = mode === 'blank' ? undefined : await lastList()
   const view = { now: Date.now(), projects: [] }

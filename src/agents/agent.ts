@@ -50,7 +50,7 @@ export interface Logs {
 }
 
 /** What is being set up. */
-export interface Target {
+export interface SetupTarget {
   machine: Machine
   /** The checkout's root, or undefined for all projects. */
   root: string | undefined
@@ -104,16 +104,16 @@ export interface Setup {
   program: string
   /** Where the user's own settings are. */
   folder(machine: Machine): string
-  files(target: Target): SettingsFile[]
+  files(target: SetupTarget): SettingsFile[]
   /** What to tell the user afterwards. */
   next: string
-  obstacle?(target: Target): Obstacle | undefined
+  obstacle?(target: SetupTarget): Obstacle | undefined
   /** Whether ondeck came in as a plugin, without `ondeck init`. */
-  hasPlugin?(target: Target): boolean
+  hasPlugin?(target: SetupTarget): boolean
 }
 
 /** How to ask an agent one question, on standard input, with no tools and no saved transcript. */
-export interface Judge {
+export interface JudgeCommand {
   command: string[]
   env?: Record<string, string>
   /** Files to write first, by path. */
@@ -130,5 +130,5 @@ export interface Agent {
   /** Absent where ondeck only reads the agent's logs. */
   setup?: Setup
   /** @param folder An empty temporary folder, in which the judge will run. */
-  judge?(folder: string, machine: Machine): Judge
+  judge?(folder: string, machine: Machine): JudgeCommand
 }

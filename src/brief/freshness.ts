@@ -44,7 +44,7 @@ export const asFallback = (brief: Brief, fallback: string): Brief => ({
 })
 
 /** One of the header's three facts, in the words that every surface uses. It reads `text`, the age of `at`, `after`. */
-export interface Fact {
+export interface HeaderFact {
   label: string
   text: string
   at: string | null
@@ -71,7 +71,10 @@ function originText({ source, branch }: NonNullable<Freshness['handoff']>, onBra
 }
 
 /** `onBranch` also names the hand-off's branch, which matters where there are several lists. */
-export function factsOf({ handoff, delta, judgment }: Freshness, onBranch = false): [Fact, Fact, Fact] {
+export function factsOf(
+  { handoff, delta, judgment }: Freshness,
+  onBranch = false,
+): [HeaderFact, HeaderFact, HeaderFact] {
   const judgmentFailed = judgment.state === 'failed' || judgment.state === 'overdue' || judgment.outdated
   return [
     {
@@ -98,5 +101,5 @@ export function factsOf({ handoff, delta, judgment }: Freshness, onBranch = fals
   ]
 }
 
-export const factText = ({ label, text, at, after }: Fact, now: number): string =>
+export const factText = ({ label, text, at, after }: HeaderFact, now: number): string =>
   `${label}: ${text}${at ? ` ${ago(at, now)}` : ''}${after}`

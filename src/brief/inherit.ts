@@ -32,7 +32,7 @@ export function wordingOf({ lines }: { lines: Line[] }): string {
   return [squeezed(lines.map(lineText).join('')), ...new Set(links)].join(' ')
 }
 
-export interface Match {
+export interface ItemMatch {
   item: StoredItem
   /**
    * False where it may be other work: only the first line is the same, it is one of several twins, or it stands under
@@ -75,8 +75,8 @@ function headingChangeIn(earlier: StoredItem[], later: StoredItem[]): (from: Sto
 }
 
 /** By the id of an earlier item, the later one that carries it on. */
-export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<string, Match> {
-  const matches = new Map<string, Match>()
+export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<string, ItemMatch> {
+  const matches = new Map<string, ItemMatch>()
   const taken = new Set<StoredItem>()
   const changesHeading = headingChangeIn(earlier, later)
   for (const { sign, exact, alone } of LIKENESSES) {

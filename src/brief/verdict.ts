@@ -1,7 +1,7 @@
 /** The striking rule: what the state of an item's references means for the item. */
 import type { Subject } from '../github/types.ts'
 import { stemsOf } from '../handoff/references/stems.ts'
-import type { ItemReferences, Role, Use } from '../handoff/references/types.ts'
+import type { ItemReferences, ReferenceRole, Use } from '../handoff/references/types.ts'
 import { isAfter, referenceOf } from './references.ts'
 import type { Reference } from './types.ts'
 import { shortName, stateWords } from './wording.ts'
@@ -34,7 +34,7 @@ export interface Circumstances {
 /** A reference, with what it is to its item. */
 interface Weighed {
   reference: Reference
-  role: Role
+  role: ReferenceRole
   /** What GitHub has under its number, even where that is in doubt. */
   subject: Subject | undefined
 }

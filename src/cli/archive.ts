@@ -8,9 +8,9 @@ import { exportStore, importStore } from '../api/operations/transfer.ts'
  */
 export const HEADER = { ondeck: 'export', format: 2 }
 
-export type Part = 'store' | 'history'
+export type ArchivePart = 'store' | 'history'
 
-export const PARTS: Record<Part, { read: Operation; write: Operation }> = {
+export const PARTS: Record<ArchivePart, { read: Operation; write: Operation }> = {
   store: { read: exportStore, write: importStore },
   history: { read: exportHistory, write: importHistory },
 }

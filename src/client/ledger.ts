@@ -11,7 +11,7 @@ const MOST_BYTES = 512 * 1024
 /** An estimate: the true count depends on the model and the language. */
 export const BYTES_A_TOKEN = 4
 
-export interface Entry {
+export interface LedgerLine {
   ts: string
   bookend: 'init'
   step: 'first_paint' | 'judgment_started' | 'judgment' | 'judgment_failed' | 'relay'
@@ -37,7 +37,7 @@ export function ledgerFile({ home, checkout }: Client): string {
 /** Appends one line. `context` is the text that a model was given. A ledger that cannot be written stops nothing. */
 export function record(
   client: Client,
-  entry: Pick<Entry, 'step' | 'tier' | 'session' | 'run' | 'pid'> & { ms?: number },
+  entry: Pick<LedgerLine, 'step' | 'tier' | 'session' | 'run' | 'pid'> & { ms?: number },
   context = '',
 ): void {
   try {
@@ -48,7 +48,7 @@ export function record(
 
     const bytes = Buffer.byteLength(context)
     const ms = Math.round(entry.ms ?? process.uptime() * 1000)
-    const line: Entry = {
+    const line: LedgerLine = {
       ts: new Date().toISOString(),
       bookend: 'init',
       ...entry,

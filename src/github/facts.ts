@@ -9,7 +9,7 @@ export interface OnCommit {
 }
 
 /** Fields whose changes move a subject's update time, which therefore orders them. */
-export interface Fields {
+export interface DatedFields {
   about: Pick<Subject, 'kind' | 'title' | 'url' | 'createdAt'>
   state: Pick<Subject, 'state' | 'closedAt' | 'reason'>
   draft?: boolean
@@ -31,7 +31,7 @@ export interface Polled {
 /** Things that happened at a time. One named `signal:source` amends the polled signal until a later sweep. */
 interface Events {
   /** Kept apart from `state`, since a later payload may call a merged pull request merely closed. */
-  merge?: Fields['state']
+  merge?: DatedFields['state']
   reopened?: true
   commented?: true
   deleted?: true
@@ -49,7 +49,7 @@ export interface Fact<Value = unknown> {
   seen?: string
 }
 
-type Values = Fields & Polled & Events
+type Values = DatedFields & Polled & Events
 
 /** All that is known of a subject. Each fact is merged alone, so the order of arrival cannot matter. */
 export type Facts = { [Name in keyof Values]?: Fact<Exclude<Values[Name], undefined>> }
@@ -60,7 +60,7 @@ export interface Observation {
 }
 
 /** Names one sweep. Numbers rise in the order in which sweeps begin, whatever any clock says. */
-export interface Reading {
+export interface SweepStamp {
   sweep: number
   seen: string
 }
@@ -72,13 +72,13 @@ function stamped(values: object, stamp: Omit<Fact, 'value'>): Facts {
   return Object.fromEntries(given.map(([name, value]) => [name, { value, ...stamp }]))
 }
 
-export const polled = (values: Polled, reading: Reading): Facts => stamped(values, { at: '', ...reading })
+export const polled = (values: Polled, reading: SweepStamp): Facts => stamped(values, { at: '', ...reading })
 
 export const happened = <Name extends keyof Events>(name: Name, value: Events[Name], at?: string | null): Facts =>
   at ? stamped({ [name]: value }, { at }) : {}
 
 /** GitHub's times are whole seconds. Only a sweep that began after that second was over knows how it ended. */
-export function updated(fields: Fields, at: string, reading?: Reading): Facts {
+export function updated(fields: DatedFields, at: string, reading?: SweepStamp): Facts {
   const settled = reading && Date.parse(reading.seen) >= Date.parse(at) + 1000
   const facts = stamped(fields, settled ? { at, ...reading } : { at })
   if (fields.state.state === 'merged') facts.merge = { value: fields.state, at }
@@ -89,7 +89,7 @@ export function stateOf(
   state: Subject['state'],
   closedAt: string | null,
   reason: string | null | undefined,
-): Fields['state'] {
+): DatedFields['state'] {
   if (state === 'open') return { state, closedAt: null }
   const why = reason?.toLowerCase()
   return { state, closedAt, ...((why === 'not_planned' || why === 'duplicate') && { reason: why }) }
@@ -98,7 +98,7 @@ export function stateOf(
 export function released(
   repository: string,
   release: { tag: string; title: string | null | undefined; url: string; at: string },
-  reading?: Reading,
+  reading?: SweepStamp,
 ): Observation {
   const { tag, title, url, at } = release
   const about = { kind: 'release', title: title || tag, url, createdAt: at } as const

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { type Observation, type Reading, released, stateOf, updated } from './facts.ts'
+import { type Observation, released, type SweepStamp, stateOf, updated } from './facts.ts'
 import { folded, isRepository } from './names.ts'
 import { instant } from './targets.ts'
 import type { Subject } from './types.ts'
@@ -43,7 +43,7 @@ export function observeThread(
   repository: string,
   given: Exclude<Subject['kind'], 'release'>,
   thread: Thread,
-  reading?: Reading,
+  reading?: SweepStamp,
 ): Observation[] {
   // A discussion may also be "locked" or "converting".
   if (thread.state !== 'open' && thread.state !== 'closed') return []
@@ -65,7 +65,7 @@ export function observeThread(
 export function observeRelease(
   repository: string,
   { tag_name: tag, name: title, html_url: url, draft, published_at: at }: z.infer<typeof ReleasePayload>,
-  reading?: Reading,
+  reading?: SweepStamp,
 ): Observation[] {
   return draft || !at ? [] : [released(repository, { tag, title, url, at }, reading)]
 }

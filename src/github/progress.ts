@@ -5,7 +5,7 @@ import type { ListTarget, Target } from './targets.ts'
 import type { Watch } from './types.ts'
 
 /** What one reading of a target covered. */
-export interface Coverage {
+export interface SweepCoverage {
   /** This machine's time when the reading began. It is shown, and never sent to GitHub. */
   at: string
   /** GitHub's time when the reading began: the next one goes on from here. */
@@ -19,13 +19,13 @@ export interface Coverage {
 }
 
 /** A reading under way, with the requests that it still needs. */
-export interface Pending extends Coverage {
+export interface Pending extends SweepCoverage {
   steps: Step[]
 }
 
 export interface Part {
   /** The last reading that was finished, and the sweep that finished it. */
-  done?: Coverage & { sweep: number }
+  done?: SweepCoverage & { sweep: number }
   pending?: Pending
 }
 
@@ -72,7 +72,7 @@ export const startOfDay = (time: number): number => time - (time % DAY)
 export const horizonOf = ({ since }: ListTarget, sweptAt: number): string =>
   since ?? iso(startOfDay(sweptAt - REDELIVERY))
 
-export function covers(coverage: Coverage | undefined, target: Target): boolean {
+export function covers(coverage: SweepCoverage | undefined, target: Target): boolean {
   if (!coverage || 'ref' in target) return Boolean(coverage)
   // Only open threads are ideas, so all that is open covers any time of triage.
   if (target.category && coverage.open) return true
@@ -80,7 +80,7 @@ export function covers(coverage: Coverage | undefined, target: Target): boolean 
 }
 
 /** Shortens a list's coverage to its horizon, because pruning removes the threads before that. */
-export function narrowed<Kind extends Coverage>(coverage: Kind | undefined, target: Target, sweptAt: number) {
+export function narrowed<Kind extends SweepCoverage>(coverage: Kind | undefined, target: Target, sweptAt: number) {
   if (!coverage?.from || 'ref' in target) return coverage
   return {
     ...coverage,

@@ -1,7 +1,7 @@
 import type { Observation } from './facts.ts'
 import type { Gap } from './notices.ts'
 import type { Move } from './subject-rows.ts'
-import type { List } from './targets.ts'
+import type { FeedName } from './targets.ts'
 
 /** Asks for one reference. A 'trace' asks REST, which alone tells where an issue was transferred to. */
 export interface Lookup {
@@ -20,7 +20,7 @@ export interface Lookup {
 /** Asks for one page of a repository's list, or of an owner's repositories to find those whose list has news. */
 export interface Page {
   kind: 'page'
-  list: List
+  list: FeedName
   scope: string
   /** Changes before this are not needed. Null asks for what is open instead. */
   floor: string | null

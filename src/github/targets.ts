@@ -3,7 +3,7 @@ import type { Watch } from './types.ts'
 
 export const LISTS = ['issues', 'pulls', 'discussions', 'releases'] as const
 
-export type List = (typeof LISTS)[number]
+export type FeedName = (typeof LISTS)[number]
 
 export interface ReferenceTarget {
   key: string
@@ -12,7 +12,7 @@ export interface ReferenceTarget {
 
 export interface ListTarget {
   key: string
-  list: List
+  list: FeedName
   /** A repository or an owner. */
   scope: string
   /** Null: what is open, however old. */
@@ -27,7 +27,7 @@ export type Target = ReferenceTarget | ListTarget
 /** Times are compared as text, so they must all be written one way. */
 export const instant = (time: string): string => new Date(time).toISOString()
 
-export const listKey = (list: List, scope: string): string => `${list} ${scope}`
+export const listKey = (list: FeedName, scope: string): string => `${list} ${scope}`
 
 /** A name that GitHub cannot have is left out, here and below: it stays unknown. */
 export const scopesOf = ({ repositories, owners }: Watch): string[] => [

@@ -3,7 +3,7 @@ import type { Draft } from './markdown/lines.ts'
 import { textOf } from './markdown/spans.ts'
 import type { ParsedItem } from './types.ts'
 
-export type Candidate = Omit<ParsedItem, 'id'> & {
+export type UnmergedItem = Omit<ParsedItem, 'id'> & {
   /** Equal for the same work in two sources, whose links, case and last full stop may differ. */
   work: string
 }
@@ -20,7 +20,7 @@ const wordingOf = (lines: Draft[]): string =>
     )
     .join('')
 
-export function identify(lines: Draft[], refs: string[]): Pick<Candidate, 'key' | 'work'> {
+export function identify(lines: Draft[], refs: string[]): Pick<UnmergedItem, 'key' | 'work'> {
   const wording = wordingOf(lines)
   // "Review [this](…)" is other work with another target.
   const targets = new Set(lines.flatMap(({ runs }) => runs.flatMap(({ href }) => href ?? [])))
@@ -31,7 +31,7 @@ export function identify(lines: Draft[], refs: string[]): Pick<Candidate, 'key' 
 }
 
 /** Joins batches of items. A batch keeps its own repeats, and drops what an earlier one had. */
-export function merge(batches: Candidate[][]): ParsedItem[] {
+export function merge(batches: UnmergedItem[][]): ParsedItem[] {
   const items: ParsedItem[] = []
   const earlier = new Set<string>()
   const uses = new Map<string, number>()

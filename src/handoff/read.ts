@@ -8,7 +8,7 @@
  */
 import { findHeadings } from './explain.ts'
 import { withFileLinks } from './file-links.ts'
-import { type Candidate, merge } from './identity.ts'
+import { merge, type UnmergedItem } from './identity.ts'
 import { createBudget } from './limits.ts'
 import { linesOf } from './markdown/lines.ts'
 import { inlineLinks, parseBlocks } from './markdown/markdown.ts'
@@ -69,7 +69,7 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
 
   const texts = parsed.map(({ text }) => text)
   const names = namesOf(texts, options)
-  const candidatesOf = (batch: Entry[], source: string): Candidate[] => {
+  const candidatesOf = (batch: Entry[], source: string): UnmergedItem[] => {
     const entries = withAsides(batch)
     return parseEntries(entries, names, options, spend).map((item, at) => ({
       ...item,
@@ -93,7 +93,7 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
 }
 
 /** What discovery needs to know of a file to choose among several. */
-export interface Survey {
+export interface FileSummary {
   /** It has a list that is not a guess. */
   hasList: boolean
   /** How many pieces of work the reader found, or guessed. */
@@ -101,7 +101,7 @@ export interface Survey {
 }
 
 /** Finds a file's list without reading its items. A `readHandoff` that follows does not parse it again. */
-export function survey(source: Source): Survey {
+export function survey(source: Source): FileSummary {
   if (!source.markdown.trim()) return { hasList: false, items: 0 }
   const spend = createBudget()
   const file = parse(admit(source, spend), spend)

@@ -47,7 +47,7 @@ export interface ParsedItem extends ItemReferences {
 }
 
 /** Where a section is. */
-export interface Place {
+export interface SectionPlace {
   /** The file's name. */
   source: string
   /** Its heading or label as plain text; empty for what stands above the first heading. */
@@ -57,14 +57,14 @@ export interface Place {
 }
 
 /** What stands right under one heading and is not on the list. */
-export interface RestPart extends Place {
+export interface RestPart extends SectionPlace {
   /** As written, without the heading. Empty where the heading is all that there is. */
   markdown: string
   mayHoldWork: boolean
 }
 
 /** Why a section was taken onto the list, or left. */
-export interface SectionReading extends Place {
+export interface SectionReading extends SectionPlace {
   taken: boolean
   /** Short phrases, such as "its heading names next work (+6)". */
   reasons: string[]

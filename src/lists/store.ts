@@ -1,7 +1,7 @@
 import { createTokens, type Tokens } from '../access/tokens.ts'
 import { createDeltas } from '../github/deltas.ts'
 import { migrate } from '../storage/migrate.ts'
-import { createTransfer, type Transfer } from './backup/transfer.ts'
+import { type Backups, createTransfer } from './backup/transfer.ts'
 import type { Context, StoreOptions } from './context.ts'
 import { createForgetting, type Forgetting } from './forget.ts'
 import { addHostsToNames } from './intake/upgrade.ts'
@@ -21,7 +21,7 @@ export interface Store {
   upkeep: Upkeep
   tokens: Tokens
   snapshots: Snapshots
-  transfer: Transfer
+  transfer: Backups
 }
 
 /** Opens the store on a database, which it brings up to date first. */

@@ -57,7 +57,7 @@ export async function readWrapUp(
   return (await loadReader()).readNewSources(sourcesOf(wrapUp), { project, settings, apiUrl, section, skipped })
 }
 
-/** The brief of a hand-off that no store has seen: Tier 0 alone. */
+/** The brief of a hand-off that no store has seen, without GitHub and revisions. */
 export async function unreconciled(wrapUp: WrapUp, apiUrl: string | undefined, now: number): Promise<Brief> {
   const parsed = await readWrapUp(wrapUp, wrapUp.settings ?? {}, apiUrl)
   const { project, branch, checkout, at = iso(now) } = wrapUp

@@ -1,10 +1,10 @@
 import { countLeading } from '../../../src/history/search/bisect.ts'
-import type { Span } from '../../../src/history/search/types.ts'
+import type { TextRange } from '../../../src/history/search/types.ts'
 import { readableLine } from '../../../src/text/escapes.ts'
 import { encode } from '../../../src/text/utf8.ts'
 import { type Child, element } from '../history/dom.ts'
 
-export type Highlight = (text: string) => Span[]
+export type Highlight = (text: string) => TextRange[]
 
 export interface Line {
   /** Both without the line's end. */

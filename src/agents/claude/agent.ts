@@ -1,4 +1,4 @@
-import type { Agent, FoundSession, HooksFile, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, FoundSession, HooksFile, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { fieldsOf, parseJson, textOf, UUID } from '../format.ts'
 import { anyShellHook, hooksFor, serverStart } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
@@ -37,7 +37,7 @@ function repositoriesIn(root: string, machine: Machine): string[] {
   return [root, ...paths.map((path) => `${root}/${path}`).filter((folder) => machine.exists(`${folder}/.git`))]
 }
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.claude` : claudeFolder(machine)
   const hooks = hooksFor((timeout) => ({ type: 'command', command: anyShellHook(launch), timeout }))
   const shared: HooksFile = { kind: 'hooks', path: `${folder}/settings.json`, hooks, grouped: true }
@@ -58,7 +58,7 @@ function files({ machine, root, launch }: Target): SettingsFile[] {
   ]
 }
 
-const settingsOf = (target: Target) =>
+const settingsOf = (target: SetupTarget) =>
   files(target)
     .filter(({ kind }) => kind === 'hooks')
     .map(({ path }) => ({ path, settings: target.machine.settings(path) }))

@@ -1,5 +1,5 @@
 import { digest } from '../../text/digest.ts'
-import type { Agent, Judge, Machine, Obstacle, SettingsFile, Target } from '../agent.ts'
+import type { Agent, JudgeCommand, Machine, Obstacle, SettingsFile, SetupTarget } from '../agent.ts'
 import { type Fields, fieldsOf, listOf, parseJson, stringOf } from '../format.ts'
 import { runsHook } from '../hook.ts'
 import { hooksFor, posixHook, powerShellHook, serverStart, VARIABLES } from '../launch.ts'
@@ -7,13 +7,13 @@ import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
 import { codexFormat } from './transcript.ts'
 
 const codexFolder = ({ env, home }: Machine): string => env.CODEX_HOME || `${home}/.codex`
-const folderOf = ({ machine, root }: Target): string => (root ? `${root}/.codex` : codexFolder(machine))
+const folderOf = ({ machine, root }: SetupTarget): string => (root ? `${root}/.codex` : codexFolder(machine))
 const userConfig = (machine: Machine): Fields => machine.settings(`${codexFolder(machine)}/config.toml`)
 
 /** What `gh` and a company's network need besides. */
 const MORE_VARIABLES = ['GH_CONFIG_DIR', 'XDG_CONFIG_HOME', 'DBUS_SESSION_BUS_ADDRESS', 'NODE_EXTRA_CA_CERTS']
 
-function files(target: Target): SettingsFile[] {
+function files(target: SetupTarget): SettingsFile[] {
   const { machine, root = machine.home, launch } = target
   const commands = { command: posixHook(launch), commandWindows: powerShellHook(launch) }
   const hooks = hooksFor((timeout) => ({ type: 'command', ...commands, timeout }))
@@ -39,7 +39,7 @@ function trustHash(event: string, matcher: unknown, hook: Fields, command: unkno
 }
 
 /** Codex runs a hook only once the user has trusted it in its present form. */
-function untrustedHooks(target: Target): Obstacle | undefined {
+function untrustedHooks(target: SetupTarget): Obstacle | undefined {
   const path = `${folderOf(target)}/hooks.json`.replaceAll('\\', '/')
   const states = Object.entries(fieldsOf(fieldsOf(userConfig(target.machine).hooks).state))
   const stateAt = new Map(states.map(([key, state]) => [key.replaceAll('\\', '/'), fieldsOf(state)]))
@@ -65,7 +65,7 @@ function untrustedHooks(target: Target): Obstacle | undefined {
 }
 
 /** The server that version 0.1 set up is given none of ondeck's variables. */
-function withheldVariables(target: Target): Obstacle | undefined {
+function withheldVariables(target: SetupTarget): Obstacle | undefined {
   const { env, settings } = target.machine
   const server = fieldsOf(fieldsOf(settings(`${folderOf(target)}/config.toml`).mcp_servers).ondeck)
   const given = [...listOf(server.env_vars), ...Object.keys(fieldsOf(server.env))]
@@ -103,7 +103,7 @@ const TOOL_FEATURES = new Set([
 ])
 
 /** The user's own settings stay in force, since they name the model and its provider. */
-function judge(folder: string, machine: Machine): Judge {
+function judge(folder: string, machine: Machine): JudgeCommand {
   const { models } = fieldsOf(parseJson(machine.output(['codex', 'debug', 'models'])))
   const catalogue = { models: listOf(models).map((model) => ({ ...fieldsOf(model), ...NO_MODEL_TOOLS })) }
   // Codex refuses the name of a feature that its version lacks.

@@ -1,4 +1,4 @@
-import type { Agent, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { hooksFor, posixHook, powerShellHook, serverStart } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
 import { copilotFormat } from './transcript.ts'
@@ -7,7 +7,7 @@ const copilotFolder = ({ env, home }: Machine): string => env.COPILOT_HOME || `$
 
 const EVENTS = /[\\/]session-state[\\/]([^\\/]+)[\\/]events\.jsonl$/
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.github` : copilotFolder(machine)
   const commands = { bash: posixHook(launch), powershell: powerShellHook(launch) }
   const hooks = hooksFor((timeoutSec) => ({ type: 'command', ...commands, timeoutSec }))

@@ -1,4 +1,4 @@
-import type { Agent, FoundSession, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, FoundSession, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { fieldsOf, jsonLines, parseJson, stringOf } from '../format.ts'
 import { anyShellHook, hooksFor, serverStart, VARIABLES } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
@@ -23,7 +23,7 @@ function sessions(path: string, machine: Machine): FoundSession[] {
   return [{ folder, content }]
 }
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.cursor` : cursorFolder(machine)
   const names = { SessionStart: 'sessionStart', UserPromptSubmit: null, Stop: 'stop', SessionEnd: 'sessionEnd' }
   // Cursor also loads Claude Code's hooks, and runs a command that it finds twice once.

@@ -1,5 +1,5 @@
 import { digest } from '../../text/digest.ts'
-import type { Agent, Judge, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, JudgeCommand, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { anyShellHook, hooksFor, OWN_FILE_MARK, serverStart, VARIABLES } from '../launch.ts'
 import { WRAP_UP_DESCRIPTION, WRAP_UP_NAME, wrapUpPrompt } from '../wrap-up.ts'
 import { geminiFormat } from './transcript.ts'
@@ -18,7 +18,7 @@ function folderOf(path: string, machine: Machine): string | undefined {
   return projectRootOf(store, machine) ?? machine.checkouts.find((folder) => digest(folder) === name)
 }
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.gemini` : geminiFolder(machine)
   const path = `${folder}/settings.json`
   const hook = (seconds: number) => ({ type: 'command', command: anyShellHook(launch), timeout: seconds * 1000 })
@@ -42,7 +42,7 @@ function files({ machine, root, launch }: Target): SettingsFile[] {
 const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 
 /** Gemini always saves its chat, in a store for the folder that it ran in. */
-function judge(folder: string, machine: Machine): Judge {
+function judge(folder: string, machine: Machine): JudgeCommand {
   const policy = `${folder}/no-tools.toml`
   const nothingMore = ['--extensions', 'none', '--allowed-mcp-server-names', 'none']
   const storesIn = (parent: string): string[] => machine.list(parent).map((name) => `${parent}/${name}`)

@@ -1,4 +1,4 @@
-import type { Agent, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { pluginHead } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
 import { sessionsIn } from './database.ts'
@@ -68,7 +68,7 @@ async function setup({ location, session, event }) {
 export default { id: 'ondeck', server, setup }
 `
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.opencode` : opencodeFolder(machine)
   const usual = `${root ?? folder}/opencode.json`
   const path = machine.exists(`${usual}c`) && !machine.exists(usual) ? `${usual}c` : usual

@@ -1,4 +1,4 @@
-import type { Agent, Machine, SettingsFile, Target } from '../agent.ts'
+import type { Agent, Machine, SettingsFile, SetupTarget } from '../agent.ts'
 import { pluginHead, serverStart } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
 import { piFormat } from './transcript.ts'
@@ -30,7 +30,7 @@ export default function (pi) {
 }
 `
 
-function files({ machine, root, launch }: Target): SettingsFile[] {
+function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   const folder = root ? `${root}/.pi` : piFolder(machine)
   // Tools that are not `direct` reach the model only through scripts.
   const server = { start: serverStart(launch), defaults: { exposure: 'direct' } }

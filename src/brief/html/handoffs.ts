@@ -4,7 +4,7 @@ import type { Draft } from '../../handoff/markdown/lines.ts'
 import { inert } from '../../text/terminal.ts'
 import type { Brief, Rest } from '../types.ts'
 import { NO_HANDOFF } from '../wording.ts'
-import { addressOf, barHtml, formHtml, listAddress, type View } from './page.ts'
+import { addressOf, barHtml, formHtml, listAddress, type PageView } from './page.ts'
 import { ageHtml, dateHtml, dottedHtml, type Html, lineHtml, sentenceHtml } from './text.ts'
 
 interface Entry {
@@ -15,12 +15,12 @@ interface Entry {
   current: boolean
 }
 
-function pageHtml(project: string, title: string, content: Html, view: View, pinned?: string): Html {
+function pageHtml(project: string, title: string, content: Html, view: PageView, pinned?: string): Html {
   return html`${barHtml(view, { place: 'list', project })}<main class="narrow" data-project="${project}"><h1>${title}</h1><p class="aside"><a href="${listAddress(project, pinned)}">Back to the list of ${project}</a></p>${content}</main>`
 }
 
 /** `next` is the offset of the following page. */
-export function handoffsHtml(project: string, handoffs: Entry[], next: number | undefined, view: View): Html {
+export function handoffsHtml(project: string, handoffs: Entry[], next: number | undefined, view: PageView): Html {
   const rows = handoffs.map(({ id, source, at, branch, current }) => {
     const about = dottedHtml([inert(source), branch && `on ${inert(branch)}`, ageHtml(at, view.now)])
     return html`<li><p><a href="${listAddress(project, id)}"><b>${dateHtml(at)}</b></a> ${
@@ -33,7 +33,7 @@ export function handoffsHtml(project: string, handoffs: Entry[], next: number | 
   return pageHtml(project, 'Hand-offs', content, view)
 }
 
-interface RestView extends View {
+interface RestView extends PageView {
   pinned?: string
   /** Reads Markdown. The parser is loaded only for this page. */
   linesOf(markdown: string): Draft[]

@@ -2,18 +2,18 @@
 import { html } from 'hono/html'
 import { compare, count, DAY } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
-import { type Fact, factsOf, factText } from '../freshness.ts'
+import { factsOf, factText, type HeaderFact } from '../freshness.ts'
 import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
 import type { Brief, Item, OtherList } from '../types.ts'
 import { headline, leftOutText, needsAttention, remarksOf, sinceText } from '../wording.ts'
-import { itemAnchor, type Setting } from './item.ts'
+import { type ItemView, itemAnchor } from './item.ts'
 import { addressOf, formHtml, listAddress } from './page.ts'
 import { ageHtml, dateHtml, dottedHtml, type Html, sentenceHtml } from './text.ts'
 
 /** This many items at the top of the list are taken to be in view. */
 const IN_VIEW = 3
 
-function factHtml({ label, text, at, tone }: Fact, now: number): Html {
+function factHtml({ label, text, at, tone }: HeaderFact, now: number): Html {
   return html`<div class="${tone}"><dt>${label}</dt><dd><span>${inert(text)}</span> ${at && ageHtml(at, now)}</dd></div>`
 }
 
@@ -36,7 +36,7 @@ const foldHtml = (id: string, tone: string, line: Html | string, more?: Html | f
   html`<details id="${id}" class="line ${tone}"><summary>${line}</summary>${more}</details>`
 
 /** What is wrong or unusual about the list, one sentence each. */
-function remarksIn({ brief, now }: Setting): string[] {
+function remarksIn({ brief, now }: ItemView): string[] {
   const { freshness } = brief
   const troubles = factsOf(freshness).flatMap((fact) => (fact.after ? factText(fact, now) : []))
   // The header already shows an old hand-off's age in amber.
@@ -47,7 +47,7 @@ function remarksIn({ brief, now }: Setting): string[] {
 const paragraphsHtml = (remarks: string[]): Html =>
   html`${remarks.map((remark) => html`<p>${sentenceHtml(remark)}</p>`)}`
 
-function remarksHtml(setting: Setting): Html | false {
+function remarksHtml(setting: ItemView): Html | false {
   const [first, ...more] = remarksIn(setting)
   if (!first) return false
   const line = html`${more.length > 0 && html`<b>${more.length + 1} notices</b> `}${sentenceHtml(first)}`
@@ -62,7 +62,7 @@ function leftOutHtml(brief: Brief): Html | false {
   return rows.length > 0 && foldHtml('left-out', 'warn', leftOutText(brief), html`<ul>${rows}</ul>`)
 }
 
-function sinceHtml({ brief, now }: Setting): Html | false {
+function sinceHtml({ brief, now }: ItemView): Html | false {
   const line = sinceText(brief)
   const rows = brief.since.sessions.map(
     ({ session_id, at, last_answer, resume }) =>
@@ -74,7 +74,7 @@ function sinceHtml({ brief, now }: Setting): Html | false {
   return line !== '' && html`<p id="since" class="line">${line}</p>`
 }
 
-function otherListHtml({ handoff, branch, open, at }: OtherList, { brief, pinned, mayDismiss, now }: Setting): Html {
+function otherListHtml({ handoff, branch, open, at }: OtherList, { brief, pinned, mayDismiss, now }: ItemView): Html {
   const dismiss =
     mayDismiss &&
     html`<details class="popup"><summary>Dismiss…</summary><div><p>This ends the list, with ${count(open, 'item')} open. Its hand-off stays among the earlier ones.</p>${formHtml(
@@ -87,7 +87,7 @@ function otherListHtml({ handoff, branch, open, at }: OtherList, { brief, pinned
 }
 
 /** Names what is ready, failing, due or just finished, where the list's first items do not show it. */
-function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | false {
+function glanceHtml({ brief: { items }, now }: ItemView, listed: Item[]): Html | false {
   const inView = new Set(listed.slice(0, IN_VIEW).map(({ id }) => id))
   const inList = new Set(listed.map(({ id }) => id))
   const active = items.filter(isActive)
@@ -110,13 +110,13 @@ function glanceHtml({ brief: { items }, now }: Setting, listed: Item[]): Html | 
   return rows.length > 0 && html`<ul id="glance" aria-label="At a glance">${rows}</ul>`
 }
 
-function earlierHtml(setting: Setting, at: string): Html {
+function earlierHtml(setting: ItemView, at: string): Html {
   const { project } = setting.brief
   return html`<div class="past"><p><b>The hand-off of ${dateHtml(at)}</b></p>${paragraphsHtml(remarksIn(setting))}<p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
 }
 
 /** `listed` are the items of the list itself, without those in its folds. */
-export function headHtml(setting: Setting, listed: Item[]): Html {
+export function headHtml(setting: ItemView, listed: Item[]): Html {
   const { brief, now, pinned } = setting
   const facts = factsOf(brief.freshness, brief.others.length > 0 || Boolean(pinned))
   const { handoff } = brief.freshness

@@ -14,11 +14,11 @@ import {
   shortName,
   stateWords,
 } from '../wording.ts'
-import { addressOf, formHtml, type View } from './page.ts'
+import { addressOf, formHtml, type PageView } from './page.ts'
 import { ageHtml, dateHtml, dottedHtml, type Html, lineHtml, linkHtml } from './text.ts'
 
 /** What an item is shown with. */
-export interface Setting extends View {
+export interface ItemView extends PageView {
   brief: Brief
   /** The hand-off's id, where the page was opened by it. */
   pinned?: string
@@ -35,7 +35,7 @@ const DESKTOP_ROW = 85
 const SNOOZES = { tomorrow: 'Tomorrow', '3d': 'In 3 days', monday: 'Monday' }
 
 /** Where an edit is posted. It names the hand-off that the reader saw, and the page to come back to. */
-export const editAddress = ({ brief, pinned }: Setting, op: string, item?: string): string =>
+export const editAddress = ({ brief, pinned }: ItemView, op: string, item?: string): string =>
   addressOf('/edit', { project: brief.project, handoff: brief.freshness.handoff?.id, pinned, op, item })
 
 export const itemAnchor = (id: string): string => `item-${id}`
@@ -62,7 +62,7 @@ function lengthOf({ lines, refs }: Item): '' | 'long' | 'long longer' {
   return rowsAt(PHONE_ROW) > MOST_ROWS ? 'long' : ''
 }
 
-function cueHtml({ id, cue, cue_reason = '' }: Item, setting: Setting): Html | null {
+function cueHtml({ id, cue, cue_reason = '' }: Item, setting: ItemView): Html | null {
   const answers =
     cue === 'check' &&
     setting.mayEdit &&
@@ -70,7 +70,7 @@ function cueHtml({ id, cue, cue_reason = '' }: Item, setting: Setting): Html | n
   return cue && html`<div class="cue ${cue}"><p><b>${cue}</b> ${inert(cue_reason)}</p>${answers}</div>`
 }
 
-const hasMenu = (item: Item, { mayEdit }: Setting): boolean => Boolean(mayEdit) && isActive(item)
+const hasMenu = (item: Item, { mayEdit }: ItemView): boolean => Boolean(mayEdit) && isActive(item)
 
 /** Failing references first. A closed one that the cue or the reason names needs no chip of its own. */
 function chipsHtml({ refs, cue_reason, reason }: Item, project: string): Html[] {
@@ -81,7 +81,7 @@ function chipsHtml({ refs, cue_reason, reason }: Item, project: string): Html[] 
     .map((reference) => chipHtml(reference, project))
 }
 
-function factsHtml(item: Item, setting: Setting, name: string): Html | false {
+function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
   const { waiting_on, snoozed_until, carried_since, struck_at, notes } = item
   const { project, freshness } = setting.brief
   const { now, mayReadHistory } = setting
@@ -108,7 +108,7 @@ function factsHtml(item: Item, setting: Setting, name: string): Html | false {
 }
 
 /** The edits that are rarer than a tick. */
-function menuHtml(item: Item, setting: Setting, name: string): Html {
+function menuHtml(item: Item, setting: ItemView, name: string): Html {
   const address = (op: string): string => editAddress(setting, op, item.id)
   const note = html`<input name="text" aria-label="Note" placeholder="A note" maxlength="4000" autocomplete="off" required>`
   const days = Object.entries(SNOOZES).map(
@@ -124,7 +124,7 @@ function menuHtml(item: Item, setting: Setting, name: string): Html {
   return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${rows}</div></details>`
 }
 
-export function itemHtml(item: Item, setting: Setting): Html {
+export function itemHtml(item: Item, setting: ItemView): Html {
   const { id, position, state, snoozed_until, cue } = item
   const name = position ? `item ${position}` : inert(headline(item, 30))
   const length = lengthOf(item)

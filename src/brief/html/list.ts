@@ -6,11 +6,11 @@ import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
 import type { Brief, Item, News, Revision } from '../types.ts'
 import { CHANGE_WORDS, headline, NO_HANDOFF, newsHeading, shortName } from '../wording.ts'
 import { headHtml } from './head.ts'
-import { editAddress, itemHtml, type Setting } from './item.ts'
-import { addressOf, barHtml, formHtml, listAddress, type View } from './page.ts'
+import { editAddress, type ItemView, itemHtml } from './item.ts'
+import { addressOf, barHtml, formHtml, listAddress, type PageView } from './page.ts'
 import { ageHtml, type Html, lineHtml, linkHtml, sentenceHtml, utcDate } from './text.ts'
 
-export interface ListView extends View {
+export interface ListView extends PageView {
   pinned?: string
   /** The ids of the items that the reader has before them, in their order. One that is now finished keeps its place. */
   shown?: string[]
@@ -42,7 +42,7 @@ function groupAt(listed: Item[], place: number, { group }: Item): string {
 
 const cardHtml = (rows: Html[]): Html => html`<ul class="card">${rows}</ul>`
 
-function groupsHtml(items: Item[], setting: Setting): Html[] {
+function groupsHtml(items: Item[], setting: ItemView): Html[] {
   const groups: { name: string; rows: Html[] }[] = []
   for (const item of items) {
     if (groups.at(-1)?.name !== item.group) groups.push({ name: item.group, rows: [] })
@@ -56,7 +56,7 @@ const foldHtml = (id: string, title: string, rows: Html[]): Html | false =>
   html`<details id="${id}" class="fold"><summary>${title} <span class="chip">${rows.length}</span></summary>${cardHtml(rows)}</details>`
 
 /** The script fetches the content of this fold when it is opened. Without the script, it holds a link. */
-function restHtml({ brief: { project, freshness, rest }, pinned, mayEdit }: Setting): Html | false {
+function restHtml({ brief: { project, freshness, rest }, pinned, mayEdit }: ItemView): Html | false {
   const { handoff } = freshness
   if (!handoff || handoff.stand_in || (rest.parts === 0 && !mayEdit)) return false
   const address = addressOf('/rest', { project, handoff: handoff.id, pinned })
@@ -117,7 +117,7 @@ export function listTitle({ project, freshness: { handoff } }: Brief): string {
 export function listHtml(brief: Brief, view: ListView): Html {
   const { project, freshness } = brief
   const { now, pinned, shown = [] } = view
-  const setting: Setting = { ...view, brief, mayEdit: view.mayEdit && !freshness.handoff?.superseded }
+  const setting: ItemView = { ...view, brief, mayEdit: view.mayEdit && !freshness.handoff?.superseded }
   const listed = listedItems(brief, shown)
   const listedIds = new Set(listed.map(({ id }) => id))
   const folded = brief.items.filter(({ id }) => !listedIds.has(id))

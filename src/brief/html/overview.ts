@@ -4,7 +4,7 @@ import { count } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
 import type { ProjectSummary } from '../types.ts'
 import { shortName } from '../wording.ts'
-import { barHtml, listAddress, type View } from './page.ts'
+import { barHtml, listAddress, type PageView } from './page.ts'
 import { ageHtml, dottedHtml, type Html } from './text.ts'
 
 const READY_SHOWN = 2
@@ -49,7 +49,7 @@ function projectHtml(summary: ProjectSummary, now: number): Html {
   )}<span class="aside">${counts}</span></div>${lines}</li>`
 }
 
-export const overviewHtml = (overview: ProjectSummary[], view: View): Html =>
+export const overviewHtml = (overview: ProjectSummary[], view: PageView): Html =>
   html`${barHtml(view, { place: 'projects' })}<main data-address="/" data-overview><h1>Projects</h1><ul class="projects">${overview.map(
     (summary) => projectHtml(summary, view.now),
   )}</ul></main>`

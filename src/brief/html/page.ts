@@ -11,7 +11,7 @@ export const SLOT_END = '<!--/ondeck-->'
 export const MOST_SHOWN = 300
 
 /** When a page is made, and what its reader's token allows. */
-export interface View {
+export interface PageView {
   now: number
   /** For the menu. */
   projects: string[]
@@ -43,7 +43,7 @@ interface Place {
   project?: string
 }
 
-export function barHtml({ projects, mayReadHistory }: View, { place, project }: Place): Html {
+export function barHtml({ projects, mayReadHistory }: PageView, { place, project }: Place): Html {
   const others = projects.filter((name) => name !== project)
   const tab = (name: Place['place'], address: string, label: string): Html =>
     html`<a id="tab-${name}" href="${address}" aria-current="${name === place ? 'page' : 'false'}">${label}</a>`
@@ -61,10 +61,10 @@ export function barHtml({ projects, mayReadHistory }: View, { place, project }: 
 }
 
 /** The page of a server that has no project yet. It turns into the first one's list. */
-export const welcomeHtml = (view: View): Html =>
+export const welcomeHtml = (view: PageView): Html =>
   html`${barHtml(view, { place: 'list' })}<main data-address="/"><h1>Nothing on deck</h1><p class="empty">${sentenceHtml(NO_HANDOFF)}</p></main>`
 
-export function unknownProjectHtml(project: string, view: View): Html {
+export function unknownProjectHtml(project: string, view: PageView): Html {
   const rows = view.projects.map((name) => html`<li><a href="${listAddress(name)}">${name}</a></li>`)
   return html`${barHtml(view, { place: 'list' })}<main class="narrow"><h1>No such project</h1><p class="empty">There is no project called <b>${project}</b>. Check its spelling, or run <code>ondeck wrapup</code> in its folder to add it.</p>${
     rows.length > 0 && html`<h2>Your projects</h2><ul class="card">${rows}</ul>`

@@ -6,7 +6,7 @@ import { inPieces, type StoreRecord } from '../../lists/backup/import.ts'
 import { withProgress } from '../../system/progress.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { count, size } from '../../text/phrases.ts'
-import { HEADER, PARTS, type Part } from '../archive.ts'
+import { type ArchivePart, HEADER, PARTS } from '../archive.ts'
 import { type Command, UsageError } from '../command.ts'
 
 const BATCH_BYTES = 1_000_000
@@ -68,10 +68,10 @@ function checkHeader(line: string, name: string): void {
 
 /** Collects records, and sends them in their order, about a megabyte at a time. */
 function createBatches(call: Call): {
-  add(part: Part, record: unknown, bytes: number): Promise<void>
+  add(part: ArchivePart, record: unknown, bytes: number): Promise<void>
   flush(): Promise<void>
 } {
-  let batch = { part: 'store' as Part, records: [] as unknown[], bytes: 0 }
+  let batch = { part: 'store' as ArchivePart, records: [] as unknown[], bytes: 0 }
   async function flush(): Promise<void> {
     if (batch.records.length) await call(PARTS[batch.part].write, { records: batch.records })
     batch = { ...batch, records: [], bytes: 0 }
@@ -101,7 +101,7 @@ async function sendAll(call: Call, source: Source, show: (line: string) => void)
     if (lineNumber === 1 || !line) continue
 
     const entry = entryOf(line) ?? {}
-    const part = (Object.keys(PARTS) as Part[]).find((key) => key in entry)
+    const part = (Object.keys(PARTS) as ArchivePart[]).find((key) => key in entry)
     if (part) {
       const isLong = part === 'store' && bytes > BATCH_BYTES
       const pieces = isLong ? inPieces(entry.store as StoreRecord) : [entry[part]]

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { relative } from 'node:path'
-import type { Agent, Setup, Target } from '../../agents/agent.ts'
+import type { Agent, Setup, SetupTarget } from '../../agents/agent.ts'
 import { AGENTS, nameOf } from '../../agents/agents.ts'
 import { isInside } from '../../client/checkout.ts'
 import { detach } from '../../client/detach.ts'
@@ -27,7 +27,7 @@ function namedAgent(name: string): Installable {
   throw new UsageError(`"${name}" is not an agent that ondeck sets up. There are ${NAMES}.`)
 }
 
-function chosenAgents({ args, flags }: Invocation, { machine }: Target): Installable[] {
+function chosenAgents({ args, flags }: Invocation, { machine }: SetupTarget): Installable[] {
   if (args.length) return [...new Set(args.map(namedAgent))]
   if (flags.remove) return INSTALLABLE
   const found = INSTALLABLE.filter(({ setup }) => findProgram(setup.program) || existsSync(setup.folder(machine)))
@@ -57,7 +57,7 @@ export const command: Command = {
     const { args, flags } = invocation
     const install = !flags.remove
     const root = flags.global ? undefined : invocation.checkout().root
-    const target: Target = { machine: thisMachine(), root, launch: launcher() }
+    const target: SetupTarget = { machine: thisMachine(), root, launch: launcher() }
     const agents = chosenAgents(invocation, target)
 
     const changed: string[] = []

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { OVERDUE_MS } from '../../brief/freshness.ts'
-import { BYTES_A_TOKEN, type Entry, ledgerFile } from '../../client/ledger.ts'
+import { BYTES_A_TOKEN, type LedgerLine, ledgerFile } from '../../client/ledger.ts'
 import { isAlive } from '../../system/alive.ts'
 import { readText } from '../../system/files.ts'
 import { DAY } from '../../text/phrases.ts'
@@ -21,7 +21,7 @@ interface Score {
   misses: number
 }
 
-function entriesIn(file: string): Entry[] {
+function entriesIn(file: string): LedgerLine[] {
   return (existsSync(file) ? readText(file).split('\n') : []).flatMap((line) => {
     try {
       const entry = JSON.parse(line)
@@ -33,8 +33,8 @@ function entriesIn(file: string): Entry[] {
   })
 }
 
-function scoresOf(entries: Entry[], now: number): Score[] {
-  const of = (step: Entry['step']): Entry[] => entries.filter((entry) => entry.step === step)
+function scoresOf(entries: LedgerLine[], now: number): Score[] {
+  const of = (step: LedgerLine['step']): LedgerLine[] => entries.filter((entry) => entry.step === step)
   const score = (check: string, values: number[], limit: number, unit: string): Score => {
     const worst = values.length ? Math.max(...values) : null
     return { check, limit, unit, count: values.length, worst, misses: values.filter((value) => value >= limit).length }

@@ -1,10 +1,10 @@
 import { DAY } from '../../text/phrases.ts'
-import { MAIN_NAMES, nameKey, type Role } from './places.ts'
+import { type FileRole, MAIN_NAMES, nameKey } from './places.ts'
 
 /** A candidate, once it has been read and dated. */
 export interface ReadFile {
   source: string
-  role: Role
+  role: FileRole
   /** When it was written, in milliseconds. */
   at: number
   hasList: boolean

@@ -6,12 +6,12 @@
  * - `whole`: a hand-off by itself.
  * - `log`: kept up during a session, so a hand-off written at about the same time comes first.
  */
-export type Role = 'part' | 'todo' | 'whole' | 'log'
+export type FileRole = 'part' | 'todo' | 'whole' | 'log'
 
-export interface Place {
+export interface FileLocation {
   folders: string[]
   names: string[]
-  role: Role
+  role: FileRole
 }
 
 const USUAL = ['', 'docs', '.claude']
@@ -20,7 +20,7 @@ const USUAL = ['', 'docs', '.claude']
 export const MAIN_NAMES = ['HANDOFF.md', 'SESSION_HANDOFF.md', 'NEXT_SESSION.md', 'NEXT.md']
 
 /** Where people keep a hand-off. Of two that were written at one time, the earlier here wins. */
-export const PLACES: Place[] = [
+export const PLACES: FileLocation[] = [
   { folders: USUAL, names: MAIN_NAMES, role: 'part' },
   { folders: USUAL, names: ['HANDOVER.md', 'SESSION_HANDOVER.md', 'NEXT_STEPS.md', 'whats-next.md'], role: 'whole' },
   { folders: ['', '.planning'], names: ['.continue-here.md'], role: 'whole' },

@@ -16,7 +16,7 @@ import { judgePrompt } from './prompt.ts'
 
 export const JUDGE_SECONDS = 300
 
-export interface JudgeRun {
+export interface JudgeOptions {
   command: Judge
   timeoutMs: number
   focus?: string
@@ -40,7 +40,7 @@ function nameOf(command: Judge): string {
 export async function runJudge(
   client: Client,
   seen: Brief,
-  { command, timeoutMs, focus, session }: JudgeRun,
+  { command, timeoutMs, focus, session }: JudgeOptions,
 ): Promise<JudgeResult> {
   const { project } = seen
   const handoff = seen.freshness.handoff?.id

@@ -2,26 +2,26 @@ import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Checkout } from '../checkout.ts'
 import { claudeFolder } from '../config.ts'
-import { ARCHIVES, nameKey, PLACES, type Role } from '../discovery/places.ts'
+import { ARCHIVES, type FileRole, nameKey, PLACES } from '../discovery/places.ts'
 import { baseOf, openTree, type Tree } from '../discovery/tree.ts'
 
-export interface Candidate {
+export interface CandidateFile {
   path: string
   /** As the header shows it. */
   source: string
-  role: Role
+  role: FileRole
 }
 
 /** The files that may be a project's hand-off, in the order in which they are merged. */
-export interface Candidates {
+export interface CandidateFiles {
   /** The newest first; the first one that has a list counts. */
-  notes: Candidate[]
-  others: Candidate[]
+  notes: CandidateFile[]
+  others: CandidateFile[]
   /** Files with a hand-off's name that must not be read, each with why. */
   refused: string[]
 }
 
-type Found = Omit<Candidate, 'path'>
+type Found = Omit<CandidateFile, 'path'>
 
 const DATED = /^(\d{4}-\d\d-\d\d)(?:-(\d+))?\.md$/i
 const DATE_IN_NAME = /(20\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)/
@@ -81,7 +81,7 @@ function namedFiles(tree: Tree): Found[] {
 }
 
 /** Claude Code keeps it outside the checkout, where no clone can put a file. */
-function memoryFile(mainRoot: string): Candidate[] {
+function memoryFile(mainRoot: string): CandidateFile[] {
   const source = 'next-session-todo.md'
   const path = join(claudeFolder(), 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', source)
   return existsSync(path) && statSync(path).isFile() ? [{ path, source, role: 'part' }] : []
@@ -92,11 +92,11 @@ export function findCandidates({
   root,
   mainRoot,
   file,
-}: Pick<Checkout, 'root' | 'mainRoot'> & { file?: string }): Candidates {
+}: Pick<Checkout, 'root' | 'mainRoot'> & { file?: string }): CandidateFiles {
   const tree = openTree(root)
   const refused: string[] = []
   const seen = new Set<string>()
-  const admit = (found: Found): Candidate[] => {
+  const admit = (found: Found): CandidateFile[] => {
     const resolved = tree.resolve(found.source)
     if ('refusal' in resolved) refused.push(`${found.source} (${resolved.refusal})`)
     // A link to another candidate is no second hand-off.
@@ -121,7 +121,7 @@ export function findCandidates({
 }
 
 /** Changes whenever the local hand-off may have; empty where there is none. */
-export function fingerprintOf({ notes, others, refused }: Candidates, { settings, section }: Checkout): string {
+export function fingerprintOf({ notes, others, refused }: CandidateFiles, { settings, section }: Checkout): string {
   const files = [...notes.slice(0, NOTES_WATCHED), ...others].map(({ path, source }) => {
     const stats = statSync(path, { throwIfNoEntry: false })
     return [source, stats?.size, stats?.mtimeMs, stats?.ctimeMs]

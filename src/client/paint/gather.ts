@@ -10,7 +10,7 @@ import { iso } from '../../text/phrases.ts'
 import { type Checkout, isInside } from '../checkout.ts'
 import { choose, type ReadFile } from '../discovery/choose.ts'
 import { git } from '../git.ts'
-import type { Candidate, Candidates } from './discovery.ts'
+import type { CandidateFile, CandidateFiles } from './discovery.ts'
 
 /** The most files that a hand-off names as not merged. */
 const MOST_SKIPPED = 50
@@ -76,13 +76,13 @@ export async function gatherFile(checkout: Checkout, file: string): Promise<Wrap
 type Gathered = ReadFile & Written & { text: Source }
 
 /** The project's own hand-off: the freshest one, and the parts that go with it. Undefined where no file counts. */
-export async function gatherFound(checkout: Checkout, candidates: Candidates): Promise<WrapUp | undefined> {
+export async function gatherFound(checkout: Checkout, candidates: CandidateFiles): Promise<WrapUp | undefined> {
   const { notes, others, refused } = candidates
   const dating = Promise.all(others.map(({ path }) => writtenAt(path)))
   const { survey } = await import('../../handoff/read.ts')
   const unreadable: { source: string; error: unknown }[] = []
 
-  function read({ path, source, role }: Candidate): Omit<Gathered, keyof Written> | undefined {
+  function read({ path, source, role }: CandidateFile): Omit<Gathered, keyof Written> | undefined {
     try {
       const text = { source, markdown: readInput(path, MAX_BYTES) }
       // A lone hand-off needs no choosing, so only the store parses it.

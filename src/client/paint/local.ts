@@ -3,7 +3,7 @@ import type { Brief } from '../../brief/types.ts'
 import type { WrapUp } from '../../lists/wrap-up.ts'
 import type { Client } from '../client.ts'
 import { recall, remember } from '../memory.ts'
-import { type Candidates, findCandidates, fingerprintOf } from './discovery.ts'
+import { type CandidateFiles, findCandidates, fingerprintOf } from './discovery.ts'
 
 export interface Wanted {
   /** A file to publish, in place of the project's own. */
@@ -12,7 +12,7 @@ export interface Wanted {
 }
 
 export interface Local extends Wanted {
-  candidates: Candidates
+  candidates: CandidateFiles
   fingerprint: string
   /** The project's own files differ from what was last published from here. */
   changed: boolean

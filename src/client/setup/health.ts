@@ -1,4 +1,4 @@
-import type { Agent, Setup, Target } from '../../agents/agent.ts'
+import type { Agent, Setup, SetupTarget } from '../../agents/agent.ts'
 import { AGENTS } from '../../agents/agents.ts'
 import { toOndeckError } from '../../errors.ts'
 import { hasHooks } from './edits.ts'
@@ -14,7 +14,7 @@ export interface AgentFinding {
   fix?: string
 }
 
-function isInstalled(setup: Setup, target: Target): boolean {
+function isInstalled(setup: Setup, target: SetupTarget): boolean {
   const { exists, settings } = target.machine
   const files = filesOf(setup, target)
   const inFiles = files.some(({ kind, path }) =>
@@ -23,7 +23,7 @@ function isInstalled(setup: Setup, target: Target): boolean {
   return inFiles || Boolean(setup.hasPlugin?.(target))
 }
 
-function findingsOf({ title, setup }: Agent, targets: Target[]): AgentFinding[] {
+function findingsOf({ title, setup }: Agent, targets: SetupTarget[]): AgentFinding[] {
   if (!setup) return []
   try {
     const obstacles = targets.filter((target) => isInstalled(setup, target)).map((target) => setup.obstacle?.(target))

@@ -10,7 +10,7 @@ import {
   statSync,
 } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
-import type { SettingsFile, Setup, Target } from '../../agents/agent.ts'
+import type { SettingsFile, Setup, SetupTarget } from '../../agents/agent.ts'
 import { diskFault, OndeckError } from '../../errors.ts'
 import { writeWhole } from '../../system/files.ts'
 import { readInput } from '../../system/streams.ts'
@@ -85,7 +85,7 @@ function save(file: SettingsFile, text: string, root: string | undefined, top: s
 }
 
 /** The agent's files, with paths as this system writes them. */
-export const filesOf = (setup: Setup, target: Target): SettingsFile[] =>
+export const filesOf = (setup: Setup, target: SetupTarget): SettingsFile[] =>
   setup.files(target).map((file) => ({ ...file, path: resolve(file.path) }))
 
 function keepUncommitted(path: string): void {
@@ -94,7 +94,7 @@ function keepUncommitted(path: string): void {
 }
 
 /** Puts ondeck into an agent's settings, or takes it out. A faulty file leaves all of them as they were. */
-export function applySetup(setup: Setup, target: Target, install: boolean): Installation {
+export function applySetup(setup: Setup, target: SetupTarget, install: boolean): Installation {
   const { root, machine } = target
   const files = new Map<string, { file: SettingsFile; before: string; after: string }>()
   for (const file of filesOf(setup, target)) {

@@ -5,7 +5,7 @@ import { Time } from '../payloads.ts'
 import { openSubjectRows } from '../subject-rows.ts'
 import { instant } from '../targets.ts'
 import type { Comment, DeltaOptions } from '../types.ts'
-import { type Connection, connect } from './connection.ts'
+import { connect, type GitHubConnection } from './connection.ts'
 import { faultOf, Halt } from './failures.ts'
 import { nodesOf } from './nodes.ts'
 import { aliased, aliasOf, inRepository } from './queries.ts'
@@ -33,7 +33,7 @@ function selectionOf(ref: string): string {
   )
 }
 
-async function throughGraphql(connection: Connection, refs: string[]): Promise<Found[]> {
+async function throughGraphql(connection: GitHubConnection, refs: string[]): Promise<Found[]> {
   const found: Found[] = []
   for (let start = 0; start < refs.length; start += BATCH) {
     const batch = refs.slice(start, start + BATCH)
@@ -46,7 +46,7 @@ async function throughGraphql(connection: Connection, refs: string[]): Promise<F
   return found
 }
 
-async function throughRest(connection: Connection, refs: string[], since: string): Promise<Found[]> {
+async function throughRest(connection: GitHubConnection, refs: string[], since: string): Promise<Found[]> {
   const found: Found[] = []
   for (const ref of refs) {
     const path = `/repos/${repositoryOf(ref)}/issues/${suffixOf(ref).slice(1)}/comments`

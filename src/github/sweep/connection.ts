@@ -42,7 +42,7 @@ export interface RestAnswer {
   more?: boolean
 }
 
-export type Connection = Awaited<ReturnType<typeof connect>>
+export type GitHubConnection = Awaited<ReturnType<typeof connect>>
 
 /** One call's line to GitHub: it counts requests, obeys rate limits, and throws only {@link Halt}. */
 export async function connect(options: DeltaOptions) {

@@ -1,5 +1,5 @@
 import type { Step, StepResult } from '../steps.ts'
-import type { Connection } from './connection.ts'
+import type { GitHubConnection } from './connection.ts'
 import { Halt } from './failures.ts'
 import { createGraphqlReader } from './graphql-reader.ts'
 import type { Plan, Planner, Task } from './planner.ts'
@@ -27,7 +27,12 @@ function* inTurns(plans: Plan[]): Generator<QueuedStep> {
 }
 
 /** Works through the plans until they are done; throws a {@link Halt} where it cannot go on. */
-export async function execute(connection: Connection, planner: Planner, given: Plan[], sweep: number): Promise<void> {
+export async function execute(
+  connection: GitHubConnection,
+  planner: Planner,
+  given: Plan[],
+  sweep: number,
+): Promise<void> {
   const plans = given.toSorted((a, b) => a.served - b.served)
   const readGraphql = createGraphqlReader(connection, sweep)
   const readRest = createRestReader(connection, sweep)

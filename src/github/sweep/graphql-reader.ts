@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
-import { polled, type Reading } from '../facts.ts'
+import { polled, type SweepStamp } from '../facts.ts'
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
 import type { Gap } from '../notices.ts'
 import { RepositoryName, Time } from '../payloads.ts'
 import { descend, isIdle, type Lookup, type Page, type Step, type StepResult } from '../steps.ts'
-import type { Connection, Fault } from './connection.ts'
+import type { Fault, GitHubConnection } from './connection.ts'
 import { faultOf, Halt, NONSENSE } from './failures.ts'
 import { changedAt, nodesOf, observeNode, ReleaseNode, signalsOf, ThreadNode } from './nodes.ts'
 import { aliasOf, queryOf } from './queries.ts'
@@ -50,7 +50,13 @@ function nextPage(step: Page, { hasNextPage, endCursor }: z.infer<ReturnType<typ
   return [{ ...step, after: endCursor }]
 }
 
-function resultOfLookup(step: Lookup, data: unknown, errors: Fault[], reading: Reading, boards: boolean): StepResult {
+function resultOfLookup(
+  step: Lookup,
+  data: unknown,
+  errors: Fault[],
+  reading: SweepStamp,
+  boards: boolean,
+): StepResult {
   const answer = LookupAnswer.safeParse(data).data
   const node = answer?.thread ?? answer?.discussion ?? answer?.release
   const moves = answer ? [{ name: repositoryOf(step.ref), target: answer.nameWithOwner, at: reading.seen }] : []
@@ -70,7 +76,7 @@ function resultOfLookup(step: Lookup, data: unknown, errors: Fault[], reading: R
   return { moves, gaps, observations: [{ ref: step.ref, facts: polled({ missing: step.known }, reading) }] }
 }
 
-function resultOfList(step: Page, data: unknown, reading: Reading): StepResult {
+function resultOfList(step: Page, data: unknown, reading: SweepStamp): StepResult {
   const answer = ListAnswer.safeParse(data).data
   if (!answer) return { failure: NONSENSE }
   const { nameWithOwner, list, discussionCategories: categories } = answer
@@ -99,7 +105,7 @@ function resultOfOwner(step: Page, data: unknown): StepResult {
   return { next: [...nextPage(step, repositories.pageInfo), ...changed] }
 }
 
-function resultOf(step: Step, data: unknown, errors: Fault[], reading: Reading, boards: boolean): StepResult {
+function resultOf(step: Step, data: unknown, errors: Fault[], reading: SweepStamp, boards: boolean): StepResult {
   const fault = errors.find(({ type = '' }) => type !== 'NOT_FOUND' && !REFUSALS.includes(type))
   if (fault) return { failure: faultOf(fault.message) }
   if (step.kind !== 'page') return resultOfLookup(step, data, errors, reading, boards)
@@ -111,7 +117,7 @@ function resultOf(step: Step, data: unknown, errors: Fault[], reading: Reading, 
 }
 
 /** Reads many steps with one query. */
-export function createGraphqlReader(connection: Connection, sweep: number) {
+export function createGraphqlReader(connection: GitHubConnection, sweep: number) {
   let boards = true
 
   return async function read(steps: Step[]): Promise<StepResult[]> {

@@ -5,9 +5,9 @@ import {
   happened,
   type Observation,
   polled,
-  type Reading,
   type ReviewState,
   released,
+  type SweepStamp,
   stateOf,
   updated,
 } from '../facts.ts'
@@ -73,13 +73,13 @@ export const ReleaseNode = z.object({
 
 type ThreadNode = z.infer<typeof ThreadNode>
 
-export type Node = ThreadNode | z.infer<typeof ReleaseNode>
+export type GraphqlNode = ThreadNode | z.infer<typeof ReleaseNode>
 
 const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
 const REVIEW_STATES: Record<string, ReviewState> = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested' }
 
 /** Null for a release that is still a draft. */
-export const changedAt = (node: Node): string | null => ('tagName' in node ? node.publishedAt : node.updatedAt)
+export const changedAt = (node: GraphqlNode): string | null => ('tagName' in node ? node.publishedAt : node.updatedAt)
 
 function fieldsOf(node: ThreadNode) {
   const about = { title: node.title, url: node.url, createdAt: node.createdAt }
@@ -111,7 +111,7 @@ function fieldsOf(node: ThreadNode) {
   }
 }
 
-export function observeNode(repository: string, node: Node, reading: Reading): Observation[] {
+export function observeNode(repository: string, node: GraphqlNode, reading: SweepStamp): Observation[] {
   if (!('tagName' in node)) {
     return [{ ref: `${repository}#${node.number}`, facts: updated(fieldsOf(node), node.updatedAt, reading) }]
   }
@@ -133,7 +133,7 @@ function pullSignalsOf(pull: z.infer<typeof Pull>, gaps: Gap[]) {
   }
 }
 
-export function signalsOf(node: ThreadNode, gaps: Gap[], reading: Reading): Facts {
+export function signalsOf(node: ThreadNode, gaps: Gap[], reading: SweepStamp): Facts {
   const statuses = (node.projectItems ?? []).flatMap(({ fieldValueByName: value }) =>
     value?.name && value.updatedAt ? [{ status: value.name, at: value.updatedAt }] : [],
   )

@@ -1,7 +1,7 @@
 import { DAY, iso, MINUTE } from '../../text/phrases.ts'
 import type { Observation } from '../facts.ts'
 import { repositoryOf } from '../names.ts'
-import { type Coverage, covers, type Part, type Pending, type Progress, type Summary } from '../progress.ts'
+import { covers, type Part, type Pending, type Progress, type Summary, type SweepCoverage } from '../progress.ts'
 import type { Lookup, StepResult } from '../steps.ts'
 import type { Move, SubjectRows } from '../subject-rows.ts'
 import { type ListTarget, listKey, type Target, targetsOf } from '../targets.ts'
@@ -32,7 +32,7 @@ export interface Plan {
 
 export type Planner = ReturnType<typeof createPlanner>
 
-function startList({ list, scope, since, category }: ListTarget, done: Coverage | undefined): Omit<Pending, 'at'> {
+function startList({ list, scope, since, category }: ListTarget, done: SweepCoverage | undefined): Omit<Pending, 'at'> {
   const page = { kind: 'page', list, scope, category } as const
   // After a long pause, all that happened before the hand-off is not worth catching up on.
   if (!done?.cursor || (since && Date.parse(done.cursor) < Date.parse(since) - DAY)) {
@@ -60,7 +60,7 @@ function stalestFirst(tasks: Task[], signedIn: boolean): Task[] {
 export function createPlanner(rows: SubjectRows, sweep: number, at: string, signedIn: boolean) {
   const summarised = new Map<string, Summary['refs'][string]>()
 
-  function lookupOf(given: string, signals: boolean, done?: Coverage): Lookup {
+  function lookupOf(given: string, signals: boolean, done?: SweepCoverage): Lookup {
     return {
       kind: 'lookup',
       ref: signedIn ? rows.afterTransfers(given) : rows.resolve(given),
@@ -70,7 +70,7 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
     }
   }
 
-  function startReading(target: Target, done: Coverage | undefined): Pending {
+  function startReading(target: Target, done: SweepCoverage | undefined): Pending {
     if ('ref' in target) return { at, steps: [lookupOf(target.ref, true, done)] }
     // In REST a former name costs a redirect.
     const scope = signedIn ? target.scope : rows.resolve(target.scope)

@@ -1,6 +1,6 @@
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
 import type { Lookup, Page, Step } from '../steps.ts'
-import type { List } from '../targets.ts'
+import type { FeedName } from '../targets.ts'
 
 /** Most sweeps find a few changes, so only a list that proves to have more is read in full pages. */
 const FIRST_PAGE = 20
@@ -23,7 +23,7 @@ const fragments = (boards: string): Record<string, string> => ({
   pullSignals: `on PullRequest { ${COMMENTED} ${REOPENED} ${boards} ${REVIEWS} mergeable statusCheckRollup { state } }`,
 })
 
-const CONNECTIONS: Record<List, { field: string; open: string }> = {
+const CONNECTIONS: Record<FeedName, { field: string; open: string }> = {
   issues: { field: 'issues', open: 'states: [OPEN], filterBy: { assignee: "*" }' },
   pulls: { field: 'pullRequests', open: 'states: [OPEN]' },
   discussions: { field: 'discussions', open: 'states: [OPEN]' },

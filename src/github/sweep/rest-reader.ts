@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
-import { type Observation, polled, type Reading } from '../facts.ts'
+import { type Observation, polled, type SweepStamp } from '../facts.ts'
 import { folded, isOwner, repositoryOf, suffixOf } from '../names.ts'
 import { observeRelease, observeThread, ReleasePayload, RepositoryName, ThreadPayload } from '../payloads.ts'
 import { descend, isIdle, type Lookup, type Page, type Step, type StepResult } from '../steps.ts'
-import type { Connection, RestAnswer } from './connection.ts'
+import type { GitHubConnection, RestAnswer } from './connection.ts'
 import { Halt, NONSENSE } from './failures.ts'
 
 const Entry = z.union([ThreadPayload, ReleasePayload])
@@ -19,7 +19,7 @@ export function understood<Schema extends z.ZodMiniType>(schema: Schema, data: u
 }
 
 /** After a redirect, only an entry's address tells where it now lives. */
-function observe(entry: z.infer<typeof Entry>, reading: Reading): Observation[] {
+function observe(entry: z.infer<typeof Entry>, reading: SweepStamp): Observation[] {
   const repository = folded(new URL(entry.html_url).pathname.split('/').slice(1, 3).join('/'))
   return 'tag_name' in entry
     ? observeRelease(repository, entry, reading)
@@ -38,12 +38,12 @@ function requestOf({ scope, list, floor, after = '1' }: Page): [string, Record<s
 }
 
 /** Reads one step a request. With no token there are 60 an hour, so whatever a listing has told is not asked again. */
-export function createRestReader(connection: Connection, sweep: number) {
+export function createRestReader(connection: GitHubConnection, sweep: number) {
   const answers = new Map<string, RestAnswer>()
   const listed = new Map<string, Observation>()
   /** By repository: `listed` holds every change from this time on. */
   const listedFrom = new Map<string, string>()
-  const reading = (): Reading => ({ sweep, seen: connection.began() })
+  const reading = (): SweepStamp => ({ sweep, seen: connection.began() })
 
   async function ask(step: Page): Promise<RestAnswer> {
     const request = requestOf(step)

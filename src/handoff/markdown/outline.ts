@@ -17,20 +17,20 @@ export interface Section {
   /** Its plain text. */
   name: string
   kind: Kind
-  children: Node[]
+  children: OutlineNode[]
 }
 
-export type Content = Exclude<Block, { type: 'heading' }>
-export type Node = Section | Content
+export type ContentBlock = Exclude<Block, { type: 'heading' }>
+export type OutlineNode = Section | ContentBlock
 
 export const LABEL = 7
 
-export function sectionOf(title: string, level: number, children: Node[] = []): Section {
+export function sectionOf(title: string, level: number, children: OutlineNode[] = []): Section {
   const name = textOf(runsOf(title)).trim()
   return { type: 'section', level, title, name, kind: kindOf(name), children }
 }
 
-export const isSection = (node: Node): node is Section => node.type === 'section'
+export const isSection = (node: OutlineNode): node is Section => node.type === 'section'
 
 /** The sections right under one that have a heading or tag, and not a label. */
 export const headingsUnder = ({ children }: Section): Section[] => children.filter(isSection).filter(isHeading)
@@ -43,9 +43,9 @@ export const isMainList = ({ kind, name }: Section): boolean => kind === 'next' 
 export const isPinned = (section: Section): boolean => section.title.endsWith(GROUP_MARK)
 
 /** Everything under a section, in the file's order. */
-export function descendants(section: Section): Node[] {
-  const nodes: Node[] = []
-  const add = (node: Node): void => {
+export function descendants(section: Section): OutlineNode[] {
+  const nodes: OutlineNode[] = []
+  const add = (node: OutlineNode): void => {
     nodes.push(node)
     if (isSection(node)) node.children.forEach(add)
   }
@@ -78,7 +78,7 @@ function isLabel(line: string, following: Block | undefined): boolean {
 /** "**Why:** …" */
 const FIELD = /^\*\*[^*]+(?::\*\*|\*\*:)/
 
-function addBlock(path: Section[], block: Content): void {
+function addBlock(path: Section[], block: ContentBlock): void {
   const current = path.at(-1) as Section
   const last = current.children.at(-1)
   const ends =
@@ -106,23 +106,23 @@ function open(path: Section[], section: Section, tag: Section | undefined): void
 }
 
 /** A bullet that is only a label, such as "- **Next actions:**", heads the list nested in it. */
-function bulletSection({ raw }: Content): Section | undefined {
+function bulletSection({ raw }: ContentBlock): Section | undefined {
   if (!raw.includes('\n')) return undefined
   const { text, checked, number } = readBullet(raw)
   const [, first = '', nested] = /^(.*)(\n+ *(?:[-*+]|\d+[.)]) [\s\S]*)/.exec(text) ?? []
   if (!nested || checked !== null || number !== null) return undefined
   const lead = leadOf(BOLD_LINE.test(first) && !/[:：]/.test(first) ? `${first}:` : first)
   if (lead?.rest !== '' || kindOf(lead.label) !== 'next') return undefined
-  const asContent = (block: Block): Content =>
+  const asContent = (block: Block): ContentBlock =>
     block.type === 'heading' ? { type: 'paragraph', raw: block.raw } : block
   return sectionOf(lead.label, LABEL, blocksOf(nested, {}).map(asContent))
 }
 
 /** A paragraph as the label that its first or last line is, if any, and its other lines. */
-function splitParagraph(block: Content, following: Block | undefined): Node[] {
+function splitParagraph(block: ContentBlock, following: Block | undefined): OutlineNode[] {
   const lines = block.raw.split('\n')
   const [first = '', last = ''] = [lines[0], lines.at(-1)]
-  const paragraph = (some: string[]): Content => ({ ...block, raw: some.join('\n') })
+  const paragraph = (some: string[]): ContentBlock => ({ ...block, raw: some.join('\n') })
   if (lines.length === 1) return [isLabel(first, following) ? sectionOf(first, LABEL) : block]
   if (/[:：][*_]*$/.test(first) && isLabel(first, undefined))
     return [sectionOf(first, LABEL), paragraph(lines.slice(1))]

@@ -19,7 +19,7 @@ const ORDER = /^(?:|n|no|nr|id|order|rank|step|priority|prio|item|task)$/
 const DONE_MARK = /^[*\s]*(?:\[x\]|[✅✔☑✓🟢])/iu
 const OPEN_MARK = /^[*\s✅→]*(?:\[ \]|[⏳🚧⬜☐🔲⭕🔜])/u
 
-export interface Row extends Marked {
+export interface TableRow extends Marked {
   /** One of its cells is a status such as "pending". */
   pending: boolean
 }
@@ -43,7 +43,7 @@ const needsHeading = (cell: string, column = ''): boolean =>
   /#\d|\/(?:issues|pull)\/\d/.test(cell) && !OWN_REFERENCES.test(column)
 
 /** Each row of a table as one line of Markdown, with what its column headings added to it spelled out. */
-export function rowsOf(table: string): Row[] {
+export function rowsOf(table: string): TableRow[] {
   const [head = '', , ...rows] = table.split('\n')
   const headings = cellsOf(head)
   const columns = headings.map(wordsOf)

@@ -4,7 +4,7 @@ import { CLOSING_VERBS } from '../lexicon/roles.ts'
 import { isEnglishWord, isVerb } from './vocabulary.ts'
 
 /** The text on each side of a number. */
-export interface Surroundings {
+export interface TextAround {
   before: string
   after: string
 }
@@ -28,7 +28,7 @@ const wordAfter = (after: string): string => /^ ([a-z]+)\b/i.exec(after)?.[1]?.t
 export const isAmount = (after: string): boolean =>
   /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d)/i.test(after) || holds(lexicon.UNITS, wordAfter(after))
 
-function isColour(digits: string, { before, after }: Surroundings): boolean {
+function isColour(digits: string, { before, after }: TextAround): boolean {
   const namesColour = (word: string): boolean => holds(lexicon.COLOUR_WORDS, word) || /colou?rs?$/.test(word)
   if (digits.length === 6 || digits.length === 8) {
     return wordsIn(`${before} ${after}`).some(namesColour) || /^(\d\d)\1\1/.test(digits)
@@ -43,7 +43,7 @@ function isColour(digits: string, { before, after }: Surroundings): boolean {
 }
 
 /** A colour, a rank ("the #1 priority") or a number of a series that is never GitHub's ("ADR #12"). */
-export function isSomethingElse(digits: string, around: Surroundings): boolean {
+export function isSomethingElse(digits: string, around: TextAround): boolean {
   const isRank = digits.length === 1 && lexicon.RANKED_THINGS.has(wordAfter(around.after))
   return isRank || holds(lexicon.NAMED_SERIES, wordBefore(around.before)) || isColour(digits, around)
 }
@@ -73,7 +73,7 @@ export const followsSignOfThread = (before: string): boolean =>
  *
  * @param isPull It was called a pull request, which only a forge has.
  */
-export function namesTracker({ before, after }: Surroundings, isPull: boolean): boolean {
+export function namesTracker({ before, after }: TextAround, isPull: boolean): boolean {
   const isTracker = (word = ''): boolean => lexicon.FORGES.has(word) || (!isPull && lexicon.TRACKERS.has(word))
   const leading =
     before

@@ -9,7 +9,7 @@ export const REFERENCE = '#'
 export const CODE = '`'
 
 /** A line, before it is cut: its text, its code spans and its references, in order. */
-export type Piece = { text: string } | { code: string } | { refs: string[]; kind?: Use['kind'] }
+export type LinePart = { text: string } | { code: string } | { refs: string[]; kind?: Use['kind'] }
 
 /** What sets a clause off from the one before. */
 export type Joint = 'start' | 'colon' | 'dash' | 'comma' | 'and' | 'semicolon' | 'arrow' | 'aside' | 'resumed'
@@ -52,7 +52,7 @@ const JOINT_MARKS: [Joint, string][] = [
 ]
 const JOINTS = new Map(JOINT_MARKS.flatMap(([joint, marks]) => marks.split(' ').map((mark) => [mark, joint] as const)))
 
-export function sentencesOf(pieces: Piece[]): Sentence[] {
+export function sentencesOf(pieces: LinePart[]): Sentence[] {
   const sentences: Sentence[] = []
   /** The joint of the next word, if that starts a clause. */
   let pending: Joint | undefined = 'start'
@@ -66,7 +66,7 @@ export function sentencesOf(pieces: Piece[]): Sentence[] {
     return sentence.at(-1) as Clause
   }
 
-  const addRun = ({ refs, kind }: Extract<Piece, { refs: string[] }>): void => {
+  const addRun = ({ refs, kind }: Extract<LinePart, { refs: string[] }>): void => {
     const last = sentences.at(-1)?.at(-1)
     // Once both of "#7 or #8" have closed, either has.
     if (last?.words.at(-1) === 'or' && last.words.at(-2) === REFERENCE) last.words.pop()

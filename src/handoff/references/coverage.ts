@@ -8,7 +8,7 @@ import { type Need, needOfClause, needOfTitle, type Passage } from './free-text.
 import { isErrand, isFinishingVerb } from './vocabulary.ts'
 
 /** What an item's clauses amount to. */
-export interface Coverage {
+export interface ItemCoverage {
   /** The references that it asks to finish. */
   work: string[]
   /** Those that it only says to wait for. They are its work if it holds nothing else: "Wait for CI on #41". */
@@ -23,7 +23,7 @@ const isOnlyReference = (clause: Clause | undefined): clause is Clause => clause
 
 /** Reads an item's clauses in turn. */
 class ClauseReader {
-  readonly coverage: Coverage = { work: [], watched: [], needs: { nothing: [], issue: [], title: [], never: [] } }
+  readonly coverage: ItemCoverage = { work: [], watched: [], needs: { nothing: [], issue: [], title: [], never: [] } }
   /** The item is about one thread and ends by closing it, so what it says before is the way there. */
   readonly #endsInClosing: boolean
   /** An order so far ends its thread, so a step that names none is about another: "Merge #41 and rebase". */
@@ -180,4 +180,4 @@ class ClauseReader {
 }
 
 /** Reads an item's sentences, those of its sub-points included. */
-export const coverageOf = (sentences: Sentence[]): Coverage => new ClauseReader(sentences).coverage
+export const coverageOf = (sentences: Sentence[]): ItemCoverage => new ClauseReader(sentences).coverage

@@ -9,7 +9,7 @@ import { setsOtherWork } from './clause-shapes.ts'
 import { sentencesOf } from './clauses.ts'
 import { preconditionsIn } from './conditions.ts'
 import { linkReferences } from './links.ts'
-import type { Found } from './mentions.ts'
+import type { WrittenReference } from './mentions.ts'
 import { mayBeSlug, type Names } from './names.ts'
 
 /** What the headings above an item give it. All of it can be read again from `name`, which a draft repeats. */
@@ -18,7 +18,7 @@ export interface Group {
   /** Where its bare numbers belong; null if that is in doubt. */
   repository: string | null
   /** The references that each of its items carries. */
-  found: Found[]
+  found: WrittenReference[]
   /** Those of them that its items wait for. */
   preconditions: string[]
   /** It asks for something else than closing what is listed under it. */

@@ -1,4 +1,4 @@
-import { type Candidate, identify } from '../identity.ts'
+import { identify, type UnmergedItem } from '../identity.ts'
 import { createBudget, type Spend } from '../limits.ts'
 import { type Draft, linesOf } from '../markdown/lines.ts'
 import { compact, textOf } from '../markdown/spans.ts'
@@ -9,7 +9,7 @@ import { enumeratedIn, HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
 import { sentencesOf } from './clauses.ts'
 import { createGrouper, type Group, readGroup, withLeadIn } from './groups.ts'
 import { linkReferences } from './links.ts'
-import { MAY_HOLD_REFERENCE, type Scope } from './mentions.ts'
+import { MAY_HOLD_REFERENCE, type MentionContext } from './mentions.ts'
 import { definitionsFor, mayBeSlug, type Names, namesOf } from './names.ts'
 import { namesOtherRepository } from './other-repositories.ts'
 import { referencesOf } from './roles.ts'
@@ -34,7 +34,7 @@ function repositoryOf(text: string, { names, group }: Context): string | null {
   return named === undefined || named === group.repository ? group.repository : null
 }
 
-function scopeOf(text: string, context: Context): Scope {
+function scopeOf(text: string, context: Context): MentionContext {
   const { names, group, number: own, highest = 0 } = context
   // Most items have no number at all, and are spared the patterns below.
   if (!MAY_HOLD_REFERENCE.test(text)) return { names, repository: group.repository }
@@ -104,7 +104,7 @@ function groupsOf(entries: Entry[], names: Names): Group[] {
   })
 }
 
-export function parseEntries(entries: Entry[], names: Names, options: ReadOptions, spend: Spend): Candidate[] {
+export function parseEntries(entries: Entry[], names: Names, options: ReadOptions, spend: Spend): UnmergedItem[] {
   spend('items', entries.length)
   const groups = groupsOf(entries, names)
   const numberOf = ({ number }: Entry): number => Number.parseInt(number ?? '0', 10)

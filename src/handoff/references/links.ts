@@ -1,8 +1,15 @@
 /** Finds the references of a line, and makes each a link. */
 import type { Run } from '../markdown/spans.ts'
 import { BARE_URL } from './addresses.ts'
-import type { Piece } from './clauses.ts'
-import { type Found, HIDDEN, type Mention, mentionsIn, PLACE_AFTER, type Scope } from './mentions.ts'
+import type { LinePart } from './clauses.ts'
+import {
+  HIDDEN,
+  type Mention,
+  type MentionContext,
+  mentionsIn,
+  PLACE_AFTER,
+  type WrittenReference,
+} from './mentions.ts'
 
 interface Link {
   start: number
@@ -42,7 +49,7 @@ const isCodeReference = ({ text, code, href }: Run): boolean =>
   Boolean(code) && !href && CODE_REFERENCE.test(text) && !CODE_COLOUR.test(text)
 
 /** A repository's name still places the number beside it when it is set as code, or linked to the repository. */
-function unhidden(run: Run, { names }: Scope): Run {
+function unhidden(run: Run, { names }: MentionContext): Run {
   const isName = names.get(run.text.split('/').at(-1) ?? '') && /^[\w.-]+(?:\/[\w.-]+)?$/.test(run.text)
   const isPlain = isCodeReference(run) || (isName && !(run.href && names.read(run.href)?.number))
   return isPlain ? { text: run.text } : run
@@ -59,7 +66,7 @@ const FOREIGN = /^https?:\/\/([^/]+)\/.{1,200}?\/(?:issues|pull|merge_requests)\
 
 const refsOf = ({ found }: Mention): string[] => found.map(({ ref }) => ref)
 
-function refsOfLink(text: string, href: string, { names }: Scope): string[] {
+function refsOfLink(text: string, href: string, { names }: MentionContext): string[] {
   const { repository, number } = names.read(href) ?? {}
   if (!repository || !number) {
     // One on another host cannot be checked, and the item is not finished without it.
@@ -76,7 +83,7 @@ function refsOfLink(text: string, href: string, { names }: Scope): string[] {
 }
 
 /** A link's words with its reference: in the place of its number, or else after them in parentheses. */
-function piecesOfLink(text: string, refs: string[]): Piece[] {
+function piecesOfLink(text: string, refs: string[]): LinePart[] {
   const number = refs[0]?.split('#')[1]
   const words = text.split(' ')
   const place = words.findIndex((word) => word.match(/\d+/g)?.some((digits) => digits === number))
@@ -94,8 +101,8 @@ function withoutPlace(text: string, [ref = '']: string[]): string {
 }
 
 /** The line as the clauses need it. `runs` are cut at the ends of each mention. */
-function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
-  const pieces: Piece[] = []
+function piecesOf(runs: Run[], mentions: Mention[], scope: MentionContext): LinePart[] {
+  const pieces: LinePart[] = []
   let offset = 0
   let next = 0
   for (const { text, code, href } of runs) {
@@ -117,13 +124,13 @@ function piecesOf(runs: Run[], mentions: Mention[], scope: Scope): Piece[] {
 export interface LinkedLine {
   runs: Run[]
   /** In the order of the line. */
-  found: Found[]
+  found: WrittenReference[]
   /** Made only for an item that has references. */
-  pieces(): Piece[]
+  pieces(): LinePart[]
 }
 
 /** A link's target wins over its text. */
-export function linkReferences(written: Run[], scope: Scope): LinkedLine {
+export function linkReferences(written: Run[], scope: MentionContext): LinkedLine {
   const runs = withLinks(written, bareLinks(written))
   const linked: Mention[] = []
   const ends = new Map<number, string>()

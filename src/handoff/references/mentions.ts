@@ -6,7 +6,7 @@ import {
   isSomethingElse,
   leadsToReference,
   namesTracker,
-  type Surroundings,
+  type TextAround,
 } from './bare-numbers.ts'
 import { continuationsOf } from './continuations.ts'
 import { isSeriesName, mayBeSlug, type Names } from './names.ts'
@@ -14,7 +14,7 @@ import { followsOtherName } from './other-repositories.ts'
 import type { Use } from './types.ts'
 
 /** One reference as it was written. */
-export interface Found extends Pick<Use, 'kind' | 'candidate'> {
+export interface WrittenReference extends Pick<Use, 'kind' | 'candidate'> {
   ref: string
   /** It had a `#` or a word before its number, but not both. */
   bare?: boolean
@@ -24,10 +24,10 @@ export interface Found extends Pick<Use, 'kind' | 'candidate'> {
 export interface Mention {
   start: number
   end: number
-  found: Found[]
+  found: WrittenReference[]
 }
 
-export interface Scope {
+export interface MentionContext {
   names: Names
   /** Where bare numbers belong; null if that is in doubt. */
   repository: string | null
@@ -80,7 +80,7 @@ function kindOf(word = ''): Use['kind'] {
 }
 
 /** The repository in `name#12`. */
-function named(name: string, before: string, { names, repository }: Scope): Place {
+function named(name: string, before: string, { names, repository }: MentionContext): Place {
   const lower = name.toLowerCase()
   if (name.includes('/')) return { repository: isFile(name) || /[a-z]\/$/i.test(before) ? undefined : lower }
   const known = names.get(name)
@@ -91,7 +91,11 @@ function named(name: string, before: string, { names, repository }: Scope): Plac
 }
 
 /** What a word beside a bare number says of its repository: "web PR #41", "#41 in acme/web", "upstream #41". */
-function placed(beside: RegExpExecArray | null, firm: boolean, { names, repository }: Scope): Place | undefined {
+function placed(
+  beside: RegExpExecArray | null,
+  firm: boolean,
+  { names, repository }: MentionContext,
+): Place | undefined {
   const [, word = '', calledRepository] = beside ?? []
   const lower = word.toLowerCase()
   if (mayBeSlug(word) && !isFile(word)) {
@@ -113,7 +117,7 @@ function placed(beside: RegExpExecArray | null, firm: boolean, { names, reposito
 }
 
 /** Where a number belongs that is not joined to a name. */
-function unnamed(number: string, word: string | undefined, around: Surroundings, scope: Scope): Place {
+function unnamed(number: string, word: string | undefined, around: TextAround, scope: MentionContext): Place {
   const { before, after } = around
   if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
   const leading = placed(WORD_BEFORE.exec(before), Boolean(word), scope)
@@ -136,7 +140,12 @@ interface Written extends Place {
   word: string | undefined
 }
 
-function foundIn({ repository, likely, name, word }: Written, first: number, last: number, names: Names): Found[] {
+function foundIn(
+  { repository, likely, name, word }: Written,
+  first: number,
+  last: number,
+  names: Names,
+): WrittenReference[] {
   if (repository === undefined) return []
   const shortName = name.split('/').at(-1)?.toLowerCase()
   // A range too long to look up stays unresolved, so that its two ends alone can never strike the item.
@@ -155,7 +164,7 @@ function foundIn({ repository, likely, name, word }: Written, first: number, las
  *
  * @param links The repositories of the line's links to issues, by where each ends: a run of numbers can start with one.
  */
-export function mentionsIn(line: string, scope: Scope, links = new Map<number, string>()): Mention[] {
+export function mentionsIn(line: string, scope: MentionContext, links = new Map<number, string>()): Mention[] {
   const mentions: (Mention & Written)[] = []
   let total = 0
   const add = (start: number, end: number, written: Written, first: number, last: number): void => {

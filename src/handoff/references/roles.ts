@@ -6,10 +6,10 @@ import { preconditionsIn } from './conditions.ts'
 import { coverageOf } from './coverage.ts'
 import { isForeignWord, mayBeEnglish } from './english.ts'
 import type { Group } from './groups.ts'
-import type { Found } from './mentions.ts'
+import type { WrittenReference } from './mentions.ts'
 import { onlyOrdersClosing } from './other-languages.ts'
 import { stemsOf } from './stems.ts'
-import type { ItemReferences, Role, Use } from './types.ts'
+import type { ItemReferences, ReferenceRole, Use } from './types.ts'
 import { isFinishingVerb, isSmallWord } from './vocabulary.ts'
 
 /** One line of an item, as far as its references go. */
@@ -17,7 +17,7 @@ export interface ReadLine {
   marker?: string
   pre?: true
   sentences: Sentence[]
-  found: Found[]
+  found: WrittenReference[]
 }
 
 /** Where an item stands in its hand-off. */
@@ -115,7 +115,7 @@ export function referencesOf(lines: ReadLine[], place: Place): ItemReferences {
   const work = new Set(workRefs)
   const awaited = new Set([...sentences.flatMap(preconditionsIn), ...group.preconditions])
   const stems = stemsByReference(sentences)
-  const roleOf = (ref: string): Role => {
+  const roleOf = (ref: string): ReferenceRole => {
     if (work.has(ref)) return 'work'
     return awaited.has(ref) ? 'precondition' : 'context'
   }

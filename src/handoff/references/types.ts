@@ -5,11 +5,11 @@
  * - `precondition`: the item is due once it has closed. "After #41 merges, deploy"
  * - `context`: anything else, and whatever is in doubt. "Check the alert added in #41"
  */
-export type Role = 'work' | 'precondition' | 'context'
+export type ReferenceRole = 'work' | 'precondition' | 'context'
 
 /** How an item uses one of its references. */
 export interface Use {
-  role: Role
+  role: ReferenceRole
   /** What the item calls it. If GitHub has another kind of thread under that number, it is in doubt. */
   kind?: 'pull' | 'issue'
   /** For a doubtful number: the reference that it would be. */

@@ -1,7 +1,15 @@
 import { clausesOf, kindOf } from '../lexicon/headings.ts'
 import { says, without } from '../lexicon/lexicon.ts'
 import { countWords, fold, wordsOf } from '../lexicon/words.ts'
-import { isHeading, isMainList, isPinned, isSection, leadOf, type Node, type Section } from '../markdown/outline.ts'
+import {
+  isHeading,
+  isMainList,
+  isPinned,
+  isSection,
+  leadOf,
+  type OutlineNode,
+  type Section,
+} from '../markdown/outline.ts'
 import { NOTE_MARK } from '../marks.ts'
 import type { Entry } from './entries.ts'
 import { givesOrder, hasLaterOrder, sentencesOf, soundsUnfinished, toneOf } from './tone.ts'
@@ -59,7 +67,7 @@ function isAside(entry: Entry, besideList: boolean): boolean {
   return besideList && (tone !== 'open' || /[:：][*_]*$/.test(text))
 }
 
-const isListLabel = (node: Node): boolean => isSection(node) && !isHeading(node) && isMainList(node)
+const isListLabel = (node: OutlineNode): boolean => isSection(node) && !isHeading(node) && isMainList(node)
 
 /** Tells, for each entry, whether it is a note. An entry loses its note mark. */
 export function withAsides(entries: Entry[]): Entry[] {

@@ -1,5 +1,5 @@
 import { type Marked, readBullet, unmark } from '../markdown/blocks.ts'
-import type { Node, Section } from '../markdown/outline.ts'
+import type { OutlineNode, Section } from '../markdown/outline.ts'
 import { rowsOf } from '../markdown/rows.ts'
 
 /** An item as it was found: its Markdown, not yet parsed. */
@@ -8,7 +8,7 @@ export interface Entry extends Marked {
   /** The headings and labels above it, outermost first. */
   path: Section[]
   /** The blocks that it was made from. The rows of a table share one. */
-  nodes: Node[]
+  nodes: OutlineNode[]
   /** A table's row with a status such as "pending". */
   pending?: boolean
   /** Only a part of its block, such as a table's row. The block stays in the rest too. */
@@ -17,9 +17,9 @@ export interface Entry extends Marked {
   aside?: boolean
 }
 
-export const isList = ({ type }: Node): boolean => type === 'item' || type === 'table'
+export const isList = ({ type }: OutlineNode): boolean => type === 'item' || type === 'table'
 
-export const hasBox = (node: Node): boolean => node.type === 'item' && readBullet(node.raw).checked !== null
+export const hasBox = (node: OutlineNode): boolean => node.type === 'item' && readBullet(node.raw).checked !== null
 
 const OPEN_BOX = /^ *(?:[-*+]|\d+[.)]) +\[ \]/m
 

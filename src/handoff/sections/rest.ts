@@ -1,16 +1,16 @@
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import type { Spend } from '../limits.ts'
-import { type Content, isSection, type Node, type Section } from '../markdown/outline.ts'
-import type { Place, RestPart, SectionReading } from '../types.ts'
-import type { Reading, Selection } from './select.ts'
+import { type ContentBlock, isSection, type OutlineNode, type Section } from '../markdown/outline.ts'
+import type { RestPart, SectionPlace, SectionReading } from '../types.ts'
+import type { Selection, WeighedSection } from './select.ts'
 import { ENOUGH, ownScoreOf, SIGNS, scoreOf } from './signs.ts'
 
-function placeOf(reading: Reading, source: string): Place {
+function placeOf(reading: WeighedSection, source: string): SectionPlace {
   return { source, heading: reading.section.name, path: reading.path.slice(1, -1).map(({ name }) => name) }
 }
 
-function markdownOf(blocks: Content[]): string {
+function markdownOf(blocks: ContentBlock[]): string {
   const written = blocks.map(({ type, raw, quoted }, at) => {
     const isTight = type === 'item' && blocks[at - 1]?.type === 'item'
     return `${isTight ? '' : '\n'}${quoted ? raw.replace(/^/gm, '> ') : raw}`
@@ -20,7 +20,7 @@ function markdownOf(blocks: Content[]): string {
 
 const WORK_SIGNS = [SIGNS.next, SIGNS.plan, SIGNS.trouble, SIGNS.openBoxes, SIGNS.openHeading]
 
-const mayHoldWork = ({ signs }: Reading): boolean =>
+const mayHoldWork = ({ signs }: WeighedSection): boolean =>
   signs.some((sign) => WORK_SIGNS.includes(sign)) || ownScoreOf(signs) >= ENOUGH / 2
 
 const NAMES = ['title', 'next', 'nextAlone', 'nextSession'] as const
@@ -29,10 +29,12 @@ const isMereName = (heading: string): boolean => NAMES.some((meaning) => says(me
 
 /** All of a source that is not on the list, in the file's order. */
 export function restOf(selection: Selection, source: string): RestPart[] {
-  const listed = new Set<Node>(selection.entries.flatMap(({ partial, nodes }) => (partial ? [] : nodes)))
+  const listed = new Set<OutlineNode>(selection.entries.flatMap(({ partial, nodes }) => (partial ? [] : nodes)))
   const groups = new Set(selection.entries.map(({ path }) => path.at(-1)))
   const parts = selection.readings.map((reading) => {
-    const blocks = reading.section.children.filter((node): node is Content => !isSection(node) && !listed.has(node))
+    const blocks = reading.section.children.filter(
+      (node): node is ContentBlock => !isSection(node) && !listed.has(node),
+    )
     return { reading, markdown: blocks.some(({ type }) => type !== 'rule') ? markdownOf(blocks) : '' }
   })
   const named = new Set(parts.flatMap(({ reading, markdown }) => (markdown ? reading.path : [])))
@@ -51,7 +53,7 @@ export function restOf(selection: Selection, source: string): RestPart[] {
     }))
 }
 
-function reasonsOf({ choice, signs, listed }: Reading, recognised: boolean): string[] {
+function reasonsOf({ choice, signs, listed }: WeighedSection, recognised: boolean): string[] {
   if (choice) return [choice.reason]
   const reasons = signs.map(({ reason, weight }) => `${reason} (${weight > 0 ? '+' : ''}${weight})`)
   const score = scoreOf(signs)

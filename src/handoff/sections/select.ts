@@ -1,14 +1,14 @@
-import { isPinned, isSection, type Node, type Section, sectionsIn } from '../markdown/outline.ts'
+import { isPinned, isSection, type OutlineNode, type Section, sectionsIn } from '../markdown/outline.ts'
 import type { Choice, Choices } from './choices.ts'
 import { type Entry, entriesOf, hasOpenBox } from './entries.ts'
 import { ENOUGH, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { straysOf } from './strays.ts'
 import { carriesWork, holdsGroups, isTask, taskOf } from './tasks.ts'
 import { toneOf } from './tone.ts'
-import { isInList, type Setting, settingOf, signBelow, weigh } from './weigh.ts'
+import { type FileContext, isInList, settingOf, signBelow, weigh } from './weigh.ts'
 
 /** What the reader made of one section. */
-export interface Reading {
+export interface WeighedSection {
   section: Section
   /** The way down to it from the file itself, with both ends. */
   path: Section[]
@@ -22,7 +22,7 @@ export interface Reading {
 }
 
 export interface Selection {
-  readings: Reading[]
+  readings: WeighedSection[]
   /** The list's entries, in the file's order. */
   entries: Entry[]
   /** The evidence was enough. Otherwise the entries are a guess. */
@@ -46,7 +46,11 @@ const soundsLikeWork = ({ nodes, text, number, checked }: Entry): boolean =>
 /** Signs that not even an open box can outweigh. */
 const CLOSING = [SIGNS.earlierSession, SIGNS.notWork, SIGNS.underNotWork]
 
-function listedOf({ section, signs, choice, taken, entries }: Reading, above: Above, { frames }: Setting): Entry[] {
+function listedOf(
+  { section, signs, choice, taken, entries }: WeighedSection,
+  above: Above,
+  { frames }: FileContext,
+): Entry[] {
   if (choice?.leftovers) return entries.filter((entry) => !entry.prose && (!entry.checked || hasOpenBox(entry)))
   if (choice) return taken ? entries : []
   if (signs.some((sign) => CLOSING.includes(sign)) && !taken) return []
@@ -62,7 +66,7 @@ function listedOf({ section, signs, choice, taken, entries }: Reading, above: Ab
   return entries.filter((entry) => soundsLikeWork(entry) && !isIntroduction(entry))
 }
 
-function choiceOf(section: Section, above: Above, choices: Choices, { earlier }: Setting): Choice | undefined {
+function choiceOf(section: Section, above: Above, choices: Choices, { earlier }: FileContext): Choice | undefined {
   const choice = choices.sections.get(section) ?? above.choice
   if (choice) return choice
   if (choices.exclusive && !isInList(above.sign)) return choices.exclusive
@@ -73,7 +77,7 @@ function choiceOf(section: Section, above: Above, choices: Choices, { earlier }:
  * With no section to take, every list that is not finished work is better than nothing. In a report, which shows by
  * its background, only those with a sign of work are given, or failing that the others as notes.
  */
-function guess(readings: Reading[], { frames }: Setting): Entry[] {
+function guess(readings: WeighedSection[], { frames }: FileContext): Entry[] {
   const isClosed = (section: Section): boolean =>
     ['finished', 'past', 'notWork'].includes(section.kind) && !frames.has(section)
   const possible = readings.filter(
@@ -89,8 +93,8 @@ function guess(readings: Reading[], { frames }: Setting): Entry[] {
 }
 
 /** A section's own entries, and those of the sections in it, in the order in which they are written. */
-function inFileOrder({ section, listed }: Reading, entriesUnder: (inner: Section) => Entry[]): Entry[] {
-  const byBlock = new Map<Node | undefined, Entry[]>(section.children.map((node) => [node, []]))
+function inFileOrder({ section, listed }: WeighedSection, entriesUnder: (inner: Section) => Entry[]): Entry[] {
+  const byBlock = new Map<OutlineNode | undefined, Entry[]>(section.children.map((node) => [node, []]))
   for (const entry of listed) byBlock.get(entry.nodes[0])?.push(entry)
   return section.children.flatMap((node) => (isSection(node) ? entriesUnder(node) : (byBlock.get(node) ?? [])))
 }
@@ -98,7 +102,7 @@ function inFileOrder({ section, listed }: Reading, entriesUnder: (inner: Section
 /** Weighs every section of a file, and gives the entries of those that are taken. */
 export function select(root: Section, source: string, choices: Choices): Selection {
   const setting = settingOf(root, source)
-  const readings: Reading[] = []
+  const readings: WeighedSection[] = []
 
   function isOneTask(section: Section, above: Above): boolean {
     if (setting.frames.has(section) || sectionsIn(section).some((inner) => choices.sections.has(inner))) return false
@@ -112,7 +116,7 @@ export function select(root: Section, source: string, choices: Choices): Selecti
     const signs = weigh(section, entries, above.sign, setting)
     const choice = choiceOf(section, above, choices, setting)
     const taken = choice ? choice.on : scoreOf(signs) >= ENOUGH
-    const reading: Reading = { section, path, signs, choice, taken, entries, listed: [] }
+    const reading: WeighedSection = { section, path, signs, choice, taken, entries, listed: [] }
     readings.push(reading)
     if (taken && !choice && isOneTask(section, above)) {
       reading.listed = [taskOf(path)]

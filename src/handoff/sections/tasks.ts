@@ -9,7 +9,7 @@ import {
   isPinned,
   isSection,
   leadOf,
-  type Node,
+  type OutlineNode,
   type Section,
 } from '../markdown/outline.ts'
 import { saysNothing } from './asides.ts'
@@ -46,7 +46,7 @@ export function carriesWork(section: Section): boolean {
   return section.children.length === 0 ? work !== '' : toneOf(work) === 'order' || isSpecific(work)
 }
 
-function labelOf(node: Node): string | undefined {
+function labelOf(node: OutlineNode): string | undefined {
   return leadOf(isSection(node) ? `${node.name.replace(/[:：]$/, '')}:` : node.raw.replace(/^[-*+] /, ''))?.label
 }
 
@@ -63,7 +63,7 @@ function isWriteUp({ name, children }: Section): boolean {
   if (/^\W{0,4}#\d+ ?[—–:-]/.test(name)) return true
   if (children[0]?.type !== 'paragraph') return false
   if (countWords(wordsOf(name)) > 4 && children.filter(({ type }) => type === 'paragraph').length > 1) return true
-  const standsAlone = (node: Node): boolean =>
+  const standsAlone = (node: OutlineNode): boolean =>
     node.type === 'table' || (node.type === 'item' && toneOf(readBullet(node.raw).text) === 'order')
   return isSpecific(name) && !children.some(standsAlone)
 }

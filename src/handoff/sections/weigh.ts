@@ -8,7 +8,7 @@ import { contentSigns, ENOUGH, fileSign, headingSigns, ownScoreOf, SIGNS, type S
 import { stepsUnder } from './tasks.ts'
 
 /** What is known of a whole file before its sections are weighed. */
-export interface Setting extends Sessions {
+export interface FileContext extends Sessions {
   /** The file itself and the heading that all of it stands under, if there is one. They frame it, and are no lists. */
   frames: Set<Section>
   /** What its title or name tells. */
@@ -24,7 +24,7 @@ export interface Setting extends Sessions {
 
 const SEVERAL = 3
 
-export function settingOf(root: Section, source: string): Setting {
+export function settingOf(root: Section, source: string): FileContext {
   const [first, second] = headingsUnder(root)
   const title = !second && first && headingsUnder(first).length > 0 ? first : undefined
   const top = title ?? root
@@ -44,7 +44,7 @@ export function settingOf(root: Section, source: string): Setting {
 /** The sign is that of a list's inner part. */
 export const isInList = (above: Sign | undefined): boolean => above === SIGNS.underNext || above === SIGNS.underChosen
 
-function placeSigns(section: Section, above: Sign | undefined, setting: Setting): Sign[] {
+function placeSigns(section: Section, above: Sign | undefined, setting: FileContext): Sign[] {
   if (setting.earlier.has(section) && above !== SIGNS.underChosen) return [SIGNS.earlierSession]
   // An explicit heading is not weakened by the one above it: "Completed" may end with "Remaining".
   if (section.kind === 'next') {
@@ -88,7 +88,7 @@ function excusedAmong(signs: Sign[], { name }: Section): Sign[] {
  *
  * @param above What the sections above it tell.
  */
-export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: Setting): Sign[] {
+export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: FileContext): Sign[] {
   const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
   const place = placeSigns(section, above, setting)
   const isClosed = scoreOf(heading) <= -ENOUGH && scoreOf(place) < ENOUGH && !setting.steps.has(section)

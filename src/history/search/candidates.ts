@@ -1,6 +1,6 @@
 import type { Postings } from './postings.ts'
 import type { Clue } from './query.ts'
-import type { Scope } from './scope.ts'
+import type { SearchScope } from './scope.ts'
 import type { Valued } from './score.ts'
 import { type Candidate, createTally, type Tally } from './tally.ts'
 import { PAIR_SHARE, rarityOf, SAID_COLUMNS } from './weights.ts'
@@ -37,7 +37,7 @@ function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[]
  * @param clues With the parts last: they only add to passages that match without them.
  * @param many From how many matching passages on the further look-ups are worth their time.
  */
-export function findCandidates(scope: Scope, clues: Clue[], many: number): Candidates {
+export function findCandidates(scope: SearchScope, clues: Clue[], many: number): Candidates {
   const postings = clues.map((clue) => clue.passages ?? scope.lookUp(clue.expression))
   const sizeOf = (clue: number): number => postings[clue]?.length ?? 0
   const matching = postings.reduce((sum, { length }) => sum + length, 0)

@@ -5,7 +5,7 @@ import { union } from './postings.ts'
 import { type Clue, parseQuery, type Query } from './query.ts'
 import { readPassage } from './reading.ts'
 import { referenceTerms, repositoryOf } from './references.ts'
-import type { Family, Scope } from './scope.ts'
+import type { Family, SearchScope } from './scope.ts'
 import { canBePrefix, termOf } from './terms.ts'
 import type { SearchRequest } from './types.ts'
 
@@ -20,7 +20,7 @@ export interface Sought extends Query {
 /** What a clue has that is no word of the query. */
 const APART = { kind: 'required', id: false, first: -2, last: -2 } as const
 
-function wordsSought(scope: Scope, { q, match }: SearchRequest): Query & { prefixes: string[] } {
+function wordsSought(scope: SearchScope, { q, match }: SearchRequest): Query & { prefixes: string[] } {
   if (q === undefined) return { clues: [], prefixes: [] }
   const query = parseQuery(q, { match })
   const prefixes = query.clues
@@ -33,7 +33,7 @@ function wordsSought(scope: Scope, { q, match }: SearchRequest): Query & { prefi
  * One clue for all references, so that any of them is enough.
  * The index only knows where a number stands, so each such passage is read to see what the number means there.
  */
-function referenceClue(database: Database, scope: Scope, refs: string, request: SearchRequest): Clue {
+function referenceClue(database: Database, scope: SearchScope, refs: string, request: SearchRequest): Clue {
   const terms = referenceTerms(refs, request.current_project ?? request.project)
   const clue: Clue = {
     ...APART,
@@ -52,7 +52,7 @@ function referenceClue(database: Database, scope: Scope, refs: string, request: 
   return { ...clue, passages }
 }
 
-function fileSought(scope: Scope, path: string): { clue: Clue; file: Sought['file'] } {
+function fileSought(scope: SearchScope, path: string): { clue: Clue; file: Sought['file'] } {
   const { expression, name, covers } = pathQuery(path)
   const changed = scope.lookUp(expression, ['changed'])
   const familiesOf = (passages: number[]): Set<Family> => new Set(passages.map(scope.familyOf))
@@ -67,7 +67,7 @@ function fileSought(scope: Scope, path: string): { clue: Clue; file: Sought['fil
 }
 
 /** Turns a request's words, reference and file into clues. The file is one only where there is no other. */
-export function soughtBy(database: Database, scope: Scope, request: SearchRequest): Sought {
+export function soughtBy(database: Database, scope: SearchScope, request: SearchRequest): Sought {
   const { ref, file } = request
   const q = (ref || file) && !request.q?.trim() ? undefined : request.q
   if (q === undefined && !ref && !file) {

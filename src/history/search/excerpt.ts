@@ -3,20 +3,21 @@ import { characterStart, encode } from '../../text/utf8.ts'
 import { logTextOf } from '../turn-text.ts'
 import { joinSpans } from './highlights.ts'
 import type { Clue } from './query.ts'
-import type { Found, Reading } from './reading.ts'
+import type { Found, ReadPassage } from './reading.ts'
 import { bestWindow, type Valued } from './score.ts'
 import type { Term } from './terms.ts'
-import type { Excerpt, Span } from './types.ts'
+import type { Excerpt, TextRange } from './types.ts'
 
 const SNIPPET_CHARS = 200
 const CHARS_BEFORE = 60
 /** Occurrences that start within so many characters fit one snippet. */
 const MATCH_CHARS = SNIPPET_CHARS - CHARS_BEFORE
 
-const shownIn = ({ found }: Reading, clues: Clue[]): Found[] => found.filter(({ clue }) => clues[clue]?.kind !== 'part')
+const shownIn = ({ found }: ReadPassage, clues: Clue[]): Found[] =>
+  found.filter(({ clue }) => clues[clue]?.kind !== 'part')
 
 /** The matches of a passage, without those of its overlap. A match is a line, or a snippet's worth of a long one. */
-export function matchesIn(reading: Reading, clues: Clue[]): Found[][] {
+export function matchesIn(reading: ReadPassage, clues: Clue[]): Found[][] {
   const matches: Found[][] = []
   let end = -1
   for (const found of shownIn(reading, clues)) {
@@ -33,7 +34,7 @@ export function matchesIn(reading: Reading, clues: Clue[]): Found[][] {
 }
 
 /** What to show of a passage: the place of what was pasted, else the occurrences that say most and fit one snippet. */
-export function bestMatch(reading: Reading, { clues, worth }: Valued, pasted: Term | undefined): Found[] {
+export function bestMatch(reading: ReadPassage, { clues, worth }: Valued, pasted: Term | undefined): Found[] {
   const { folded } = reading
   const shown = shownIn(reading, clues)
   const places = (pasted?.find(folded, null) ?? []).sort((one, other) => other.fit - one.fit)
@@ -51,7 +52,7 @@ export function bestMatch(reading: Reading, { clues, worth }: Valued, pasted: Te
 }
 
 /** The byte of the log at which a place in what a person saw lies. */
-export const byteAt = ({ passage, stored, storedIndex }: Reading, index: number): number =>
+export const byteAt = ({ passage, stored, storedIndex }: ReadPassage, index: number): number =>
   passage.start + encode(stored.slice(0, storedIndex(index))).length
 
 /** The snippet starts with the match's line, unless that is too far back. */
@@ -63,7 +64,7 @@ function startOf(text: string, match: number): number {
 }
 
 /** Cuts the snippet of a match out of its turn, and marks every clue in it. */
-export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Excerpt {
+export function excerptOf(reading: ReadPassage, match: Found[], clues: Clue[]): Excerpt {
   const { text } = reading
   const start = startOf(text, match[0]?.start ?? 0)
   const turn = reading.turnAt(start)
@@ -81,7 +82,7 @@ export function excerptOf(reading: Reading, match: Found[], clues: Clue[]): Exce
     snippet += snippet ? part : part.trimStart()
     from = to
   }
-  const highlights: Span[] = []
+  const highlights: TextRange[] = []
   for (const span of joinSpans(inside.map((found) => [found.start, found.end]))) {
     takeUpTo(span[0])
     const begins = snippet.length

@@ -3,11 +3,11 @@ import { pathQuery } from './paths.ts'
 import { parseQuery, type QueryOptions } from './query.ts'
 import { referenceTerms } from './references.ts'
 import { type Term, termOf } from './terms.ts'
-import type { SearchRequest, Span } from './types.ts'
+import type { SearchRequest, TextRange } from './types.ts'
 
 /** The spans in order, with those that overlap made one. */
-export function joinSpans(spans: Span[]): Span[] {
-  const joined: Span[] = []
+export function joinSpans(spans: TextRange[]): TextRange[] {
+  const joined: TextRange[] = []
   for (const [start, end] of spans.toSorted(([one], [other]) => one - other)) {
     const last = joined.at(-1)
     if (last && start < last[1]) last[1] = Math.max(last[1], end)
@@ -34,7 +34,7 @@ function termsOf(query: string, options: HighlightOptions): Term[] {
  * @example
  * createHighlighter('timer #41')('resetTimer broke in #41, not 141') // [[5, 10], [20, 23]]
  */
-export function createHighlighter(query: string, options: HighlightOptions = {}): (text: string) => Span[] {
+export function createHighlighter(query: string, options: HighlightOptions = {}): (text: string) => TextRange[] {
   const terms = termsOf(query, options)
   return (text) => {
     const folded = fold(text)

@@ -2,7 +2,7 @@ import { readable } from '../../text/escapes.ts'
 import { characterStart, decode } from '../../text/utf8.ts'
 import type { Database } from '../database.ts'
 import { type Passage, passagesFrom } from '../passages.ts'
-import type { Reading } from './reading.ts'
+import type { ReadPassage } from './reading.ts'
 
 const OUTCOME_CHARS = 300
 /** How far from a hit the end of its request is looked for. */
@@ -42,7 +42,7 @@ function lastAnswer(database: Database, first: Passage, at: number): Answer | un
  *
  * @param place An index in the text that a person saw.
  */
-export function outcomeOf(database: Database, reading: Reading, place: number): string | null {
+export function outcomeOf(database: Database, reading: ReadPassage, place: number): string | null {
   const { passage, ownLength } = reading
   const at = reading.storedIndex(place)
   const [next] = at < ownLength ? [] : passagesFrom(database, passage.id + 1, 'on')

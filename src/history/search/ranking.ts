@@ -1,7 +1,7 @@
 import type { Candidates } from './candidates.ts'
 import { nearness, type Period } from './dates.ts'
 import type { Postings } from './postings.ts'
-import type { Reading } from './reading.ts'
+import type { ReadPassage } from './reading.ts'
 import type { Family } from './scope.ts'
 import { scoreSession } from './score.ts'
 import type { Candidate } from './tally.ts'
@@ -15,8 +15,8 @@ export interface Ranked {
   tier: number
   score: number
   /** Its passages that were read, and the one to show. */
-  readings: Reading[]
-  shown?: Reading
+  readings: ReadPassage[]
+  shown?: ReadPassage
 }
 
 export interface Preferences {
@@ -30,7 +30,7 @@ export interface Preferences {
   byDate: boolean
 }
 
-type Read = (passage: number) => Reading | undefined
+type Read = (passage: number) => ReadPassage | undefined
 
 /** How many of the best candidates are read and scored closely, and how many passages of them in all. */
 export const closeReading = (clues: number): { sessions: number; passages: number } =>

@@ -20,7 +20,7 @@ export interface Found extends Occurrence {
 }
 
 /** A passage with the clues found in it. */
-export interface Reading {
+export interface ReadPassage {
   passage: Passage
   stored: string
   /** What a person saw of it: terminal output has its escape codes played out. */
@@ -86,7 +86,7 @@ export function readPassage(
   database: Database,
   id: number,
   sought: { clues: Clue[]; postings?: Postings[]; role: SearchRequest['role']; project: string | null },
-): Reading | undefined {
+): ReadPassage | undefined {
   const passage = passageById(database, id)
   if (!passage) return undefined
   const stretches = stretchesOf(passage)

@@ -19,7 +19,7 @@ export interface Family {
 }
 
 /** The part of history that one request may see and asks for. Nothing outside it affects an answer. */
-export interface Scope {
+export interface SearchScope {
   /** The passages in scope that match an FTS5 expression, in order. */
   lookUp(expression: string, columns?: Column[]): Postings
   /** Of a passage in a log of which `lookUp` gave any. */
@@ -30,7 +30,7 @@ export interface Scope {
 
 type Row = [log: number, number: number, project: string | null, liveUntil: number, started: number, bytes: number]
 
-export function createScope(database: Database, request: SearchRequest): Scope {
+export function createScope(database: Database, request: SearchRequest): SearchScope {
   const { sql } = database
   const only = request.session ? resolveSession(database, request.session, request.projects).id : null
   const wanted = whereOf(database, request)

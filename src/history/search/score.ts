@@ -1,5 +1,5 @@
 import type { Clue } from './query.ts'
-import type { Found, Reading } from './reading.ts'
+import type { Found, ReadPassage } from './reading.ts'
 import { dilutionOf, PAIR_SHARE, PRINTED_SHARE, saturated, strengthOf } from './weights.ts'
 
 /** A query's clues, with what each is worth: the rarer, the more. */
@@ -79,13 +79,13 @@ export function bestWindow(found: Found[], worth: number[], chars: number): { sc
  * @returns The score, and the reading with the best few lines.
  */
 export function scoreSession(
-  readings: Reading[],
+  readings: ReadPassage[],
   { clues, worth }: Valued,
   session: { holders: number[]; lengths: number },
-): { score: number; best: Reading | undefined } {
-  const tallies = clues.map(() => ({ count: 0, heaviest: 0, passages: new Set<Reading>() }))
+): { score: number; best: ReadPassage | undefined } {
+  const tallies = clues.map(() => ({ count: 0, heaviest: 0, passages: new Set<ReadPassage>() }))
   const pairs = new Map<number, { count: number; heaviest: number; worth: number }>()
-  let best: { score: number; reading?: Reading } = { score: -1 }
+  let best: { score: number; reading?: ReadPassage } = { score: -1 }
   for (const reading of readings) {
     for (const [one, other] of pairsIn(reading.found, clues)) {
       const key = one.clue * clues.length + other.clue

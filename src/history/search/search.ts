@@ -8,8 +8,8 @@ import { bestMatch, byteAt, excerptOf, matchesIn } from './excerpt.ts'
 import { outcomeOf } from './outcome.ts'
 import { forEachLog, holds, logOf, type Postings, union } from './postings.ts'
 import { closeReading, type Preferences, rank, readBest } from './ranking.ts'
-import { type Found, type Reading, readPassage } from './reading.ts'
-import { createScope, type Family, type Scope } from './scope.ts'
+import { type Found, type ReadPassage, readPassage } from './reading.ts'
+import { createScope, type Family, type SearchScope } from './scope.ts'
 import type { Candidate } from './tally.ts'
 import type { Hit, SearchRequest, SearchResult } from './types.ts'
 
@@ -17,16 +17,16 @@ import type { Hit, SearchRequest, SearchResult } from './types.ts'
 interface Search {
   database: Database
   request: SearchRequest
-  scope: Scope
+  scope: SearchScope
   sought: Sought
   found: Candidates
-  read(passage: number): Reading | undefined
+  read(passage: number): ReadPassage | undefined
 }
 
 /** A match to show, and how many its session has. */
 interface Place {
   candidate: Candidate
-  reading: Reading
+  reading: ReadPassage
   match: Found[]
   matches: number
   matchesExact: boolean
@@ -97,7 +97,7 @@ function everyMatch({ request, found, read }: Search): Page {
   const all = union(...found.postings.filter((_, clue) => found.clues[clue]?.kind !== 'part'))
   const isOwn = (passage: number): boolean => logOf(passage) === candidate.family.number
   const passages = [...all.filter(isOwn), ...all.filter((passage) => !isOwn(passage))]
-  function hasReached(reading: Reading, match: Found[], index: number): boolean {
+  function hasReached(reading: ReadPassage, match: Found[], index: number): boolean {
     const { around, offset } = request
     if (around === undefined) return index >= offset
     if (isOwn(passages[0] as number) && !isOwn(reading.passage.id)) return true
@@ -105,7 +105,7 @@ function everyMatch({ request, found, read }: Search): Page {
     return start + withOverlap.length >= around && byteAt(reading, match.at(-1)?.start ?? 0) >= around
   }
 
-  const shown: { reading: Reading; match: Found[] }[] = []
+  const shown: { reading: ReadPassage; match: Found[] }[] = []
   let total = 0
   let passed = 0
   for (const passage of passages) {
@@ -157,8 +157,8 @@ export function search(database: Database, request: SearchRequest): SearchResult
   const many = request.session || request.role ? Number.POSITIVE_INFINITY : closeReading(clues.length).passages
   const all = findCandidates(scope, clues, many)
   const found = { ...all, candidates: all.candidates.filter(({ family }) => file?.used.has(family) ?? true) }
-  const readings = new Map<number, Reading | undefined>()
-  function read(passage: number): Reading | undefined {
+  const readings = new Map<number, ReadPassage | undefined>()
+  function read(passage: number): ReadPassage | undefined {
     const project = scope.familyOf(passage).project
     const reading = readings.get(passage) ?? readPassage(database, passage, { ...found, role: request.role, project })
     // All matches of one session may take any number of passages, each of which is read once.

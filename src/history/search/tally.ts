@@ -1,6 +1,6 @@
 import { firstIdOf } from '../passages.ts'
 import { forEachLog, type Postings } from './postings.ts'
-import type { Family, Scope } from './scope.ts'
+import type { Family, SearchScope } from './scope.ts'
 import { dilutionOf, PRINTED_SHARE, saturated } from './weights.ts'
 
 const PATIENCE = 1.2
@@ -49,7 +49,7 @@ interface Tallied {
   postings: Postings
 }
 
-function matchingLogs(scope: Scope, clues: Tallied[], usualBytes: number): Map<number, MatchingLog> {
+function matchingLogs(scope: SearchScope, clues: Tallied[], usualBytes: number): Map<number, MatchingLog> {
   const candidates = new Map<Family, Candidate>()
   const logs = new Map<number, MatchingLog>()
   function startLog(number: number): MatchingLog {
@@ -80,7 +80,7 @@ function matchingLogs(scope: Scope, clues: Tallied[], usualBytes: number): Map<n
 }
 
 /** A question can have a million postings, so each passage has a slot in two flat arrays, and no object. */
-export function createTally(scope: Scope, clues: Tallied[], usualBytes: number): Tally {
+export function createTally(scope: SearchScope, clues: Tallied[], usualBytes: number): Tally {
   const logs = matchingLogs(scope, clues, usualBytes)
   let slots = 0
   for (const log of logs.values()) {

@@ -27,11 +27,11 @@ export interface SearchRequest extends Filters {
 }
 
 /** From where to where, in UTF-16 indexes. */
-export type Span = [start: number, end: number]
+export type TextRange = [start: number, end: number]
 
 export interface Excerpt {
   match_snippet: string
-  highlights: Span[]
+  highlights: TextRange[]
   /** In bytes, from the start of the log. */
   offset: number
   /** Null in a log that has no turns. */

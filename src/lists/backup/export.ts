@@ -5,7 +5,7 @@
 import { OndeckError } from '../../errors.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { rewrites } from '../tables/texts.ts'
-import { COLUMNS, type Row, type StoreRecord } from './import.ts'
+import { COLUMNS, type ExportedRow, type StoreRecord } from './import.ts'
 
 const PAGE_CHARACTERS = 1_000_000
 const ROWS_AT_ONCE = { texts: 4, handoffs: 50, revisions: 4, carried: 1000 }
@@ -37,7 +37,7 @@ function readPage(sql: Sql, cursor: string | undefined): ExportPage {
   let size = 0
   for (const [index, table] of GROWING.entries()) {
     const query = `SELECT rowid AS place, ${COLUMNS[table]} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`
-    const more = (): Row[] => sql.all<Row>(query, places[index] ?? 0, ROWS_AT_ONCE[table])
+    const more = (): ExportedRow[] => sql.all<ExportedRow>(query, places[index] ?? 0, ROWS_AT_ONCE[table])
     for (let rows = more(); rows.length > 0; rows = more()) {
       for (const { place, ...row } of rows) {
         if (size >= PAGE_CHARACTERS) return { records, next: [rewritten, ...places].join(':') }
@@ -48,7 +48,7 @@ function readPage(sql: Sql, cursor: string | undefined): ExportPage {
     }
   }
   for (const table of LAST) {
-    for (const row of sql.all<Row>(`SELECT ${COLUMNS[table]} FROM ${table} ORDER BY rowid`))
+    for (const row of sql.all<ExportedRow>(`SELECT ${COLUMNS[table]} FROM ${table} ORDER BY rowid`))
       records.push({ table, row })
   }
   return { records, next: null }

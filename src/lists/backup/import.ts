@@ -10,11 +10,11 @@ import { currentHandoffs, findHandoff, type HandoffRow, listHandoffs } from '../
 import { activate, allProjects, findProject, updateProject } from '../tables/projects.ts'
 import { cut, noteRewrite, readText } from '../tables/texts.ts'
 
-export type Row = Record<string, string | number | null>
+export type ExportedRow = Record<string, string | number | null>
 
 export interface StoreRecord {
   table: string
-  row: Row
+  row: ExportedRow
 }
 
 /** What users stored. */
@@ -40,12 +40,12 @@ const refusal = (message: string): OndeckError =>
 const damaged = (table: string, column: string): OndeckError =>
   refusal(`The "${column}" of a row of "${table}" is damaged.`)
 
-function requireColumns(table: string, row: Row, columns: string[]): void {
+function requireColumns(table: string, row: ExportedRow, columns: string[]): void {
   const missing = columns.find((column) => row[column] === undefined)
   if (missing) throw refusal(`A row of "${table}" has no "${missing}".`)
 }
 
-function jsonIn<Value>(table: string, row: Row, column: string): Value {
+function jsonIn<Value>(table: string, row: ExportedRow, column: string): Value {
   try {
     const value = JSON.parse(String(row[column]))
     if (value && typeof value === 'object') return value
@@ -55,7 +55,7 @@ function jsonIn<Value>(table: string, row: Row, column: string): Value {
   throw damaged(table, column)
 }
 
-function insert(sql: Sql, table: Table, row: Row, onConflict = 'NOTHING'): void {
+function insert(sql: Sql, table: Table, row: ExportedRow, onConflict = 'NOTHING'): void {
   const columns = COLUMNS[table]
   requireColumns(table, row, columns)
   const values = columns.map((column) => row[column] ?? null)
@@ -65,7 +65,7 @@ function insert(sql: Sql, table: Table, row: Row, onConflict = 'NOTHING'): void 
   )
 }
 
-const storedDetails = (sql: Sql, handoff: Row[string] | undefined): Partial<HandoffRow> | undefined => {
+const storedDetails = (sql: Sql, handoff: ExportedRow[string] | undefined): Partial<HandoffRow> | undefined => {
   const row = sql.get<{ details: string }>('SELECT details FROM handoffs WHERE id = ?', handoff ?? null)
   return row && JSON.parse(row.details)
 }
@@ -85,14 +85,14 @@ function noteFault(sql: Sql, fault: string): void {
 }
 
 /** Texts come before their hand-off. One that is here already keeps its own. */
-function importText(sql: Sql, row: Row): void {
+function importText(sql: Sql, row: ExportedRow): void {
   requireColumns('texts', row, COLUMNS.texts)
   if (storedDetails(sql, row.handoff)) return
   if (row.part === 0) sql.run('DELETE FROM texts WHERE handoff = ? AND kind = ?', row.handoff ?? null, row.kind ?? null)
   insert(sql, 'texts', row)
 }
 
-function importHandoff(sql: Sql, given: Row): void {
+function importHandoff(sql: Sql, given: ExportedRow): void {
   let row = given
   if (given.details === undefined) {
     requireColumns('handoffs', given, ['id', 'notices', 'sources'])
@@ -125,7 +125,7 @@ export function inPieces(record: StoreRecord): StoreRecord[] {
 }
 
 /** Format 1 sent a hand-off's items after it. `row` is one of `inPieces`. */
-function importItems(sql: Sql, row: Row): void {
+function importItems(sql: Sql, row: ExportedRow): void {
   requireColumns('items', row, ['handoff', 'part', 'items'])
   const details = storedDetails(sql, row.handoff)
   if (!details || details.reader) return
@@ -133,10 +133,10 @@ function importItems(sql: Sql, row: Row): void {
   insert(sql, 'texts', { handoff: String(row.handoff), kind: 'items', part, text: String(row.items) })
 }
 
-function importProject(sql: Sql, given: Row): void {
+function importProject(sql: Sql, given: ExportedRow): void {
   const isFormat1 = given.lists === undefined
   const lists = JSON.stringify(given.handoff ? [given.handoff] : [])
-  const row: Row = isFormat1 ? { lists, corrections: '[]', ...given } : given
+  const row: ExportedRow = isFormat1 ? { lists, corrections: '[]', ...given } : given
   requireColumns('projects', row, isFormat1 ? [...COLUMNS.projects, 'handoff'] : COLUMNS.projects)
   const settings = jsonIn<object>('projects', row, 'settings')
   const name = isFormat1 ? upgradedName(String(row.project), settings) : String(row.project)
@@ -171,7 +171,7 @@ function importProject(sql: Sql, given: Row): void {
     })
 }
 
-const IMPORTERS: Record<string, (sql: Sql, row: Row) => void> = {
+const IMPORTERS: Record<string, (sql: Sql, row: ExportedRow) => void> = {
   texts: importText,
   handoffs: importHandoff,
   items: importItems,

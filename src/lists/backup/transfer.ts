@@ -6,7 +6,7 @@ import { type ExportPage, exportPage } from './export.ts'
 import { finishImport, importRecords, type StoreRecord } from './import.ts'
 
 /** Backups. The delta is left out: one sweep rebuilds it. */
-export interface Transfer {
+export interface Backups {
   /** One page of rows. `next` is the cursor of the following one. All pages together are the store as at the last. */
   export(cursor?: string): Promise<ExportPage>
   /** Adds rows in the order of export. It can be repeated, and removes nothing. */
@@ -15,7 +15,7 @@ export interface Transfer {
   finishImport(): Promise<string[]>
 }
 
-export function createTransfer(context: Context, snapshots: Snapshots): Transfer {
+export function createTransfer(context: Context, snapshots: Snapshots): Backups {
   const { sql } = context
 
   async function publishAll(): Promise<void> {

@@ -7,7 +7,7 @@ import type { Correction, ParsedHandoff, Source } from '../../handoff/types.ts'
 import { redact } from '../../redaction/redact.ts'
 import { doubtAbout, referenceOptionsOf, type Settings } from '../settings.ts'
 
-export interface Reading {
+export interface ReadSettings {
   project: string
   settings: Settings
   apiUrl: string | undefined
@@ -40,7 +40,7 @@ function droppedText(corrections: Correction[] = []): string | undefined {
   return `This project keeps ${dropped.slice(-5).join(', ')} off the list; \`ondeck section take HEADING\` undoes that.`
 }
 
-export function readSources(sources: Source[], reading: Reading): ParsedHandoff {
+export function readSources(sources: Source[], reading: ReadSettings): ParsedHandoff {
   const { project, settings, apiUrl, corrections, section, skipped } = reading
   const parsed = readHandoff(sources, { ...referenceOptionsOf(project, settings, apiUrl), section, corrections })
   const hasBareNumbers = parsed.items.some(({ refs }) => refs.some((ref) => ref.startsWith('#')))
@@ -55,7 +55,7 @@ export function readSources(sources: Source[], reading: Reading): ParsedHandoff 
 }
 
 /** Like `readSources`, for a new hand-off, which must have a list. */
-export function readNewSources(sources: Source[], reading: Reading): ParsedHandoff {
+export function readNewSources(sources: Source[], reading: ReadSettings): ParsedHandoff {
   const parsed = readSources(sources, reading)
   if (parsed.items.length || parsed.hasList || reading.section) return parsed
   const name = sources.map(({ source }) => source).join(' + ')
@@ -69,7 +69,7 @@ export function readNewSources(sources: Source[], reading: Reading): ParsedHando
 const LIST_MARKERS = /^(?:[-*+]\s+|\[[ xX]\]\s+)+/
 
 /** An item that a revision adds, or that a session's to-do list held. `text` has been redacted. */
-export function readAdded(id: string, given: string, { project, settings, apiUrl }: Reading): StoredItem {
+export function readAdded(id: string, given: string, { project, settings, apiUrl }: ReadSettings): StoredItem {
   const text = given.replace(LIST_MARKERS, '')
   const shape = { group: ADDED_GROUP, number: null, checked: null, done: false, prose: false }
   return { id, key: id, text, ...shape, ...readItem(text, referenceOptionsOf(project, settings, apiUrl)) }

@@ -13,14 +13,18 @@ import { keepJudgment, type OpenList, openList } from './save-revision.ts'
 const WAIT_MS = 3000
 
 /** Items that a revision added to a list. */
-export interface Addition {
+export interface AddedItems {
   project: string
   handoff: string
   items: StoredItem[]
 }
 
 /** Sweeps the project. That the added references are known afterwards outdates no judgment; any other change does. */
-async function sweepFor(context: Context, snapshots: Snapshots, { project, handoff, items }: Addition): Promise<void> {
+async function sweepFor(
+  context: Context,
+  snapshots: Snapshots,
+  { project, handoff, items }: AddedItems,
+): Promise<void> {
   const { sql, deltas } = context
   const addedIds = new Set(items.map(({ id }) => id))
   const otherItemsBasis = ({ brief }: OpenList): string => basisOf(brief.items.filter(({ id }) => !addedIds.has(id)))
@@ -41,7 +45,7 @@ async function sweepFor(context: Context, snapshots: Snapshots, { project, hando
 }
 
 /** It never rejects: the revision is kept already, and the next sweep reads what this one could not. */
-export async function lookUp(context: Context, snapshots: Snapshots, addition: Addition): Promise<void> {
+export async function lookUp(context: Context, snapshots: Snapshots, addition: AddedItems): Promise<void> {
   if (resolved(addition.items.flatMap(({ refs }) => refs)).length === 0) return
   const sweeping = sweepFor(context, snapshots, addition).catch(() => undefined)
   context.defer(sweeping)

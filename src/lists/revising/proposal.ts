@@ -8,7 +8,7 @@ import type { Brief, Change } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
 import { shortened } from '../../text/phrases.ts'
-import type { Reading } from '../intake/reader.ts'
+import type { ReadSettings } from '../intake/reader.ts'
 import type { Reader } from '../wrap-up.ts'
 
 /** An added item has no id yet, and a snooze may end in words such as "monday". */
@@ -34,7 +34,7 @@ export interface Resolving {
   id: string
   highestPosition: number
   reader: Reader
-  reading: Reading
+  reading: ReadSettings
   now: number
 }
 

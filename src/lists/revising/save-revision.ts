@@ -5,7 +5,7 @@ import type { Correction } from '../../handoff/types.ts'
 import { iso } from '../../text/phrases.ts'
 import { briefOf } from '../compose.ts'
 import type { Context } from '../context.ts'
-import type { Reading } from '../intake/reader.ts'
+import type { ReadSettings } from '../intake/reader.ts'
 import { parseStored, reread } from '../intake/reread.ts'
 import { requireRoomFor } from '../limits.ts'
 import {
@@ -34,7 +34,7 @@ export interface OpenList {
   row: HandoffRow
   list: List
   brief: Brief
-  reading: Reading
+  reading: ReadSettings
 }
 
 export function openList(context: Context, name: string, row: HandoffRow): OpenList {

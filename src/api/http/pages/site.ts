@@ -3,7 +3,7 @@ import { html } from 'hono/html'
 import { encodeBase64 } from 'hono/utils/encode'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import { mayCall, mayReadHistory } from '../../../access/authorize.ts'
-import { SLOT_END, SLOT_START, type View } from '../../../brief/html/page.ts'
+import { type PageView, SLOT_END, SLOT_START } from '../../../brief/html/page.ts'
 import type { Html } from '../../../brief/html/text.ts'
 import { OndeckError } from '../../../errors.ts'
 import { editList } from '../../operations/edit.ts'
@@ -44,7 +44,7 @@ export interface Pages {
 }
 
 /** What the caller's pages show and offer. */
-export function viewOf({ var: { caller } }: Context<Guarded>, { host }: Pages, projects: string[] = []): View {
+export function viewOf({ var: { caller } }: Context<Guarded>, { host }: Pages, projects: string[] = []): PageView {
   return {
     now: host.now(),
     projects,
