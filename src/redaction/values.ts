@@ -1,8 +1,8 @@
 import { MARKER } from '../text/marker.ts'
 import { isUpperCase, secrecyOf, wordsOf } from './names.ts'
 import { looksRandom } from './random.ts'
-import { either, endOf, matchesAt, raw, type Span, sticky } from './rule.ts'
-import { COMMON_WORDS, NON_VALUES, NUMBERED_TERMS } from './vocabulary.ts'
+import { either, endOf, groupAt, MARKED, matchesAt, raw, type Span, sticky } from './rule.ts'
+import { COMMON_WORDS, NON_VALUES, NUMBERED_TERMS, PROGRAMS } from './vocabulary.ts'
 
 /** How much a value looks like a secret. The less its surroundings say, the more it must. */
 export const LOOK = {
@@ -176,4 +176,18 @@ export function takeSecret(text: string, at: number, needs: Needs, spans: Span[]
   if (!span) return -1
   spans.push(span)
   return span[1]
+}
+
+const MORE_WORDS = sticky(raw`(?<!["']) ((?:${MARKED}|[a-z]{4,20})(?: [a-z]{4,20}){1,24})(?=[\r\n]|$)`)
+
+/**
+ * A `.env` file needs no quotes around `NAME=several plain words`. In a shell, the same line sets a variable for a
+ * command, which stays.
+ *
+ * @param at The end of the value's first word.
+ */
+export function takeRestOfPassphrase(text: string, at: number, spans: Span[]): void {
+  const rest = groupAt(MORE_WORDS, text, at)
+  if (!rest || rest.split(' ').some((word) => isCommon(word) || PROGRAMS.includes(word))) return
+  spans.push([at + 1, at + 1 + rest.length])
 }

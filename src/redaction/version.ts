@@ -1,2 +1,2 @@
 /** Raise this whenever the rules catch more: text that was stored under a lower version is then redacted again. */
-export const RULES_VERSION = 2
+export const RULES_VERSION = 3

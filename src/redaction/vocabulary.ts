@@ -61,6 +61,13 @@ export const COMMON_WORDS = words(
   'through support needs into only also then but still now should will too via work works was were has have does',
 )
 
+/** Programs that are often run with a secret in a variable before them, and the commands that they are given. */
+export const PROGRAMS = words(
+  'make just yarn pnpm node deno cargo docker podman python poetry pytest flask bundle rails rake gradle dotnet bash sudo',
+  'psql mysql mysqldump createdb dropdb terraform helm kubectl wrangler vercel restic borg vault',
+  'start build serve server deploy migrate install publish apply exec list',
+)
+
 /** With a number, these are names of standards and types: `sha256`, `OAuth2`, `uint32`. */
 export const NUMBERED_TERMS = words(
   'oauth auth base sha md hs rs es ps aes rsa ed x argon pbkdf pkcs utf int uint float http tls ssl ipv rfc iso cve',

@@ -135,6 +135,11 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
     ],
   ],
   ['of words with spaces', 'correct maple harbor otter', ['PASSPHRASE="§"', 'The passphrase is "§".']],
+  [
+    'that is a long word at the end of a clause',
+    'marbleotter',
+    ['The password is §, so change it.', 'The password for staging was §. Try that'],
+  ],
   ['of joined words', 'purple-maple-only', ['the password is §', "process.env.SECRET || '§'"]],
   ['in JSON inside JSON', WORDS, [String.raw`"{\"password\": \"§\"}"`, String.raw`{\\\"secret\\\":\\\"§\\\"}`]],
   ['that is random and has no name', random(32), ['use § for it', 'new Client("§")', 'acme_live_§']],
@@ -156,7 +161,21 @@ describe.each(KINDS)('a secret %s', (_kind, secret, texts) => {
   })
 })
 
+describe('a variable without quotes', () => {
+  it('loses every word of a passphrase, wherever an append ends', () => {
+    const log = 'DB_PASSWORD=velvet maple harbor otter\n'
+    for (let cut = 0; cut < log.length; cut++) {
+      expect(redact(redact(log.slice(0, cut)) + log.slice(cut))).toBe('DB_PASSWORD=[REDACTED] [REDACTED]\n')
+    }
+  })
+
+  it.each(['yarn start', 'psql shop', 'npm run seed', './seed --all'])('keeps the command %j behind it', (command) => {
+    expect(redact(`DB_PASSWORD=${PASSWORD} ${command}\n`)).toBe(`DB_PASSWORD=[REDACTED] ${command}\n`)
+  })
+})
+
 it.each([
+  'The password is compromised, so change it.',
   `commit ${hex(40)} and image sha256:${hex(64)}`,
   'session 5f0c1e9a-7b3d-4c2e-9a41-0d8e6b7f2c13',
   `"integrity": "sha512-${random(64)}=="`,
