@@ -66,7 +66,8 @@ export const NAMED: Rule = {
   leads: NAMES.filter((name) => name.includes(' ') || !STEM.test(name)).concat(STEMS),
   find(text, at, spans, lead) {
     const end = endOf(NAME_END, text, at + lead.length)
-    if (!FORMS_BY_OPENER.has(text[end] ?? '')) return end
+    // A semicolon opens no form, but may end a column's heading.
+    if (!FORMS_BY_OPENER.has(text[end] ?? '') && text[end] !== ';') return end
     const start = nameStart(text, at)
     const name = text.slice(start, end)
     const usual = secrecyOf(name)

@@ -5,10 +5,12 @@ import { LOOK, type Look, type Needs, takeSecret } from './values.ts'
 const HEADER_CHARS = 240
 const ROW_CHARS = 2000
 /** Headings hold no digit, and a row with a secret does. */
-const HEADINGS = /^(?:\s*\d+[→\t])?[A-Za-z\xc0-\uffff_ \t|,"*.()/#-]*\r?$/
-const REST_OF_HEADER = sticky(raw`(?:["*]{0,2}(?: *[|│,\t]|  )[^\n]{0,${HEADER_CHARS}}|["*]{0,2} ?\r?)(?=\n)`)
+const HEADINGS = /^(?:\s*\d+[→\t])?[A-Za-z\xc0-\uffff_ \t|,;"*.()/#-]*(?<!;)\r?$/
+const REST_OF_HEADER = sticky(
+  raw`(?:["*]{0,2}(?: *[|│,\t]|;(?=["\w])|  )[^\n]{0,${HEADER_CHARS}}|["*]{0,2} ?\r?)(?=\n)`,
+)
 const ROW = sticky(raw`\n[^\n]{1,${ROW_CHARS}}`)
-const SEPARATORS = [/[|│]/g, /\t/g, /,/g, /(?<=\S) {2,}(?=\S)/g]
+const SEPARATORS = [/[|│]/g, /\t/g, /,/g, /;/g, /(?<=\S) {2,}(?=\S)/g]
 const RULER = /^[\s|│+:=─┼├┤-]+$/
 const PADDING = sticky(' *')
 /** A column ends after this many rows without a secret. */
@@ -18,7 +20,7 @@ function cellStarts(line: string, separator: RegExp): number[] {
   return [0, ...Array.from(line.matchAll(separator), (match) => match.index + match[0].length)]
 }
 
-/** The cells below a heading, in a table with bars, tabs, commas or aligned columns. */
+/** The cells below a heading, in a table with bars, tabs, commas, semicolons or aligned columns. */
 export function columnSecrets(text: string, [start, end]: Span, look: Look, spans: Span[]): void {
   const headerEnd = endOf(REST_OF_HEADER, text, end)
   if (headerEnd < 0) return
@@ -41,7 +43,7 @@ export function columnSecrets(text: string, [start, end]: Span, look: Look, span
     if (cells.length !== headings.length) return
     const cell = row
       .slice(cells[column], cells[column + 1])
-      .replace(/[|│,]$/, '')
+      .replace(/[|│,;]$/, '')
       .trimEnd()
     const mayBeHeader = HEADINGS.test(row)
     // The next table's own heading reads its rows. Reading on would take time with the square of the tables.

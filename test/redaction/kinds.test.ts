@@ -19,6 +19,8 @@ const KINDS: [kind: string, secret: string, texts: string[]][] = [
       '| user | password |\n|---|---|\n| dana | § |',
       'NAME    PASSWORD        ROLE\ndana    §   admin',
       'user,password,role\ndana,§,admin',
+      'user;password;role\ndana;§;admin',
+      'email;password\ndana@example.com;§',
     ],
   ],
   [
@@ -187,6 +189,7 @@ it.each([
   'AbstractSingletonProxyFactoryBean XMLHttpRequestEventTarget2 ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij',
   'connect(user=user, password=password, token=self.token)',
   'password: userPassword,',
+  'password;\nbuffer12;',
   '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop\n- name: MODE\n  value: fast',
   'PASSWORD_FILE=/run/secrets/db PASSWORD_MIN_LENGTH=12',
   '--- PASS: TestLogin42 (0.01s)',
