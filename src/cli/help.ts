@@ -1,5 +1,5 @@
 import { registry } from '../api/registry.ts'
-import { outputStyle, say } from '../system/streams.ts'
+import { say } from '../system/streams.ts'
 import { PLAIN } from '../text/terminal.ts'
 import { wrap } from '../text/wrap.ts'
 import { COMMON_FLAGS, type Command, UsageError } from './command.ts'
@@ -7,10 +7,7 @@ import { COMMANDS } from './commands.ts'
 import { COMPLETIONS } from './completions.ts'
 import { operationCommands } from './operation-commands.ts'
 
-const WIDEST = 100
-
-const wrapped = (lead: string, text: string): string =>
-  wrap(lead, [{ text }], { ...PLAIN, width: Math.min(outputStyle().width, WIDEST) })
+const wrapped = (lead: string, text: string): string => wrap(lead, [{ text }], { ...PLAIN, width: 80 })
 
 /** By first word. A command that is in none of these is ondeck's own business. */
 const GROUPS: Record<string, string[]> = {

@@ -46,6 +46,13 @@ test('names the files that it wrote or removed', async () => {
   expect(stdout).toContain(`\n  Wrote ${join('.claude', 'settings.json')}\n`)
 })
 
+test('the doctor tells how to take back a no to the MCP server in Claude Code', async () => {
+  user.write('.claude/settings.local.json', '{ "disabledMcpjsonServers": ["ondeck"] }')
+  await user.run(['init', 'claude'])
+  const { checks } = await user.json(['doctor'])
+  expect(checks.at(-1)).toMatchObject({ state: 'note', fix: expect.stringContaining('disabledMcpjsonServers') })
+})
+
 describe('with no name', () => {
   test('sets up the agents that have a program or settings here, and uploads earlier sessions', async () => {
     writeFileSync(join(bin, 'gemini'), '')

@@ -79,8 +79,16 @@ export const claude: Agent = {
     files,
     next: `opens with your list. If it asks about the MCP server "ondeck", choose to use it. End a session with /${WRAP_UP_NAME}.`,
     obstacle(target) {
-      const off = settingsOf(target).find(({ settings }) => settings.disableAllHooks === true)
-      return off && { detail: 'all hooks are turned off', fix: `Remove "disableAllHooks" from ${off.path}.` }
+      const found = settingsOf(target)
+      const off = found.find(({ settings }) => settings.disableAllHooks === true)
+      if (off) return { detail: 'all hooks are turned off', fix: `Remove "disableAllHooks" from ${off.path}.` }
+      // Declining is the default answer to Claude Code's question, and it never asks again.
+      const declined = found.find(({ settings }) => [settings.disabledMcpjsonServers].flat().includes('ondeck'))
+      if (!declined) return undefined
+      return {
+        detail: "the hooks run, but ondeck's MCP server was declined, so the model lacks its tools",
+        fix: `Remove "ondeck" from "disabledMcpjsonServers" in ${declined.path}.`,
+      }
     },
     hasPlugin: (target) =>
       settingsOf(target).some(({ settings }) => fieldsOf(settings.enabledPlugins)['ondeck@ondeck'] === true),

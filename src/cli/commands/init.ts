@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { relative } from 'node:path'
 import type { Agent, Setup, SetupTarget } from '../../agents/agent.ts'
 import { AGENTS, nameOf } from '../../agents/agents.ts'
+import { wrap } from '../../text/wrap.ts'
 import { isInside } from '../../client/checkout.ts'
 import { detach } from '../../client/detach.ts'
 import { applySetup, type Installation } from '../../client/setup/install.ts'
@@ -9,7 +10,7 @@ import { findProgram, launcher } from '../../client/setup/launcher.ts'
 import { thisMachine } from '../../client/setup/machine.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
 import { complain } from '../../system/streams.ts'
-import { oneLine } from '../../text/terminal.ts'
+import { oneLine, type Style } from '../../text/terminal.ts'
 import { type Command, type Invocation, UsageError } from '../command.ts'
 
 type Installable = Agent & { setup: Setup }
@@ -38,9 +39,14 @@ function chosenAgents({ args, flags }: Invocation, { machine }: SetupTarget): In
 /** A file under the working folder is named from there. */
 const shortPath = (path: string): string => oneLine(isInside(process.cwd(), path) ? relative('', path) : path)
 
-function reportOf({ title, setup }: Installable, { changed, kept }: Installation, install: boolean): string {
+function reportOf(
+  { title, setup }: Installable,
+  { changed, kept }: Installation,
+  install: boolean,
+  style: Style,
+): string {
   return [
-    install ? `${title} ${setup.next}` : `ondeck is out of ${title}'s settings.`,
+    install ? wrap('', [{ text: `${title} ${setup.next}` }], style) : `ondeck is out of ${title}'s settings.`,
     ...changed.map((path) => `  ${existsSync(path) ? 'Wrote' : 'Removed'} ${shortPath(path)}`),
     ...kept.map((path) => `  Kept your own ${shortPath(path)}`),
   ].join('\n')
@@ -54,7 +60,7 @@ export const command: Command = {
     remove: { description: 'Take them out again.' },
   },
   async run(invocation) {
-    const { args, flags } = invocation
+    const { args, flags, style } = invocation
     const install = !flags.remove
     const root = flags.global ? undefined : invocation.checkout().root
     const target: SetupTarget = { machine: thisMachine(), root, launch: launcher() }
@@ -67,7 +73,8 @@ export const command: Command = {
       try {
         const installation = applySetup(agent.setup, target, install)
         changed.push(...installation.changed)
-        if (install || args.length || installation.changed.length) reports.push(reportOf(agent, installation, install))
+        if (install || args.length || installation.changed.length)
+          reports.push(reportOf(agent, installation, install, style))
       } catch (error) {
         if (agents.length === 1) throw error
         complain(`${agent.title}: ${toOndeckError(error).message}`)
@@ -78,7 +85,8 @@ export const command: Command = {
     if (install && reports.length) {
       detach(['session', 'upload', '--quiet'])
       const whose = root ? "This project's sessions" : 'The sessions of each project that you open'
-      reports.push(`${whose}, earlier ones too, are added to ondeck's history, with secrets redacted.`)
+      const text = `${whose}, earlier ones too, are added to ondeck's history, with secrets redacted.`
+      reports.push(wrap('', [{ text }], style))
       if (root && target.launch.length > 1) {
         complain(
           "ondeck is not on PATH, so these files hold this machine's paths. Do not commit them, or install ondeck and run this again.",
