@@ -163,7 +163,7 @@ describe('a hook', () => {
 })
 
 describe('`judge`', () => {
-  test('runs one pass for two at once', async () => {
+  test('runs one judge for two at once', async () => {
     const first = user.run(['judge', '--focus', 'the launch', '--', ...judge])
     await expect.poll(() => read('prompt'), PATIENT).toContain('focus today: the launch')
     expect(await user.run(['judge', '--', ...judge])).toMatchObject({
@@ -201,7 +201,7 @@ describe('`judge`', () => {
     }
   })
 
-  test('that is killed shows in `timings` as a pass that never reported', async () => {
+  test('that is killed shows in `timings` as a run that never reported', async () => {
     await user.run()
     expect((await user.run(['timings'])).code).toBe(0)
     const { child } = user.start(['judge', '--', ...judge])

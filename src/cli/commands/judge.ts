@@ -37,7 +37,7 @@ export const command: Command = {
       const judge = flags.forget ? undefined : given
       updateConfig(home, { judge })
       const text = judge
-        ? 'Saved. It runs after a first paint whose list has no judgment, and for --auto.'
+        ? 'Saved. It runs when a list with no judgment is shown, and for --auto.'
         : 'No judge starts by itself now.'
       return void invocation.print({ judge: judge ?? null }, text)
     }
