@@ -63,7 +63,8 @@ export interface History {
 export function createHistory(database: Database): History {
   const { sql } = database
   migrate(sql, HISTORY_MIGRATIONS)
-  retireOldIndex(sql)
+  // Dropping an index that holds text takes long, and a read must not wait for it. The upgrade and the sweep do that.
+  if (!sql.get('SELECT 1 FROM sessions LIMIT 1')) retireOldIndex(sql)
   return {
     search: (request) => sql.snapshot(() => search(database, request)),
     log: (request, { projects }) => sql.snapshot(() => logWindow(database, request, projects)),
