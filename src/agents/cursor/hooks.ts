@@ -10,7 +10,7 @@ export const cursorDialect: Dialect = {
     return {
       moment: MOMENTS[String(payload.hook_event_name)],
       session: String(payload.conversation_id || payload.session_id || 'unknown'),
-      // On Windows a root is written as /c:/work/web.
+      // On Windows a root is written as /c:/code/web.
       folder: textIn(root)?.replace(/^\/(?=[a-z]:)/i, '') ?? textIn(payload.cwd),
       transcript: textIn(payload.transcript_path),
     }
