@@ -18,8 +18,6 @@ export interface Server {
 
 export const homeFolder = (): string => resolve(process.env.ONDECK_HOME || join(homedir(), '.ondeck'))
 
-export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
-
 export function readConfig(home: string): Config {
   const path = join(home, 'config.json')
   const config = readJsonFile(path)

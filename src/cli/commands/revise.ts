@@ -1,6 +1,7 @@
 import { BODY_BYTES } from '../../api/http/body.ts'
 import { validate } from '../../api/operation.ts'
 import { postRevision } from '../../api/operations/judgment.ts'
+import { isItemNumber } from '../../brief/select.ts'
 import { callStore, currentBrief } from '../../client/calls.ts'
 import { recallCheckout } from '../../client/memory.ts'
 import { readInput } from '../../system/streams.ts'
@@ -10,7 +11,7 @@ import { showBrief } from '../show.ts'
 
 /** Numbers are those of the list last shown, so the store refuses them if another has come since. Ids last. */
 async function handoffMeant(invocation: Invocation, changes: unknown): Promise<string> {
-  const usesNumbers = Array.isArray(changes) && changes.some((change) => /^\d{1,6}$/.test(String(change?.item)))
+  const usesNumbers = Array.isArray(changes) && changes.some((change) => isItemNumber(String(change?.item)))
   const { shown } = recallCheckout(invocation) ?? {}
   if (usesNumbers && shown && 'handoff' in shown) return shown.handoff
   return (await currentBrief(invocation, { fresh: true })).freshness.handoff?.id ?? ''

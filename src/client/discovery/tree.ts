@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { isAbsolute, join } from 'node:path'
+import { isInside } from '../checkout.ts'
 import { nameKey } from './places.ts'
 
 /** A checkout's files, as far as discovery needs them. Paths are from its top, with `/` between names. */
@@ -64,8 +65,7 @@ export function openTree(root: string): Tree {
     } catch {
       return { refusal: 'not found' }
     }
-    const inside = relative(realRoot, path)
-    if (isAbsolute(inside) || inside.split(sep)[0] === '..') return { refusal: 'it lies outside the checkout' }
+    if (!isInside(realRoot, path)) return { refusal: 'it lies outside the checkout' }
     if (!statSync(path).isFile()) return { refusal: 'not a regular file' }
     return TEXT_FILE.test(path) ? { path } : { refusal: 'it is not a Markdown file' }
   }

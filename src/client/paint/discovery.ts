@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { claudeFolder } from '../../agents/claude/hooks.ts'
 import type { Checkout } from '../checkout.ts'
-import { claudeFolder } from '../config.ts'
 import { ARCHIVES, type FileRole, nameKey, PLACES } from '../discovery/places.ts'
 import { baseOf, openTree, type Tree } from '../discovery/tree.ts'
+import { surroundings } from '../setup/surroundings.ts'
 
 export interface CandidateFile {
   path: string
@@ -83,7 +84,7 @@ function namedFiles(tree: Tree): Found[] {
 /** Claude Code keeps it outside the checkout, where no clone can put a file. */
 function memoryFile(mainRoot: string): CandidateFile[] {
   const source = 'next-session-todo.md'
-  const path = join(claudeFolder(), 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', source)
+  const path = join(claudeFolder(surroundings), 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', source)
   return existsSync(path) && statSync(path).isFile() ? [{ path, source, role: 'part' }] : []
 }
 
