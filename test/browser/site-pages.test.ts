@@ -98,6 +98,8 @@ describeSite((site) => {
     const { project } = await busyProject()
     const quiet = await site.publish(['Water the plants'], { at: hoursAgo(0) })
     await site.server.json(`/api/history/run/append?project=${project}`, 'still working\n')
+    // KV's list of projects follows a moment later, and until then `/` is one project's list.
+    await expect.poll(async () => (await site.server.request('/')).text(), PATIENT).toMatch(/Ship rate.*Water the/s)
     const page = await site.open('/')
     expect(await page.locator('.project h2').allInnerTexts()).toEqual([project, quiet.project])
     await shows(page, '.project').toMatch(
