@@ -94,6 +94,9 @@ export interface Source {
   markdown: string
 }
 
+/** What a hand-off of these files is called. */
+export const sourceName = (sources: Source[]): string => sources.map(({ source }) => source).join(' + ')
+
 export interface ReadOptions {
   /** The `owner/repo` that bare numbers belong to; null where the project is not on GitHub. */
   repository: string | null

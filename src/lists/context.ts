@@ -1,6 +1,8 @@
 import { toOndeckError } from '../errors.ts'
 import type { Deltas } from '../github/types.ts'
 import type { PublisherOptions } from '../storage/publisher.ts'
+import type { ReadSettings } from './intake/reader.ts'
+import type { Project } from './tables/projects.ts'
 
 export interface StoreOptions extends PublisherOptions {
   github: {
@@ -18,6 +20,12 @@ export interface StoreOptions extends PublisherOptions {
 export interface Context extends StoreOptions {
   deltas: Deltas
 }
+
+export const readSettingsOf = ({ github }: Context, { project, settings }: Project): ReadSettings => ({
+  project,
+  settings,
+  apiUrl: github.apiUrl,
+})
 
 /** Does a write that a read can do without, as on a full or read-only disk. */
 export async function ifWritable(write: () => unknown): Promise<void> {

@@ -2,7 +2,7 @@
 import { asOf } from '../brief/freshness.ts'
 import { reconcile } from '../brief/reconcile.ts'
 import type { Brief } from '../brief/types.ts'
-import type { ParsedHandoff, Source } from '../handoff/types.ts'
+import { type ParsedHandoff, type Source, sourceName } from '../handoff/types.ts'
 import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
 import type { Settings } from './settings.ts'
@@ -33,8 +33,6 @@ export type Reader = typeof import('./intake/reader.ts')
 export const loadReader = (): Promise<Reader> => import('./intake/reader.ts')
 
 export const sourcesOf = ({ source, markdown, merged = [] }: WrapUp): Source[] => [{ source, markdown }, ...merged]
-
-export const sourceName = (sources: Source[]): string => sources.map(({ source }) => source).join(' + ')
 
 /** Equal for the same text, whatever its files' names and line ends. */
 export function contentOf(project: string, section: string | undefined, sources: Source[]): string {

@@ -3,10 +3,11 @@ import { ADDED_GROUP, type StoredItem } from '../../brief/stored.ts'
 import { OndeckError } from '../../errors.ts'
 import { enforce } from '../../handoff/limits.ts'
 import { readHandoff, readItem } from '../../handoff/read.ts'
-import type { Correction, ParsedHandoff, Source } from '../../handoff/types.ts'
+import { type Correction, type ParsedHandoff, type Source, sourceName } from '../../handoff/types.ts'
 import { redact } from '../../redaction/redact.ts'
 import { doubtAbout, referenceOptionsOf, type Settings } from '../settings.ts'
 
+/** How a project's text is read. */
 export interface ReadSettings {
   project: string
   settings: Settings
@@ -21,16 +22,11 @@ export interface ReadSettings {
 export { findSection } from '../../handoff/explain.ts'
 export { redact }
 
-/** A source with no secret stays the same object, whose parse the reader may remember. */
+/** Text that is far too long is refused before the time is spent on redacting it. */
 export function redactSources(sources: Source[]): Source[] {
-  enforce(
-    'bytes',
-    sources.reduce((sum, { markdown }) => sum + markdown.length, 0),
-  )
-  return sources.map((given) => {
-    const markdown = redact(given.markdown)
-    return markdown === given.markdown ? given : { source: given.source, markdown }
-  })
+  const characters = sources.reduce((sum, { markdown }) => sum + markdown.length, 0)
+  enforce('bytes', characters)
+  return sources.map(({ source, markdown }) => ({ source, markdown: redact(markdown) }))
 }
 
 /** A correction that was made long ago may be why a list is empty. */
@@ -40,8 +36,8 @@ function droppedText(corrections: Correction[] = []): string | undefined {
   return `This project keeps ${dropped.slice(-5).join(', ')} off the list; \`ondeck section take HEADING\` undoes that.`
 }
 
-export function readSources(sources: Source[], reading: ReadSettings): ParsedHandoff {
-  const { project, settings, apiUrl, corrections, section, skipped } = reading
+export function readSources(sources: Source[], readSettings: ReadSettings): ParsedHandoff {
+  const { project, settings, apiUrl, corrections, section, skipped } = readSettings
   const parsed = readHandoff(sources, { ...referenceOptionsOf(project, settings, apiUrl), section, corrections })
   const hasBareNumbers = parsed.items.some(({ refs }) => refs.some((ref) => ref.startsWith('#')))
   const doubt = hasBareNumbers && doubtAbout(project, settings, apiUrl)
@@ -55,14 +51,13 @@ export function readSources(sources: Source[], reading: ReadSettings): ParsedHan
 }
 
 /** Like `readSources`, for a new hand-off, which must have a list. */
-export function readNewSources(sources: Source[], reading: ReadSettings): ParsedHandoff {
-  const parsed = readSources(sources, reading)
-  if (parsed.items.length || parsed.hasList || reading.section) return parsed
-  const name = sources.map(({ source }) => source).join(' + ')
+export function readNewSources(sources: Source[], readSettings: ReadSettings): ParsedHandoff {
+  const parsed = readSources(sources, readSettings)
+  if (parsed.items.length || parsed.hasList || readSettings.section) return parsed
   const advice =
-    droppedText(reading.corrections) ??
+    droppedText(readSettings.corrections) ??
     'Put the open work under "## Next steps", or name its heading with `ondeck section take HEADING`.'
-  throw new OndeckError('invalid', `${name} has no list. ${advice}`)
+  throw new OndeckError('invalid', `${sourceName(sources)} has no list. ${advice}`)
 }
 
 /** A bullet or a box in front of an added item. Left there, `[x]` would finish the item once a draft wrote it. */

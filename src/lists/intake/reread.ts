@@ -7,7 +7,7 @@ import type { ParsedHandoff } from '../../handoff/types.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { shortened } from '../../text/phrases.ts'
 import { briefOf } from '../compose.ts'
-import type { Context } from '../context.ts'
+import { type Context, readSettingsOf } from '../context.ts'
 import { requireReadableItems } from '../limits.ts'
 import { carry, copyTimes } from '../tables/carried.ts'
 import { allItemsOf, type HandoffRow, highestPosition, loadList, writeHandoffRow } from '../tables/handoffs.ts'
@@ -18,19 +18,14 @@ import { type Reader, restCountsOf } from '../wrap-up.ts'
 import { withAddedWork } from './added-work.ts'
 
 /** A stored hand-off's text, read with the corrections that its row names. */
-export function parseStored(
-  { sql, github }: Context,
-  reader: Reader,
-  project: Project,
-  row: HandoffRow,
-): ParsedHandoff {
+export function parseStored(context: Context, reader: Reader, project: Project, row: HandoffRow): ParsedHandoff {
   const { section, skipped, corrections } = row
-  const reading = { project: project.project, settings: project.settings, apiUrl: github.apiUrl }
-  return reader.readSources(readText(sql, row.id, 'sources'), { ...reading, section, skipped, corrections })
+  const sources = readText(context.sql, row.id, 'sources')
+  return reader.readSources(sources, { ...readSettingsOf(context, project), section, skipped, corrections })
 }
 
 /** By the id of an item as it was read before, the same item as it is read now. */
-function pair(before: StoredItem[], now: StoredItem[], redact: Reader['redact']): Map<string, StoredItem> {
+function pairItems(before: StoredItem[], now: StoredItem[], redact: Reader['redact']): Map<string, StoredItem> {
   const pairs = new Map([...matchItems(before, now)].map(([id, { item }]) => [id, item]))
   const paired = new Set(pairs.values())
   // An item whose secret has just been redacted has other words than it had.
@@ -42,7 +37,8 @@ function pair(before: StoredItem[], now: StoredItem[], redact: Reader['redact'])
   return pairs
 }
 
-function renamed(
+/** A revision that names its items by the ids that they have now. */
+function withNewIds(
   revision: StoredRevision,
   ids: Map<string, StoredItem>,
   positions: Map<string, number | undefined>,
@@ -56,9 +52,9 @@ function renamed(
 }
 
 /** An item that the text no longer yields, in a form that can stay on the list. */
-function pinned({ github }: Context, reader: Reader, { project, settings }: Project, item: StoredItem): StoredItem {
+function pinned(context: Context, reader: Reader, project: Project, item: StoredItem): StoredItem {
   const { id, key, group, position, text } = item
-  const read = reader.readAdded(id, reader.redact(text), { project, settings, apiUrl: github.apiUrl })
+  const read = reader.readAdded(id, reader.redact(text), readSettingsOf(context, project))
   return { ...read, key, group: reader.redact(group), position, pinned: true }
 }
 
@@ -81,7 +77,7 @@ export function reread(
   const parsed = parseStored(context, reader, project, row)
   const addedOnce = list.handoff.items.filter(({ wasAdded }) => wasAdded)
   const readItems = withAddedWork(parsed.items, addedOnce)
-  const pairs = pair(list.handoff.items, readItems, reader.redact)
+  const pairs = pairItems(list.handoff.items, readItems, reader.redact)
 
   const openItems = briefOf(context, project, list).items.filter(isOpen)
   const open = new Set(openItems.map(({ id }) => id))
@@ -109,10 +105,11 @@ export function reread(
     handoff: row.id,
     text: shortened(reader.redact(firstLine(item)), LEFT_OUT_CHARACTERS),
   }))
-  const inherited = (list.handoff.inherited ?? []).map((revision) => renamed(revision, pairs, positions))
+  const inherited = (list.handoff.inherited ?? []).map((revision) => withNewIds(revision, pairs, positions))
   writeTexts(sql, row.id, { items, inherited, left_out: [...(list.handoff.leftOut ?? []), ...leftOut] })
-  for (const { id, revision } of revisionRows(sql, row.id))
-    rewriteRevision(sql, id, renamed(revision, pairs, positions))
+  for (const { id, revision } of revisionRows(sql, row.id)) {
+    rewriteRevision(sql, id, withNewIds(revision, pairs, positions))
+  }
   writeHandoffRow(sql, {
     ...row,
     notices: parsed.notices,

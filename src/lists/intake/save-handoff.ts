@@ -1,13 +1,13 @@
 /** Keeping a hand-off that has been read, and deciding whether it becomes a list. */
 import { isOpen } from '../../brief/state.ts'
 import { addedBy, numbered, type StoredItem } from '../../brief/stored.ts'
-import type { Source } from '../../handoff/types.ts'
+import { type Source, sourceName } from '../../handoff/types.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import { digest } from '../../text/digest.ts'
 import { DAY, iso } from '../../text/phrases.ts'
 import { briefOf, currentLists } from '../compose.ts'
-import type { Context } from '../context.ts'
+import { type Context, readSettingsOf } from '../context.ts'
 import { requireReadableItems } from '../limits.ts'
 import { carry } from '../tables/carried.ts'
 import {
@@ -22,7 +22,7 @@ import {
 } from '../tables/handoffs.ts'
 import { activate, type Project, updateProject } from '../tables/projects.ts'
 import { readText, writeTexts } from '../tables/texts.ts'
-import { contentOf, type Reader, restCountsOf, sourceName, sourcesOf, type WrapUp } from '../wrap-up.ts'
+import { contentOf, type Reader, restCountsOf, sourcesOf, type WrapUp } from '../wrap-up.ts'
 import { isReadAsNoWork, withAddedWork } from './added-work.ts'
 import { carryOver, differInTicks } from './carry-over.ts'
 import { reread } from './reread.ts'
@@ -107,20 +107,14 @@ const addedItemsOf = (context: Context, project: Project): StoredItem[] =>
 
 /** Keeps a wrap-up, in a transaction, and gives the id of its hand-off. Text that is already known keeps its own. */
 export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): string {
-  const { sql, now, github } = context
+  const { sql, now } = context
   const { project: name, branch, checkout, section, skipped } = wrapUp
   const project = activate(sql, name, now())
   const { corrections } = project
   const settings = wrapUp.settings ?? project.settings
   const sources = reader.redactSources(sourcesOf(wrapUp))
-  const parsed = reader.readNewSources(sources, {
-    project: name,
-    settings,
-    apiUrl: github.apiUrl,
-    corrections,
-    section,
-    skipped,
-  })
+  const readSettings = { ...readSettingsOf(context, project), settings, corrections, section, skipped }
+  const parsed = reader.readNewSources(sources, readSettings)
   const added = parsed.items.some(isReadAsNoWork) ? addedItemsOf(context, project) : []
   const items = numbered(withAddedWork(parsed.items, added))
   requireReadableItems(items)
@@ -167,13 +161,13 @@ export function saveStandIn(
   standIn: 'todos' | 'added',
   todos: string[] = [],
 ): void {
-  const { sql, now, github } = context
+  const { sql, now } = context
   const project = activate(sql, name, now())
   const source = STAND_IN_SOURCES[standIn]
   const texts = [...new Set(todos.map(reader.redact))]
-  const reading = { project: name, settings: project.settings, apiUrl: github.apiUrl }
+  const readSettings = readSettingsOf(context, project)
   const items = numbered(
-    texts.map((text) => ({ ...reader.readAdded(digest(text, 12), text, reading), group: 'To-dos' })),
+    texts.map((text) => ({ ...reader.readAdded(digest(text, 12), text, readSettings), group: 'To-dos' })),
   )
   const sources = [{ source, markdown: texts.join('\n') }]
   const content = contentOf(name, standIn, sources)

@@ -1,13 +1,14 @@
 /** Bringing stored hand-offs up to this ondeck: its format, its reader and its redaction rules. */
 import { LEFT_OUT_CHARACTERS, wordingOf } from '../../brief/inherit.ts'
-import { addedBy, type StoredChange, type StoredRevision } from '../../brief/stored.ts'
+import { addedBy, type StoredItem, type StoredRevision } from '../../brief/stored.ts'
 import { headline } from '../../brief/wording.ts'
 import { OndeckError } from '../../errors.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { readState, removeState } from '../../storage/state.ts'
-import { type Context, ifWritable } from '../context.ts'
+import { type Context, ifWritable, readSettingsOf } from '../context.ts'
+import { redactedChange } from '../revising/proposal.ts'
 import { upgradedName } from '../settings.ts'
 import type { Snapshots } from '../snapshots.ts'
 import { type HandoffRow, itemsOf, listHandoffs, writeHandoffRow } from '../tables/handoffs.ts'
@@ -39,11 +40,11 @@ export function addHostsToNames(sql: Sql): void {
 }
 
 /** Works out what format 1 did not keep: how a hand-off was asked to be read, and what the one before it had. */
-function completed(sql: Sql, row: HandoffRow, previous: HandoffRow | undefined): HandoffRow {
-  const told = (pattern: RegExp): string | undefined =>
+function fromFormat1(sql: Sql, row: HandoffRow, previous: HandoffRow | undefined): HandoffRow {
+  const foundInNotices = (pattern: RegExp): string | undefined =>
     row.notices.map((notice) => pattern.exec(notice)?.[1]).find(Boolean)
-  const section = told(/^Only the list under (".*") is shown\.$/s)
-  const skipped = told(/^Not merged: (.*)\.$/s)
+  const section = foundInNotices(/^Only the list under (".*") is shown\.$/s)
+  const skipped = foundInNotices(/^Not merged: (.*)\.$/s)
   const asked = { ...row, reader: 1, section: section && JSON.parse(section), skipped: skipped ? [skipped] : undefined }
   if (!previous) return asked
 
@@ -62,22 +63,19 @@ function completed(sql: Sql, row: HandoffRow, previous: HandoffRow | undefined):
 }
 
 /** Redacts a hand-off's text and revisions again, and reads its added items again. Gives whether its text changed. */
-function redactAgain({ sql, github }: Context, reader: Reader, project: Project, row: HandoffRow): boolean {
+function redactAgain(context: Context, reader: Reader, project: Project, row: HandoffRow): boolean {
+  const { sql } = context
   const { redact, readAdded } = reader
-  const reading = { project: project.project, settings: project.settings, apiUrl: github.apiUrl }
-  const readAgain = (item: StoredRevision['added'][number]) => {
-    const { group, position } = item
-    return { ...readAdded(item.id, redact(item.text), reading), group, position }
-  }
-  const cleanChange = (change: StoredChange): StoredChange => ({
-    ...change,
-    ...('text' in change && { text: redact(change.text) }),
-    ...('reason' in change && { reason: redact(change.reason) }),
+  const readSettings = readSettingsOf(context, project)
+  const readAgain = ({ id, text, group, position }: StoredItem): StoredItem => ({
+    ...readAdded(id, redact(text), readSettings),
+    group,
+    position,
   })
   const clean = (revision: StoredRevision): StoredRevision => ({
     ...revision,
     summary: redact(revision.summary),
-    changes: revision.changes.map(cleanChange),
+    changes: revision.changes.map((change) => redactedChange(change, redact)),
     added: revision.added.map(readAgain),
   })
   for (const { id, revision } of revisionRows(sql, row.id)) rewriteRevision(sql, id, clean(revision))
@@ -118,7 +116,7 @@ function upgradeHandoff(
   const mustRead = isCurrent && (stored.reader !== READER_VERSION || (lacksCorrections && !stored.standIn))
   if (!mustRead && stored.redaction === RULES_VERSION) return
 
-  const known = stored.reader ? stored : completed(sql, stored, previous)
+  const known = stored.reader ? stored : fromFormat1(sql, stored, previous)
   const textChanged = redactAgain(context, reader, project, known)
   const content = contentOf(project.project, known.standIn ?? known.section, readText(sql, known.id, 'sources'))
   const row = { ...known, content, notices: known.notices.map(reader.redact), redaction: RULES_VERSION }
@@ -142,8 +140,9 @@ export async function upgradeProject(context: Context, name: string): Promise<bo
     const project = findProject(sql, name)
     if (!project || project.upgraded === UP_TO_DATE) return
     const oldestFirst = listHandoffs(sql, name).reverse()
-    for (const [index, row] of oldestFirst.entries())
+    for (const [index, row] of oldestFirst.entries()) {
       upgradeHandoff(context, reader, project, row, oldestFirst[index - 1])
+    }
     // These quote sessions under the earlier rules. Clients report them again.
     removeState(sql, sinceKey(name))
     updateProject(sql, name, { upgraded: UP_TO_DATE })

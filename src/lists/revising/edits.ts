@@ -8,7 +8,7 @@ import { OndeckError } from '../../errors.ts'
 import { MINUTE, shortened } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import type { Viewer } from '../snapshot.ts'
-import type { ProposedChange } from './proposal.ts'
+import type { ItemChange } from './proposal.ts'
 
 export const EDIT_OPS = ['done', 'undo', 'add', 'note', 'snooze', 'top', 'keep'] as const
 
@@ -37,7 +37,7 @@ export interface Edited {
   message: string
 }
 
-const NEEDS: Record<EditOp, (keyof Edit)[]> = {
+const REQUIRED_FIELDS: Record<EditOp, (keyof Edit)[]> = {
   done: ['item'],
   undo: ['item'],
   add: ['text'],
@@ -48,7 +48,7 @@ const NEEDS: Record<EditOp, (keyof Edit)[]> = {
 }
 
 export function requireComplete(edit: Edit): void {
-  const missing = NEEDS[edit.op].find((field) => !edit[field])
+  const missing = REQUIRED_FIELDS[edit.op].find((field) => !edit[field])
   if (missing) throw new OndeckError('invalid', `The edit "${edit.op}" needs "${missing}".`)
 }
 
@@ -56,13 +56,13 @@ export function requireComplete(edit: Edit): void {
 export const likelyFor = (op: EditOp): ((item: Item) => boolean) =>
   op === 'undo' ? (item) => !isOpen(item) || isSnoozed(item) : isOpen
 
-const named = (item: Item): string => `${item.position ? `${item.position}. ` : ''}${oneLine(headline(item, 100))}`
+const labelOf = (item: Item): string => `${item.position ? `${item.position}. ` : ''}${oneLine(headline(item, 100))}`
 
 /** When the edit was made: never later than now. */
 export const madeAt = ({ at }: Edit, now: number): number => Math.min(now, at ? Date.parse(at) : now)
 
 /** The change that an edit makes to its item; undefined where the item is that way already. */
-export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ProposedChange | undefined {
+export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ItemChange | undefined {
   const { op, text = '' } = edit
   const about = { item: item.id, reason: text }
   if (op === 'note') {
@@ -73,7 +73,7 @@ export function changeFor(edit: Edit, item: Item, items: Item[], now: number): P
   if (op === 'done') return item.state === 'done' || isStruckByHand(item) ? undefined : { op: 'strike', ...about }
   if (op === 'keep' && item.reason) return { op: 'restore', ...about }
 
-  if (!isOpen(item)) throw new OndeckError('conflict', `"${named(item)}" is not open. Undo that first.`)
+  if (!isOpen(item)) throw new OndeckError('conflict', `"${labelOf(item)}" is not open. Undo that first.`)
   if (op === 'keep') return item.cue === 'check' ? { op: 'keep', ...about } : undefined
   if (op === 'top') return items.find(isOpen) === item ? undefined : { op: 'move', position: 1, ...about }
 
@@ -83,7 +83,7 @@ export function changeFor(edit: Edit, item: Item, items: Item[], now: number): P
   return repeats ? undefined : { op: 'snooze', until, ...about }
 }
 
-const WORDS: Record<EditOp, [changed: string, unchanged: string]> = {
+const MESSAGES: Record<EditOp, [changed: string, unchanged: string]> = {
   done: ['Done', 'Already done'],
   undo: ['Open again', 'Already open'],
   add: ['Added', 'Already on the list'],
@@ -99,5 +99,5 @@ export function editedOf({ op, time_zone = 'UTC' }: Edit, item: Item, changed: b
   const until = end ? ` until ${momentText(end, offsetOf(time_zone, end))}` : ''
   const note = op === 'note' && changed ? item.notes.findLast((latest) => latest.op === 'note') : undefined
   const noted = note ? ` ${JSON.stringify(shortened(oneLine(note.text), 60))} on` : ''
-  return { op, item: item.id, changed, message: `${WORDS[op][changed ? 0 : 1]}${until}${noted}: ${named(item)}` }
+  return { op, item: item.id, changed, message: `${MESSAGES[op][changed ? 0 : 1]}${until}${noted}: ${labelOf(item)}` }
 }

@@ -27,71 +27,88 @@ export interface Proposal {
   idempotency_key?: string
 }
 
-export interface Resolving {
+/** A change to an item that is on the list already. */
+export type ItemChange = Exclude<ProposedChange, { op: 'add' | 'section' }>
+
+/** A list's order and states, in a form that `resolveItemChange` may alter. */
+export const orderOf = ({ items }: Brief): Placed[] => items.map(({ id, state, aside }) => ({ id, state, aside }))
+
+/**
+ * The stored form of a change to `placed`, which is one of `order`. The change is applied to `order` too, since the
+ * position of a later move counts the items that are open by then. A snooze in words counts from `now`.
+ */
+export function resolveItemChange(change: ItemChange, placed: Placed, order: Placed[], now: number): StoredChange {
+  const item = placed.id
+  if (change.op === 'note') return { op: 'note', item, text: change.text }
+  const { reason } = change
+  if (change.op === 'snooze') return { op: 'snooze', item, until: snoozeEnd(change.until, now), reason }
+  if (change.op === 'move') {
+    const others = order.filter((other) => other !== placed)
+    const anchored = { ...change, item, after: anchorFor(others, change.position) }
+    move(order, anchored)
+    return anchored
+  }
+  if (change.op !== 'keep') placed.state = change.op === 'strike' ? 'struck' : 'open'
+  return { op: change.op, item, reason }
+}
+
+/** A change with all its free text redacted. */
+export const redactedChange = <Given extends ProposedChange>(change: Given, redact: Reader['redact']): Given => ({
+  ...change,
+  ...('text' in change && { text: redact(change.text) }),
+  ...('reason' in change && { reason: redact(change.reason) }),
+})
+
+/** What changes are resolved against. */
+export interface ChangeContext {
   /** The list at this moment. */
   brief: Brief
   /** The id that the revision gets. */
   id: string
   highestPosition: number
   reader: Reader
-  reading: ReadSettings
+  readSettings: ReadSettings
   now: number
 }
 
 /** Redacts the changes, names each item by its id, reads the added items and leaves out those that are open already. */
 export function resolveChanges(
   proposed: ProposedChange[],
-  resolving: Resolving,
+  context: ChangeContext,
 ): { changes: StoredChange[]; added: StoredItem[] } {
-  const { brief, reader, reading, now } = resolving
+  const { brief, reader, readSettings, now } = context
   const added: StoredItem[] = []
   const adds = proposed.some(({ op }) => op === 'add')
   const openWordings = new Set(adds ? brief.items.filter(isOpen).map(wordingOf) : [])
-  // The list as the changes so far leave it, since a move's position counts the items that are open by then.
-  const order: Placed[] = brief.items.map(({ id, state, aside }) => ({ id, state, aside }))
+  const order = orderOf(brief)
 
   function add(text: string, reason: string, index: number): StoredChange[] {
-    const item = reader.readAdded(digest(`${resolving.id} ${index}`, 8), text, reading)
-    if (!wordingOf(item)) {
-      throw new OndeckError(
-        'invalid',
-        `${JSON.stringify(shortened(text, 60))} shows no text as Markdown, so it cannot be an item.`,
-      )
+    const item = reader.readAdded(digest(`${context.id} ${index}`, 8), text, readSettings)
+    const wording = wordingOf(item)
+    if (!wording) {
+      const quoted = JSON.stringify(shortened(text, 60))
+      throw new OndeckError('invalid', `${quoted} shows no text as Markdown, so it cannot be an item.`)
     }
-    if (openWordings.has(wordingOf(item))) return []
-    openWordings.add(wordingOf(item))
-    added.push({ ...item, position: resolving.highestPosition + added.length + 1 })
+    if (openWordings.has(wording)) return []
+    openWordings.add(wording)
+    added.push({ ...item, position: context.highestPosition + added.length + 1 })
     order.push({ id: item.id, state: 'open' })
     return [{ op: 'add', item: item.id, text, reason }]
   }
 
-  function placedItem(named: string, index: number): Placed {
+  /** The item with this id, or else with this number. */
+  function requireItem(named: string, index: number): Placed {
     const numbered = brief.items.find(({ position }) => String(position) === named)
     const item = order.find(({ id }) => id === named) ?? order.find(({ id }) => id === numbered?.id)
     if (item) return item
     throw new OndeckError('invalid', `changes.${index}: the list has no item "${named}". Nothing was applied.`)
   }
 
-  const changes = proposed.flatMap((change, index): StoredChange[] => {
-    const reason = 'reason' in change ? reader.redact(change.reason) : ''
-    if (change.op === 'section') return [{ ...change, reason }]
-    if (change.op === 'add') return add(reader.redact(change.text), reason, index)
-
-    const placed = placedItem(change.item, index)
-    const item = placed.id
-    if (change.op === 'note') return [{ op: 'note', item, text: reader.redact(change.text) }]
-    if (change.op === 'snooze') return [{ op: 'snooze', item, until: snoozeEnd(change.until, now), reason }]
-    if (change.op === 'move') {
-      const after = anchorFor(
-        order.filter((other) => other !== placed),
-        change.position,
-      )
-      const anchored = { ...change, item, reason, after }
-      move(order, anchored)
-      return [anchored]
-    }
-    if (change.op !== 'keep') placed.state = change.op === 'strike' ? 'struck' : 'open'
-    return [{ op: change.op, item, reason }]
+  const changes = proposed.flatMap((given, index): StoredChange[] => {
+    const change = redactedChange(given, reader.redact)
+    if (change.op === 'section') return [change]
+    if (change.op === 'add') return add(change.text, change.reason, index)
+    return [resolveItemChange(change, requireItem(change.item, index), order, now)]
   })
   return { changes, added }
 }

@@ -37,7 +37,7 @@ export interface Revising {
 export function createRevising(context: Context, snapshots: Snapshots): Revising {
   const { sql, now } = context
 
-  async function prepare(project: string): Promise<Reader> {
+  async function upgradeAndLoadReader(project: string): Promise<Reader> {
     await upgradeProject(context, project)
     return loadReader()
   }
@@ -61,7 +61,7 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
 
   return {
     async revise(project, proposal, caller) {
-      const reader = await prepare(project)
+      const reader = await upgradeAndLoadReader(project)
       const { idempotency_key, ...content } = proposal
       const attempt = attemptOf(project, caller.name, idempotency_key, content)
       const revision = changeAs(caller, project, () => {
@@ -75,7 +75,8 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
 
     async edit(project, edit, caller) {
       requireComplete(edit)
-      const reader = await prepare(project)
+      await upgradeProject(context, project)
+      const reader = edit.text ? await loadReader() : undefined
       const saved = changeAs(caller, project, () => saveEdit(context, reader, project, edit, caller.name))
       const { handoff, changed } = saved
       await lookUp(context, snapshots, { project, handoff, items: saved.added })
@@ -91,7 +92,7 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
     },
 
     async correct(project, correction, viewer, caller) {
-      const reader = await prepare(project)
+      const reader = await upgradeAndLoadReader(project)
       changeAs(caller, project, () => {
         const row = listFor(currentHandoffs(sql, loadProject(sql, project)), viewer)
         if (!row || row.standIn) throw noHandoff(project)
@@ -109,7 +110,7 @@ export function createRevising(context: Context, snapshots: Snapshots): Revising
     },
 
     async failRun(project, run, error) {
-      const { redact } = await prepare(project)
+      const { redact } = await upgradeAndLoadReader(project)
       const handoff = snapshots.change(project, () => failRun(sql, project, run, redact(error), now()))
       return publish(project, loadProject(sql, project).lists.includes(handoff ?? '') ? handoff : undefined)
     },

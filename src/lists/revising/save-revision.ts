@@ -4,8 +4,7 @@ import type { Brief } from '../../brief/types.ts'
 import type { Correction } from '../../handoff/types.ts'
 import { iso } from '../../text/phrases.ts'
 import { briefOf } from '../compose.ts'
-import type { Context } from '../context.ts'
-import type { ReadSettings } from '../intake/reader.ts'
+import { type Context, readSettingsOf } from '../context.ts'
 import { parseStored, reread } from '../intake/reread.ts'
 import { requireRoomFor } from '../limits.ts'
 import {
@@ -28,20 +27,18 @@ import { type Proposal, resolveChanges } from './proposal.ts'
 
 const MOST_CORRECTIONS = 200
 
-/** A current list, loaded to be changed. */
+/** A current list with its project and its brief, loaded to be changed. */
 export interface OpenList {
   project: Project
   row: HandoffRow
   list: List
   brief: Brief
-  reading: ReadSettings
 }
 
 export function openList(context: Context, name: string, row: HandoffRow): OpenList {
   const project = loadProject(context.sql, name)
   const list = loadList(context.sql, project, row, context.now())
-  const reading = { project: name, settings: project.settings, apiUrl: context.github.apiUrl }
-  return { project, row, list, reading, brief: briefOf(context, project, list) }
+  return { project, row, list, brief: briefOf(context, project, list) }
 }
 
 /** Remembers corrections of sections that `row` has, and reads the project's current hand-offs again with them. */
@@ -72,35 +69,44 @@ export function keepJudgment(context: Context, project: string, { id }: HandoffR
   if (basis !== last.revision.basis) rewriteRevision(sql, last.id, { ...last.revision, basis })
 }
 
-/** Keeps a revision, whole or not at all. A snooze in words counts from `madeAt`. */
+/** Stores a revision whose changes are resolved, if the list has room for it. */
+export function appendRevision({ sql }: Context, list: List, attempt: Attempt, revision: StoredRevision): void {
+  requireRoomFor(revision, allRevisionsOf(list), list.revisions.length)
+  insertRevision(sql, attempt, list.handoff.id, list.revisions.length, revision)
+}
+
+/** Keeps a revision, whole or not at all. */
 export function saveRevision(
   context: Context,
   reader: Reader,
-  { project, row, list, brief, reading }: OpenList,
+  { project, row, list, brief }: OpenList,
   attempt: Attempt,
   proposal: Proposal,
   caller: string,
-  madeAt = context.now(),
 ): StoredRevision {
   const { sql, now } = context
   const { judgment = true, basis = brief.freshness.judgment.basis, run, ideas_triaged_until } = proposal
-  const highest = highestPosition(allItemsOf(list), row.highestPosition)
-  const resolving = { brief, id: attempt.id, highestPosition: highest, reader, reading, now: madeAt }
-  const { changes, added } = resolveChanges(proposal.changes, resolving)
+  const { changes, added } = resolveChanges(proposal.changes, {
+    brief,
+    id: attempt.id,
+    highestPosition: highestPosition(allItemsOf(list), row.highestPosition),
+    reader,
+    readSettings: readSettingsOf(context, project),
+    now: now(),
+  })
 
   const judge = judgment && run ? finishRun(sql, row.id, run) : undefined
   const summary = reader.redact(proposal.summary ?? '')
   const revision: StoredRevision = { summary, author: judge ?? caller, at: iso(now()), judgment, changes, basis, added }
-  requireRoomFor(revision, allRevisionsOf(list), list.revisions.length)
-  insertRevision(sql, attempt, row.id, list.revisions.length, revision)
+  appendRevision(context, list, attempt, revision)
 
   const corrections = changes.filter((change) => change.op === 'section')
   if (corrections.length > 0) correctSections(context, reader, row, corrections)
 
   const lastJudgment = judgment ? revision : list.revisions.findLast((earlier) => earlier.judgment)
   const changesReferences = added.some(({ refs }) => refs.length > 0) || (judgment && corrections.length > 0)
-  if (changesReferences && lastJudgment?.basis === brief.freshness.judgment.basis)
-    keepJudgment(context, row.project, row)
+  const wasJudged = lastJudgment?.basis === brief.freshness.judgment.basis
+  if (changesReferences && wasJudged) keepJudgment(context, row.project, row)
 
   if (ideas_triaged_until) {
     // Not past now: that would hide ideas that nobody has seen.
