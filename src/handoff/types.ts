@@ -94,8 +94,13 @@ export interface Source {
   markdown: string
 }
 
+const BETWEEN_SOURCES = ' + '
+
 /** What a hand-off of these files is called. */
-export const sourceName = (sources: Source[]): string => sources.map(({ source }) => source).join(' + ')
+export const sourceName = (sources: Source[]): string => sources.map(({ source }) => source).join(BETWEEN_SOURCES)
+
+/** The files in such a name. */
+export const sourcesIn = (name: string): string[] => name.split(BETWEEN_SOURCES)
 
 export interface ReadOptions {
   /** The `owner/repo` that bare numbers belong to; null where the project is not on GitHub. */

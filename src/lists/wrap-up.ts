@@ -34,9 +34,12 @@ export const loadReader = (): Promise<Reader> => import('./intake/reader.ts')
 
 export const sourcesOf = ({ source, markdown, merged = [] }: WrapUp): Source[] => [{ source, markdown }, ...merged]
 
+/** A text without the differences that an editor or Git may make: its line ends, and space around it. */
+export const comparable = (markdown: string): string => markdown.replaceAll('\r\n', '\n').trim()
+
 /** Equal for the same text, whatever its files' names and line ends. */
 export function contentOf(project: string, section: string | undefined, sources: Source[]): string {
-  const texts = sources.map(({ markdown }) => markdown.replaceAll('\r\n', '\n').trim())
+  const texts = sources.map(({ markdown }) => comparable(markdown))
   return digest(JSON.stringify([project, section, texts]))
 }
 

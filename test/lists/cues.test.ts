@@ -161,3 +161,47 @@ test('announces a new hand-off to a running session, and goes on relaying after 
   const noted = await scene.edit('note', 1, { text: 'Ask first' })
   expect(relayText(toldOf(newer), noted, scene.now())).toContain('note "Other work": Ask first')
 })
+
+describe('a file that is edited after a wrap-up replaced it', () => {
+  const FILE = { ...MAIN, source: 'TODO.md' }
+  const TODO = ['Land #41', 'Call the vendor', 'Write the guide']
+  const EDITED = list(...TODO, 'Order paper')
+  const wrapUp = () => scene.wrapUp(list('Write the guide'), { ...MAIN, source: 'standard input' })
+
+  beforeEach(async () => {
+    await scene.touch(list(...TODO), { ...FILE, at: hoursAgo(5) })
+    github.merge('acme/web#41', hoursAgo(1))
+    await scene.call('refresh')
+    await scene.edit('done', 'vendor')
+  })
+
+  test('keeps struck what GitHub struck, and names what it brings back', async () => {
+    await wrapUp()
+    const after = await scene.touch(EDITED, FILE)
+    expect(itemOf(after, 'Land').reason).toBe('#41 merged: "A change"')
+    expect(openTexts(after)).toEqual(['Call the vendor', 'Write the guide', 'Order paper'])
+    expect(after.notices).toEqual(['Not on the last list, but still in TODO.md: "Land #41", "Call the vendor".'])
+  })
+
+  test('does so after several wrap-ups too', async () => {
+    await wrapUp()
+    await scene.wrapUp(list('Rest'), { ...MAIN, source: 'standard input' })
+    await scene.call('refresh')
+    await scene.touch(EDITED, FILE)
+    expect(itemOf(await scene.call('refresh'), 'Land').state).toBe('struck')
+  })
+
+  test('does not strike an item that someone had reopened', async () => {
+    await scene.edit('undo', 'Land')
+    await wrapUp()
+    expect(itemOf(await scene.touch(EDITED, FILE), 'Land').state).toBe('open')
+  })
+
+  test('is a wrap-up if it follows a draft, so what it writes again is open', async () => {
+    await wrapUp()
+    await scene.draft(MAIN)
+    const after = await scene.touch(EDITED, FILE)
+    expect(itemOf(after, 'Land').state).toBe('open')
+    expect(after.notices[0]).toContain('still in TODO.md: "Land #41"')
+  })
+})

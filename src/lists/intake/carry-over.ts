@@ -13,9 +13,14 @@ import { type DraftRecord, takeDraft } from '../tables/drafts.ts'
 import { allRevisionsOf, type HandoffRow, itemsOf, loadList } from '../tables/handoffs.ts'
 import type { Project } from '../tables/projects.ts'
 import { readText } from '../tables/texts.ts'
+import { comparable } from '../wrap-up.ts'
+import { oldItemsOf } from './old-file.ts'
 
+/** A new hand-off, on its way to becoming a list. */
 export interface Arrival {
   row: HandoffRow
+  /** It was read from a file, and has that file's time. */
+  fromFile: boolean
   sources: Source[]
   items: StoredItem[]
   /** All the project's current lists, the newest first, and those of them that the writer continues. */
@@ -34,15 +39,8 @@ export interface CarriedOver {
 
 /** Whether two texts differ at most in which boxes are ticked. */
 export function differInTicks(a: Source[], b: Source[]): boolean {
-  const unticked = (sources: Source[]): string =>
-    sources
-      .map(({ markdown }) =>
-        markdown
-          .replace(/\[[xX]\]/g, '[ ]')
-          .replaceAll('\r\n', '\n')
-          .trim(),
-      )
-      .join('\n')
+  const withoutTicks = ({ markdown }: Source): string => comparable(markdown).replace(/\[[xX]\]/g, '[ ]')
+  const unticked = (sources: Source[]): string => sources.map(withoutTicks).join('\n')
   return unticked(a) === unticked(b)
 }
 
@@ -59,15 +57,15 @@ function carriesOpenItemOf({ brief, items }: Predecessor, later: StoredItem[]): 
 }
 
 /** The revisions with only the changes that pass, and none twice: two lists can have inherited the same note. */
-function filtered(
+function withChangesThat(
   revisions: StoredRevision[],
   passes: (change: StoredChange) => boolean,
   seen: Set<string>,
 ): StoredRevision[] {
   return revisions.flatMap((revision) => {
-    const signOf = (change: StoredChange): string => JSON.stringify([revision.at, revision.author, change])
-    const changes = revision.changes.filter((change) => passes(change) && !seen.has(signOf(change)))
-    for (const change of changes) seen.add(signOf(change))
+    const identityOf = (change: StoredChange): string => JSON.stringify([revision.at, revision.author, change])
+    const changes = revision.changes.filter((change) => passes(change) && !seen.has(identityOf(change)))
+    for (const change of changes) seen.add(identityOf(change))
     const added = revision.added.filter(({ id }) => changes.some((change) => change.op === 'add' && change.item === id))
     return changes.length ? { ...revision, changes, added } : []
   })
@@ -89,22 +87,18 @@ function editsFromShownList(
   const carried = new Set(items.map(({ id }) => id))
   const passes = (change: StoredChange): boolean =>
     change.op !== 'section' && carried.has(change.item) && (sameItems !== undefined || change.op === 'note')
-  return filtered(inherit(predecessorOf(context, project, shown), items).revisions, passes, seen)
+  return withChangesThat(inherit(predecessorOf(context, project, shown), items).revisions, passes, seen)
 }
 
-/** Records since when each item has been on a list, which decides what may strike it. */
-function recordTimes({ sql }: Context, { row, items, current }: Arrival, inheritances: Inheritance[]): void {
-  const { project, at } = row
-  // An item that left the lists and is written again is new work, whatever closed in between.
-  const stayed = new Set(current.flatMap(({ id }) => itemsOf(sql, id).map(({ key }) => key)))
-  const adopted = inheritances.flatMap((inheritance) => inheritance.adopted)
-  for (const { item } of adopted) stayed.add(item.key)
-  const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
-  if (current.length > 0) renew(sql, project, [...items.filter(({ key }) => !stayed.has(key)), ...writtenAgain], at)
-  for (const { item, since } of adopted) carry(sql, project, [item], since)
+/** The items that no current list has, whether as written or as added. */
+function itemsEntering({ sql }: Context, { items, current }: Arrival, inheritances: Inheritance[]): StoredItem[] {
+  const listed = new Set(current.flatMap(({ id }) => itemsOf(sql, id).map(({ key }) => key)))
+  for (const { adopted } of inheritances) for (const { item } of adopted) listed.add(item.key)
+  return items.filter(({ key }) => !listed.has(key))
 }
 
-function reopenedNotices(why: string, items: StoredItem[]): string[] {
+/** One notice that names the first few of some items, or none if there are none. */
+function noticeNaming(why: string, items: StoredItem[]): string[] {
   const named = items.slice(0, 5).map((item) => JSON.stringify(headline(item)))
   const more = items.length > named.length ? ` and ${items.length - named.length} more` : ''
   return named.length ? [`${why}: ${named.join(', ')}${more}.`] : []
@@ -137,7 +131,7 @@ function inheritedEdits(
     // Only a list of the writer's own can say that an item is finished: the newest one that has the item.
     const newer = inheritances.slice(0, index)
     const mayStrike = (item: string): boolean => index < ownLists && !newer.some(({ carriedOn }) => carriedOn.has(item))
-    return filtered(revisions, (change) => change.op !== 'strike' || mayStrike(change.item), seen)
+    return withChangesThat(revisions, (change) => change.op !== 'strike' || mayStrike(change.item), seen)
   })
   return ownLists > 0 ? inherited : [...inherited, ...editsFromShownList(context, project, arrival, seen)]
 }
@@ -145,7 +139,7 @@ function inheritedEdits(
 /** Call it in a transaction, before the new hand-off is current and before its items are recorded as carried. */
 export function carryOver(context: Context, project: Project, arrival: Arrival): CarriedOver {
   const { sql, now } = context
-  const { row, sources, items, current, continued } = arrival
+  const { row, fromFile, sources, items, current, continued } = arrival
   const [own] = continued
   // Ticking a box is no wrap-up: it uses up no draft, and does not answer for what the last real change left out.
   const onlyTicks = own !== undefined && differInTicks(readText(sql, own.id, 'sources'), sources)
@@ -159,14 +153,24 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
     ...offered.map((list) => predecessorOf(context, project, list)).filter((list) => carriesOpenItemOf(list, items)),
   ]
   const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, draftedAt))
-  recordTimes(context, arrival, inheritances)
+  const entering = itemsEntering(context, arrival, inheritances)
+  const old = own && fromFile ? oldItemsOf(context, project, row, own, entering) : { all: [], untouched: [] }
+  // After a draft the file is a wrap-up, and all that it holds was written again.
+  const neverLeft = new Set(draftedAt ? [] : old.untouched)
+  const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
+  // An item that left the lists and is written again is new work, whatever closed in between.
+  const renewed = [...entering.filter((item) => !neverLeft.has(item)), ...writtenAgain]
+  if (current.length > 0) renew(sql, row.project, renewed, row.at)
+  for (const { adopted } of inheritances) {
+    for (const { item, since } of adopted) carry(sql, row.project, [item], since)
+  }
 
   // A session's to-dos only stood in for a hand-off, and are not for every token to read.
   const mayBeQuoted = (_: unknown, index: number): boolean =>
     predecessors[index]?.brief.freshness.handoff?.stand_in !== 'todos'
   const unfinished = predecessors.filter(mayBeQuoted).flatMap((list) => list.items.filter(({ done }) => !done))
   const leftOut = inheritances.filter(mayBeQuoted).flatMap((inheritance) => inheritance.leftOut)
-  const writtenAgain = inheritances.flatMap((inheritance) => inheritance.writtenAgain)
+  const broughtBack = old.all.filter(({ done, aside }) => !done && !aside)
   const changed = inheritances.flatMap((inheritance) => inheritance.changed)
   return {
     replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
@@ -174,8 +178,9 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
     leftOut: [...leftOutEarlier, ...leftOut],
     previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],
     notices: [
-      ...reopenedNotices('Finished before the draft, but written again and so open', writtenAgain),
-      ...reopenedNotices('Marked as done, but changed in this hand-off and so open', changed),
+      ...noticeNaming('Finished before the draft, but written again and so open', writtenAgain),
+      ...noticeNaming('Marked as done, but changed in this hand-off and so open', changed),
+      ...noticeNaming(`Not on the last list, but still in ${row.source}`, broughtBack),
     ],
   }
 }

@@ -1,7 +1,7 @@
 /** Keeping a hand-off that has been read, and deciding whether it becomes a list. */
 import { isOpen } from '../../brief/state.ts'
 import { addedBy, numbered, type StoredItem } from '../../brief/stored.ts'
-import { type Source, sourceName } from '../../handoff/types.ts'
+import { sourceName } from '../../handoff/types.ts'
 import { READER_VERSION } from '../../handoff/version.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import { digest } from '../../text/digest.ts'
@@ -24,7 +24,7 @@ import { activate, type Project, updateProject } from '../tables/projects.ts'
 import { readText, writeTexts } from '../tables/texts.ts'
 import { contentOf, type Reader, restCountsOf, sourcesOf, type WrapUp } from '../wrap-up.ts'
 import { isReadAsNoWork, withAddedWork } from './added-work.ts'
-import { carryOver, differInTicks } from './carry-over.ts'
+import { type Arrival, carryOver, differInTicks } from './carry-over.ts'
 import { reread } from './reread.ts'
 import { displaces, hasPlace, listsContinuedBy, timeOf } from './succession.ts'
 
@@ -36,15 +36,18 @@ function isLongFinished(context: Context, project: Project, row: HandoffRow): bo
   return !briefOf(context, project, loadList(context.sql, project, row, context.now())).items.some(isOpen)
 }
 
+type NewHandoff = Omit<Arrival, 'current' | 'continued'>
+
 /** Stores a new hand-off, and gives whether it became a list. */
-function keep(context: Context, project: Project, row: HandoffRow, sources: Source[], items: StoredItem[]): boolean {
+function storeHandoff(context: Context, project: Project, handoff: NewHandoff): boolean {
   const { sql } = context
+  const { row, sources, items } = handoff
   const current = currentHandoffs(sql, project)
   const continued = listsContinuedBy(current, row)
   const becomesList = displaces(row.at, continued)
-  const over = becomesList ? carryOver(context, project, { row, sources, items, current, continued }) : undefined
+  const carried = becomesList ? carryOver(context, project, { ...handoff, current, continued }) : undefined
 
-  const { replaces = [], inherited = [], leftOut = [], previousRefs = [], notices = [] } = over ?? {}
+  const { replaces = [], inherited = [], leftOut = [], previousRefs = [], notices = [] } = carried ?? {}
   writeTexts(sql, row.id, { sources, items, inherited, left_out: leftOut, previous_refs: previousRefs })
   writeHandoffRow(sql, {
     ...row,
@@ -63,21 +66,15 @@ function keep(context: Context, project: Project, row: HandoffRow, sources: Sour
 }
 
 /** Whether known text takes back a tick that was made in the same file. Ignoring that would show open work as done. */
-function unticks(
-  { sql }: Context,
-  own: HandoffRow | undefined,
-  row: HandoffRow,
-  sources: Source[],
-  items: StoredItem[],
-): boolean {
+function unticks({ sql }: Context, own: HandoffRow | undefined, { row, sources, items }: NewHandoff): boolean {
   if (!own || own.source !== row.source || own.checkout !== row.checkout || own.branch !== row.branch) return false
   if (own.content === row.content || !differInTicks(readText(sql, own.id, 'sources'), sources)) return false
   const ticked = new Set(itemsOf(sql, own.id).flatMap(({ id, done }) => (done ? id : [])))
   return items.some(({ id, done }) => !done && ticked.has(id))
 }
 
-/** Takes what text that is already a list can still tell: an earlier time, its file's name, its place, new settings. */
-function confirm(
+/** Text that is a list already may arrive with news: an earlier time, another file name, its place, or new settings. */
+function updateKnown(
   context: Context,
   reader: Reader,
   project: Project,
@@ -88,14 +85,14 @@ function confirm(
   const { sql } = context
   const { branch, checkout } = hasPlace(known) ? known : row
   const at = iso(Math.min(Date.parse(row.at), Date.parse(known.at)))
-  const confirmed = { ...known, source: row.source, skipped: row.skipped, at, branch, checkout }
+  const updated = { ...known, source: row.source, skipped: row.skipped, at, branch, checkout }
   if (at < known.at) carry(sql, known.project, itemsOf(sql, known.id), at)
-  writeHandoffRow(sql, confirmed)
+  writeHandoffRow(sql, updated)
 
   const settings = wrapUp.settings ?? project.settings
   if (JSON.stringify([settings, row.skipped]) === JSON.stringify([project.settings, known.skipped])) return
   updateProject(sql, known.project, { settings })
-  reread(context, reader, { ...project, settings }, confirmed)
+  reread(context, reader, { ...project, settings }, updated)
 }
 
 /** The items of the current lists that someone added, to them or to an earlier one. */
@@ -136,18 +133,19 @@ export function saveWrapUp(context: Context, reader: Reader, wrapUp: WrapUp): st
     restCounts: restCountsOf(parsed),
   }
 
+  const handoff = { row, sources, items, fromFile: wrapUp.inferred === true }
   const continued = listsContinuedBy(currentHandoffs(sql, project), row)
   // Known text is a new hand-off only where the user says so, or where it takes back a tick.
   const sameText = handoffsWithText(sql, name, content)
   const known = sameText.find(({ id }) => continued.some((list) => list.id === id)) ?? sameText[0]
   const statedLater = wrapUp.at !== undefined && !wrapUp.inferred && at > (known?.at ?? '')
-  if (known && !statedLater && !unticks(context, continued[0], row, sources, items)) {
-    if (continued.some(({ id }) => id === known.id)) confirm(context, reader, project, known, row, wrapUp)
+  if (known && !statedLater && !unticks(context, continued[0], handoff)) {
+    if (continued.some(({ id }) => id === known.id)) updateKnown(context, reader, project, known, row, wrapUp)
     return known.id
   }
   if (findHandoff(sql, name, row.id)) return row.id
 
-  if (keep(context, project, row, sources, items)) updateProject(sql, name, { settings })
+  if (storeHandoff(context, project, handoff)) updateProject(sql, name, { settings })
   return row.id
 }
 
@@ -173,7 +171,7 @@ export function saveStandIn(
   const content = contentOf(name, standIn, sources)
   const at = iso(now())
   const row: HandoffRow = { id: digest(content + at, 16), project: name, source, at, content, standIn, notices: [] }
-  keep(context, project, row, sources, items)
+  storeHandoff(context, project, { row, sources, items, fromFile: false })
 }
 
 /** Whether these to-dos should be the list: nobody wrote a hand-off, and they are not the list already. */

@@ -4,9 +4,13 @@ import { isOwn, type Viewer } from '../snapshot.ts'
 import type { HandoffRow } from '../tables/handoffs.ts'
 import type { WrapUp } from '../wrap-up.ts'
 
-type Current = Pick<HandoffRow, 'branch' | 'checkout' | 'standIn' | 'at'>
+type CurrentList = Pick<HandoffRow, 'branch' | 'checkout' | 'standIn' | 'at'>
 
+/** It names its branch or its checkout. */
 export const hasPlace = ({ branch, checkout }: Viewer): boolean => Boolean(branch || checkout)
+
+/** Both are from one checkout or branch, or neither says where it is from. */
+export const isSameWriter = (a: Viewer, b: Viewer): boolean => isOwn(a, b) || (!hasPlace(a) && !hasPlace(b))
 
 /**
  * The current lists that a writer's next hand-off continues: those from its checkout or on its branch.
@@ -22,17 +26,20 @@ export function listsContinuedBy<List extends Viewer>(current: List[], writer: V
 }
 
 /** An older hand-off never displaces a newer one. Any written one displaces a stand-in. */
-export const displaces = (at: string, lists: Current[]): boolean => lists.every((list) => list.standIn || list.at <= at)
+export const displaces = (at: string, lists: CurrentList[]): boolean =>
+  lists.every((list) => list.standIn || list.at <= at)
 
 /** The lists that stay current out of those of two stores, the newest first. */
-export function mergedLists<List extends Current>(lists: List[]): List[] {
+export function mergedLists<List extends CurrentList>(lists: List[]): List[] {
   const byTime = lists.toSorted(
     (a, b) => Number(Boolean(b.standIn)) - Number(Boolean(a.standIn)) || compare(a.at, b.at),
   )
-  return byTime.reduce<List[]>((current, list) => {
+  let current: List[] = []
+  for (const list of byTime) {
     const continued = listsContinuedBy(current, list)
-    return [list, ...current.filter((other) => !continued.includes(other))]
-  }, [])
+    current = [list, ...current.filter((other) => !continued.includes(other))]
+  }
+  return current
 }
 
 /**
