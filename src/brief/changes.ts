@@ -1,5 +1,5 @@
 import { count, shortened } from '../text/phrases.ts'
-import { oneLine, type Style } from '../text/terminal.ts'
+import { type Look, oneLine, type Style } from '../text/terminal.ts'
 import { wrap } from '../text/wrap.ts'
 import { newsText } from './text.ts'
 import type { Brief, Change, Item, Reference, Revision } from './types.ts'
@@ -11,29 +11,48 @@ const quoted = (item: Item): string => JSON.stringify(headline(item))
 
 const withReason = (text: string, reason: string | undefined): string => (reason ? `${text}: ${reason}` : text)
 
+/** The width of the word that starts each line. */
+const LABEL_WIDTH = 8
+
+interface ItemChange {
+  label: string
+  look: Look
+  text: string
+}
+
+/** A reference that was shown as unknown, and is simply open. Such are named together, on one line. */
+const isFoundOpen = (reference: Reference, was: Item | undefined): boolean =>
+  stateWords(reference) === 'open' && was?.refs.find(({ ref }) => ref === reference.ref)?.state === 'unknown'
+
+function changeOf(item: Item, was: Item | undefined, project: string): ItemChange | undefined {
+  if (item.state === 'struck' && was?.state !== 'struck') {
+    return { label: 'struck', look: 'magenta', text: withReason(quoted(item), item.reason ?? item.notes.at(-1)?.text) }
+  }
+  if (item.cue && item.cue !== was?.cue) {
+    const look = item.cue === 'ready' ? 'green' : 'yellow'
+    return { label: item.cue, look, text: withReason(quoted(item), item.cue_reason) }
+  }
+  const wordsBefore = new Map(was?.refs.map((reference) => [reference.ref, stateWords(reference)]))
+  const changed = item.refs
+    .filter((reference) => wordsBefore.get(reference.ref) !== stateWords(reference) && !isFoundOpen(reference, was))
+    .map((reference) => `${shortName(reference.ref, project)} ${stateWords(reference)}`)
+  if (changed.length === 0) return undefined
+  const label = was?.state === 'struck' && item.state === 'open' ? 'back' : 'changed'
+  return { label, look: 'yellow', text: `${quoted(item)}: ${changed.join('; ')}` }
+}
+
 /** What a refresh changed in a list that is already on screen, a line each. */
 export function deltaChanges(before: Brief, after: Brief, style: Style): string[] {
   const earlier = new Map(before.items.map((item) => [item.id, item]))
-  const lines = after.items.flatMap((item) => {
-    const was = earlier.get(item.id)
-    if (item.state === 'struck' && was?.state !== 'struck') {
-      return `  ${style.paint('magenta', 'struck  ')} ${oneLine(withReason(quoted(item), item.reason ?? item.notes.at(-1)?.text))}`
-    }
-    if (item.cue && item.cue !== was?.cue) {
-      const label = style.paint(item.cue === 'ready' ? 'green' : 'yellow', item.cue.padEnd(8))
-      return `  ${label} ${oneLine(withReason(quoted(item), item.cue_reason))}`
-    }
-    const wordsBefore = new Map(was?.refs.map((reference) => [reference.ref, stateWords(reference)]))
-    const isNews = (reference: Reference): boolean => {
-      const [then, now] = [wordsBefore.get(reference.ref), stateWords(reference)]
-      return then !== now && !(then === 'unknown' && now === 'open')
-    }
-    const changed = item.refs.filter(isNews).map((at) => `${shortName(at.ref, after.project)} ${stateWords(at)}`)
-    const label = was?.state === 'struck' && item.state === 'open' ? 'back    ' : 'changed '
-    return changed.length
-      ? `  ${style.paint('yellow', label)} ${oneLine(`${quoted(item)}: ${changed.join('; ')}`)}`
-      : []
-  })
+  const changes = after.items.flatMap((item) => changeOf(item, earlier.get(item.id), after.project) ?? [])
+  const found = after.items.flatMap(({ id, refs }) =>
+    refs.filter((reference) => isFoundOpen(reference, earlier.get(id))),
+  )
+  const names = new Set(found.map(({ ref }) => shortName(ref, after.project)))
+  if (names.size > 0) changes.push({ label: 'open', look: 'green', text: [...names].join(', ') })
+  const lines = changes.map(
+    ({ label, look, text }) => `  ${style.paint(look, label.padEnd(LABEL_WIDTH))} ${oneLine(text)}`,
+  )
 
   const seen = new Set(before.new.map(({ ref, event }) => `${event} ${ref}`))
   const news = after.new.filter(({ ref, event }) => !seen.has(`${event} ${ref}`))

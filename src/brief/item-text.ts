@@ -5,7 +5,18 @@ import { type Piece, wrap } from '../text/wrap.ts'
 import { momentText } from './days.ts'
 import { isOpen } from './state.ts'
 import type { Item, Reference } from './types.ts'
-import { cueText, deadlineText, isReferenceLink, needsAttention, noteText, shortName, stateWords } from './wording.ts'
+import {
+  cueText,
+  deadlineText,
+  isReferenceLink,
+  needsAttention,
+  noteText,
+  shortName,
+  shownNotes,
+  stateWords,
+  titleOfReference,
+  wordsAround,
+} from './wording.ts'
 
 export interface ItemView {
   project: string
@@ -46,22 +57,21 @@ function lineOf(line: Line, lead: string, style: Style, base: Look[]): string {
   return lead + style.paint('dim', code.replaceAll('\n', `\n${lead}`))
 }
 
-const chipText = (reference: Reference, project: string): string =>
-  `${shortName(reference.ref, project)} ${stateWords(reference)}`
+const STATE_LOOKS: Record<Reference['state'], Look> = {
+  open: 'green',
+  merged: 'magenta',
+  closed: 'magenta',
+  unknown: 'dim',
+}
 
-function chipOf(reference: Reference, index: number, project: string): Piece[] {
-  const colours: Record<Reference['state'], Look> = {
-    open: 'green',
-    merged: 'magenta',
-    closed: 'magenta',
-    unknown: 'dim',
+function referencePiece(reference: Reference, item: Item, project: string): Piece {
+  const [before, after] = wordsAround(reference, item)
+  const usualLook = reference.background || before ? 'dim' : STATE_LOOKS[reference.state]
+  return {
+    text: oneLine(before + shortName(reference.ref, project) + after),
+    looks: [needsAttention(reference) ? 'red' : usualLook],
+    url: reference.url,
   }
-  const look = needsAttention(reference) ? 'red' : reference.background ? 'dim' : colours[reference.state]
-  const text = oneLine(chipText(reference, project))
-  return [
-    { text: index ? ' · ' : '', looks: ['dim'] },
-    { text, looks: [look], url: reference.url },
-  ]
 }
 
 /** The number that selects an item, then the one that the hand-off gave it if that is another. */
@@ -77,8 +87,6 @@ function boxOf({ state, checked }: Item): string {
   return checked === false ? '[ ]' : ''
 }
 
-const CUE_LOOKS: Record<string, Look[]> = { ready: ['bold', 'green'], check: ['yellow'], waiting: ['dim'] }
-
 /** The references whose state the item's reason or cue does not give already. */
 function untoldReferences({ state, reason, cue_reason, refs }: Item, project: string): Reference[] {
   if (reason) return refs.filter(({ background }) => background)
@@ -87,26 +95,36 @@ function untoldReferences({ state, reason, cue_reason, refs }: Item, project: st
   // A doubtful number is unknown, and its cue tells what the issue or pull request of that number did.
   const isAskedAbout = ({ ref, state }: Reference): boolean =>
     state === 'unknown' && told.some((part) => part.startsWith(`${shortName(ref, project)} `) && part.includes(': "'))
-  return refs.filter((reference) => !told.includes(chipText(reference, project)) && !isAskedAbout(reference))
+  const isTold = (reference: Reference): boolean =>
+    told.includes(`${shortName(reference.ref, project)} ${stateWords(reference)}`)
+  return refs.filter((reference) => !isTold(reference) && !isAskedAbout(reference))
+}
+
+/** The row of an item's references, which ends with the item's age once that is a week. */
+function referencesRow(item: Item, { project, now }: ItemView): Piece[] {
+  const dim = (text: string): Piece => ({ text, looks: ['dim'] })
+  const references = untoldReferences(item, project).map((reference) => referencePiece(reference, item, project))
+  const row = references.flatMap((piece, index) => (index ? [dim(' · '), piece] : [piece]))
+  if (row.length === 0 || !isOpen(item)) return row
+
+  const title = titleOfReference(item)
+  if (title) row.push(dim(`: ${title}`))
+  const carried = now - Date.parse(item.carried_since)
+  if (carried >= 7 * DAY) row.push(dim(` · carried ${duration(carried)}`))
+  return row
 }
 
 /** The rows under an item: why it is struck or cued, its times, its references and its notes. */
-function detailsOf(item: Item, { project, now }: ItemView): Piece[][] {
-  const open = isOpen(item)
-  const facts = untoldReferences(item, project).flatMap((reference, index) => chipOf(reference, index, project))
-  const carried = now - Date.parse(item.carried_since)
-  if (facts.length && open && carried >= 7 * DAY)
-    facts.push({ text: ` · carried ${duration(carried)}`, looks: ['dim'] })
-
+function detailsOf(item: Item, view: ItemView): Piece[][] {
   const row = (text: string | undefined, looks?: Look[]): Piece[] => (text ? [{ text: oneLine(text), looks }] : [])
   const rows = [
     row(item.reason, ['magenta']),
-    row(cueText(item, project), CUE_LOOKS[item.cue ?? 'waiting']),
+    row(cueText(item), item.cue === 'ready' ? ['bold', 'green'] : ['yellow']),
     row(deadlineText(item.deadline), ['red']),
     row(item.snoozed_until ? `snoozed until ${momentText(Date.parse(item.snoozed_until))}` : '', ['dim']),
     row(item.moved_from && `written under "${item.moved_from}"`, ['dim']),
-    facts,
-    ...item.notes.map((note) => row(noteText(note), [note.text ? 'yellow' : 'dim'])),
+    referencesRow(item, view),
+    ...shownNotes(item).map((note) => row(noteText(note), [note.text ? 'yellow' : 'dim'])),
   ]
   return rows.filter((pieces) => pieces.length > 0)
 }

@@ -4,7 +4,7 @@ import { iso } from '../text/phrases.ts'
 import { inert, oneLine } from '../text/terminal.ts'
 import { factsOf, factText } from './freshness.ts'
 import type { Brief, Item } from './types.ts'
-import { cueText, headline, noteText, remarksOf } from './wording.ts'
+import { cueText, headline, noteText, remarksOf, shortName } from './wording.ts'
 
 export interface DraftOptions {
   /** A file that the draft may be written to without destroying anything. */
@@ -50,7 +50,13 @@ function openItems(briefs: Brief[]): Item[] {
 
 function remarksOn(item: Item, project: string): string[] {
   const notes = item.notes.filter(({ text }) => text).map(noteText)
-  const remarks = [cueText(item, project), item.snoozed_until && `snoozed until ${item.snoozed_until}`, ...notes]
+  const awaited = item.waiting_on.map((ref) => shortName(ref, project)).join(', ')
+  const remarks = [
+    cueText(item),
+    awaited && `waiting on ${awaited}`,
+    item.snoozed_until && `snoozed until ${item.snoozed_until}`,
+    ...notes,
+  ]
   return remarks.filter(Boolean).map((remark) => `${headline(item)}: ${remark}`)
 }
 
@@ -77,9 +83,10 @@ export function draftMarkdown(brief: Brief, now: number, options: DraftOptions =
   const finished = brief.items.filter(({ state }) => state !== 'open')
   const facts = factsOf(freshness).map((fact) => factText(fact, now))
   const origin = `Drafted at ${iso(now)} from a ${freshness.provisional ? 'provisional' : 'final'} list.`
+  const preface = [origin, `${facts.join(' · ')}.`, freshness.fallback, whereToWrite(target)].filter(Boolean).join(' ')
   const takenFrom = takenOver.map(({ freshness: { handoff } }) => handoff?.branch ?? `hand-off ${handoff?.id}`)
   return [
-    `# Hand-off\n\n${literal([origin, `${facts.join(' · ')}.`, freshness.fallback, whereToWrite(target)].filter(Boolean).join(' '))}`,
+    `# Hand-off\n\n${literal(preface)}`,
     inert(writeHandoff(byGroup(open))).trimEnd(),
     ...section(
       'Done',

@@ -187,13 +187,14 @@ export const projectSummary = () =>
     at: orNull,
     /** The first line of that list's first item that is open and not snoozed. */
     top: orNull,
+    /** Snoozed items are counted apart. */
     open: z.int(),
     snoozed: z.int(),
     /** The first lines of the items that became ready. */
     ready: z.array(string),
     check: z.int(),
-    /** Items whose deadline is near or past. */
-    due: z.int(),
+    /** The first lines of the items whose deadline is near or past. */
+    due: z.array(string),
     /** References, by their full names. */
     ci_failed: z.array(string),
     changes_requested: z.array(string),

@@ -1,9 +1,11 @@
+import { OWNER } from '../access/scopes.ts'
 import type { Line, Span } from '../handoff/types.ts'
 import { ago, count, shortened } from '../text/phrases.ts'
+import { oneLine } from '../text/terminal.ts'
 import type { Brief, Change, Item, OtherList, Reference, Signal } from './types.ts'
 
 export const NO_HANDOFF =
-  'No hand-off yet. Write HANDOFF.md with a list under "## Next steps", then run `ondeck wrapup`. `ondeck init` has your agent write it.'
+  'No hand-off yet. Write HANDOFF.md with a list under "## Next steps" and run `ondeck`, or start with `ondeck add TEXT`. `ondeck init` has your agent write it.'
 
 export const CHANGE_WORDS: Record<Change['op'], string> = {
   note: 'note',
@@ -49,6 +51,12 @@ export function stateWords({ state, signals, background, board }: Reference): st
   return [background ? `${state} earlier` : state, ...words].join(', ')
 }
 
+/** What stands before and after a reference's name under its item: "waiting on #41, CI failed", or "#43 open". */
+export function wordsAround(reference: Reference, { waiting_on }: Item): [before: string, after: string] {
+  const words = stateWords(reference)
+  return waiting_on.includes(reference.ref) ? ['waiting on ', words.replace(/^open/, '')] : ['', ` ${words}`]
+}
+
 export const isReferenceLink = (span: Span): boolean =>
   typeof span !== 'string' && /\/(issues|pull|discussions)\/\d+$/.test(span.href ?? '')
 
@@ -60,16 +68,27 @@ export const firstLine = ({ lines }: Pick<Item, 'lines'>): string => (lines[0] ?
 /** The start of an item, to name it in a sentence. */
 export const headline = (item: Pick<Item, 'lines'>, most = 60): string => shortened(firstLine(item), most)
 
+/** An item no longer than this, such as "Land #15", says little about what its reference is. */
+const TERSE_ITEM = 30
+const LONGEST_TITLE = 80
+
+/** The title of a terse item's only reference, while that is open. A stranger may have written it, so it is quoted. */
+export function titleOfReference(item: Item): string | undefined {
+  const [only, ...others] = item.refs
+  const isNeeded = only?.state === 'open' && others.length === 0 && firstLine(item).length <= TERSE_ITEM
+  return isNeeded && only.title ? JSON.stringify(shortened(oneLine(only.title), LONGEST_TITLE)) : undefined
+}
+
+/** An item's notes, but for the bare fact that you added it yourself. */
+export const shownNotes = ({ notes }: Item): Item['notes'] =>
+  notes.filter(({ op, text, author }) => !(op === 'add' && !text && author === OWNER.name))
+
 /** @example noteText({ op: 'note', author: 'owner', text: 'Needs staging' }) // 'note by owner: Needs staging' */
 export const noteText = ({ op, author, text }: Item['notes'][number]): string =>
   `${CHANGE_WORDS[op]} by ${author}${text && `: ${text}`}`
 
-/** What an open item's references mean for it; empty where they mean nothing yet. */
-export function cueText({ cue, cue_reason, waiting_on }: Item, project: string): string {
-  const parts = cue ? [`${cue}: ${cue_reason}`] : []
-  if (waiting_on.length) parts.push(`waiting on ${waiting_on.map((ref) => shortName(ref, project)).join(', ')}`)
-  return parts.join(' · ')
-}
+/** @example 'ready: #41 merged'. Empty where the item has no cue. */
+export const cueText = ({ cue, cue_reason }: Item): string => (cue ? `${cue}: ${cue_reason}` : '')
 
 /** Empty until the deadline is near. */
 export function deadlineText(deadline: Item['deadline']): string {

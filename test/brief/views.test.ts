@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { deltaChanges } from '../../src/brief/changes.ts'
 import { asOf } from '../../src/brief/freshness.ts'
 import { listHtml } from '../../src/brief/html/list.ts'
+import { overviewText, summaryOf } from '../../src/brief/overview.ts'
 import { reconcile } from '../../src/brief/reconcile.ts'
 import { briefText } from '../../src/brief/text.ts'
 import { readHandoff } from '../../src/handoff/read.ts'
@@ -94,6 +95,7 @@ test('tells what a refresh changed', () => {
     [
       "  changed  "Land #2": #2 open, CI failed",
       "  struck   "Land #1": #1 merged: "Title 1"",
+      "  open     #3",
       "  opened   #4 "Title 4"",
     ]
   `)
@@ -146,4 +148,41 @@ test('strikes an item exactly when a reference closed after it was written and n
     }),
     { seed: 7 },
   )
+})
+
+test('names an awaited reference once, with its signals', async () => {
+  const brief = briefOf(list('After #1 and #2 merge, deploy to production'), [
+    subject(1, 'open'),
+    { ...subject(2, 'open'), ciFailed: true },
+  ])
+  const details = briefText(brief, { style: PLAIN, now: NOW }).split('↳ ').slice(1)
+  expect(details).toEqual(['waiting on #1 · waiting on #2, CI failed'])
+  const page = String(await listHtml(brief, { now: NOW, projects: [] }))
+  expect(page.match(/waiting on <b>#\d<\/b>[^<]*/g)).toEqual([
+    'waiting on <b>#2</b>, CI failed',
+    'waiting on <b>#1</b>',
+  ])
+})
+
+test('gives the title of the one reference in an item that says little else', async () => {
+  const brief = briefOf(list('Land #1', 'Land #2 and #3', 'Land the change that streams the exports (#4)'), [
+    subject(1, 'open', null, 'Round <b>tax</b>\nto 0.05'),
+    ...[2, 3, 4].map((number) => subject(number, 'open')),
+  ])
+  expect(briefText(brief, { style: PLAIN, now: NOW }).match(/↳ .*/g)).toEqual([
+    '↳ #1 open: "Round <b>tax</b> to 0.05"',
+    '↳ #2 open · #3 open',
+    '↳ #4 open',
+  ])
+  const page = String(await listHtml(brief, { now: NOW, projects: [] }))
+  expect(page).toContain('<span class="aside">&quot;Round &lt;b&gt;tax&lt;/b&gt; to 0.05&quot;</span>')
+})
+
+test('names what is due in the overview', () => {
+  const brief = briefOf(list('Rest', 'Renew the certificate by 2027-01-03', 'File the report by 2027-06-01'))
+  expect(
+    overviewText([summaryOf('acme/web', [brief])], { style: PLAIN, now: NOW })
+      .split('\n')
+      .slice(1),
+  ).toEqual(['  next: Rest', '  due: Renew the certificate by 2027-01-03'])
 })

@@ -79,7 +79,11 @@ describeSite((site) => {
       const href = await itemOf(page, text).locator('a[href^="/history"]').first().getAttribute('href')
       return Object.fromEntries(new URLSearchParams(href.split('?')[1]))
     }
-    expect(await queryOf('flaky')).toEqual({ ref: 'acme/links#38', current_project: 'acme/links' })
+    expect(await queryOf('flaky')).toEqual({
+      ref: 'acme/links#38',
+      words: 'Fix the flaky test (#38)',
+      current_project: 'acme/links',
+    })
     expect(await queryOf('guide')).toEqual({ q: 'Write the setup guide', project: 'acme/links' })
   })
 

@@ -32,7 +32,7 @@ describe('the overview', () => {
         changes requested: #42
         other lists: feat/export (1 open)
 
-      home · 2 open · 1 snoozed · just now
+      home · 1 open · 1 snoozed · just now
         next: Rest"
     `)
   })

@@ -3,7 +3,7 @@ import { html } from 'hono/html'
 import { compare, count, DAY } from '../../text/phrases.ts'
 import { inert } from '../../text/terminal.ts'
 import { factsOf, factText, type HeaderFact } from '../freshness.ts'
-import { isActive, isDue, isOpen, isSnoozed } from '../state.ts'
+import { isActive, isDue, isSnoozed } from '../state.ts'
 import type { Brief, Item, OtherList } from '../types.ts'
 import { headline, leftOutText, needsAttention, remarksOf, sinceText } from '../wording.ts'
 import { type ItemView, itemAnchor } from './item.ts'
@@ -22,7 +22,7 @@ function titleHtml({ project, freshness, items, new: news }: Brief): Html {
   const link = (anchor: string, amount: number, word: string): Html | false =>
     amount > 0 && html`<a href="#${anchor}"><b>${amount}</b> ${word}</a>`
   const tally = dottedHtml([
-    html`<b>${items.filter(isOpen).length}</b> open`,
+    html`<b>${items.filter(isActive).length}</b> open`,
     link('snoozed', items.filter(isSnoozed).length, 'snoozed'),
     link('finished', items.filter(({ state }) => state !== 'open').length, 'finished'),
     link('new', news.length, 'new'),

@@ -12,7 +12,9 @@ import {
   lineText,
   needsAttention,
   shortName,
-  stateWords,
+  shownNotes,
+  titleOfReference,
+  wordsAround,
 } from '../wording.ts'
 import { addressOf, formHtml, type PageView } from './page.ts'
 import { ageHtml, dateHtml, dottedHtml, type Html, lineHtml, linkHtml } from './text.ts'
@@ -40,18 +42,24 @@ export const editAddress = ({ brief, pinned }: ItemView, op: string, item?: stri
 
 export const itemAnchor = (id: string): string => `item-${id}`
 
-function chipHtml(reference: Reference, project: string): Html {
-  const tone = needsAttention(reference) ? 'alert' : reference.background ? 'unknown' : reference.state
-  const content = html`<b>${shortName(reference.ref, project)}</b> ${stateWords(reference)}`
-  return html`<span class="chip ref ${tone}" title="${inert(reference.title ?? '')}">${linkHtml(reference.url, content)}</span>`
+function toneOf(reference: Reference, { waiting_on }: Item): string {
+  if (needsAttention(reference)) return 'alert'
+  if (waiting_on.includes(reference.ref)) return 'waiting'
+  return reference.background ? 'unknown' : reference.state
 }
 
-/** The sessions that name the item's references or, where it has none, its words. */
+function chipHtml(reference: Reference, item: Item, project: string): Html {
+  const [before, after] = wordsAround(reference, item)
+  const content = html`${before}<b>${shortName(reference.ref, project)}</b>${after}`
+  return html`<span class="chip ref ${toneOf(reference, item)}" title="${inert(reference.title ?? '')}">${linkHtml(reference.url, content)}</span>`
+}
+
+/** The sessions that name the item's references. Its words are searched where it has none, and offered where none is found. */
 function sessionsAddress(item: Item, project: string): string {
   const refs = item.refs.map(({ ref }) => ref).filter((ref) => /\/.*#\d+$/.test(ref))
-  if (refs.length) return addressOf('/history', { ref: refs.slice(0, REFS_SEARCHED).join(), current_project: project })
-  const words = firstLine(item).replaceAll('"', '').split(/\s+/, WORDS_SEARCHED)
-  return addressOf('/history', { q: words.join(' ').slice(0, 300), project })
+  const words = firstLine(item).replaceAll('"', '').split(/\s+/, WORDS_SEARCHED).join(' ').slice(0, 300)
+  if (refs.length === 0) return addressOf('/history', { q: words, project })
+  return addressOf('/history', { ref: refs.slice(0, REFS_SEARCHED).join(), words, current_project: project })
 }
 
 /** `long` is clamped on a phone, and `longer` on any screen. */
@@ -73,24 +81,26 @@ function cueHtml({ id, cue, cue_reason = '' }: Item, setting: ItemView): Html | 
 const hasMenu = (item: Item, { mayEdit }: ItemView): boolean => Boolean(mayEdit) && isActive(item)
 
 /** Failing references first. A closed one that the cue or the reason names needs no chip of its own. */
-function chipsHtml({ refs, cue_reason, reason }: Item, project: string): Html[] {
+function chipsHtml(item: Item, project: string): Html[] {
+  const { refs, cue_reason, reason } = item
   const named = new Set((cue_reason ?? reason ?? '').split(/[\s,;]+/))
   return refs
     .filter(({ ref, state }) => state === 'open' || !named.has(shortName(ref, project)))
     .sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))
-    .map((reference) => chipHtml(reference, project))
+    .map((reference) => chipHtml(reference, item, project))
 }
 
 function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
-  const { waiting_on, snoozed_until, carried_since, struck_at, notes } = item
+  const { snoozed_until, carried_since, struck_at } = item
   const { project, freshness } = setting.brief
   const { now, mayReadHistory } = setting
   const deadline = deadlineText(item.deadline)
   const isCarried = isOpen(item) && carried_since < (freshness.handoff?.at ?? '')
   const chips = chipsHtml(item, project)
   const asides = [
+    isOpen(item) && titleOfReference(item),
     isCarried && `carried ${duration(now - Date.parse(carried_since))}`,
-    ...notes.map(({ op, text, author }) => !text && `${CHANGE_WORDS[op]} by ${inert(author)}`),
+    ...shownNotes(item).map(({ op, text, author }) => !text && `${CHANGE_WORDS[op]} by ${inert(author)}`),
     struck_at && ageHtml(struck_at, now),
     mayReadHistory &&
       (chips.length > 0 || !hasMenu(item, setting)) &&
@@ -98,8 +108,6 @@ function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
   ]
   const facts = [
     deadline && html`<span class="chip alert">${deadline}</span>`,
-    waiting_on.length > 0 &&
-      html`<span class="chip waiting">waiting on ${waiting_on.map((ref) => shortName(ref, project)).join(', ')}</span>`,
     ...chips,
     snoozed_until && html`<span class="chip">until ${dateHtml(snoozed_until)}</span>`,
     asides.some(Boolean) && html`<span class="aside">${dottedHtml(asides)}</span>`,

@@ -7,7 +7,7 @@ import { shortName } from '../wording.ts'
 import { barHtml, listAddress, type PageView } from './page.ts'
 import { ageHtml, dottedHtml, type Html } from './text.ts'
 
-const READY_SHOWN = 2
+const ITEMS_SHOWN = 2
 const REFS_SHOWN = 4
 
 function projectHtml(summary: ProjectSummary, now: number): Html {
@@ -19,11 +19,12 @@ function projectHtml(summary: ProjectSummary, now: number): Html {
     const more = refs.length - names.length
     return refs.length > 0 && `${label}: ${names.join(', ')}${more ? ` and ${more} more` : ''}`
   }
+  const [readyShown, dueShown] = [ready.slice(0, ITEMS_SHOWN), due.slice(0, ITEMS_SHOWN)]
   const chips = [
-    chip('ready', ready.length > READY_SHOWN && `${ready.length - READY_SHOWN} more ready`),
+    chip('ready', ready.length > ITEMS_SHOWN && `${ready.length - ITEMS_SHOWN} more ready`),
+    chip('alert', due.length > ITEMS_SHOWN && `${due.length - ITEMS_SHOWN} more due`),
     chip('alert', named('CI failed', summary.ci_failed)),
     chip('alert', named('changes requested', summary.changes_requested)),
-    chip('alert', due && `${count(due, 'deadline')} near or past`),
     chip('waiting', check && `${check} to check`),
     chip('open', running && `${count(running, 'session')} running`),
   ].filter(Boolean)
@@ -33,8 +34,9 @@ function projectHtml(summary: ProjectSummary, now: number): Html {
     at && ageHtml(at, now),
   ])
   const lines = [
-    top && !ready.slice(0, READY_SHOWN).includes(top) && html`<p class="top">${inert(top)}</p>`,
-    ready.slice(0, READY_SHOWN).map((text) => html`<p class="top">${chip('ready', 'Ready')} ${inert(text)}</p>`),
+    top && ![...readyShown, ...dueShown].includes(top) && html`<p class="top">${inert(top)}</p>`,
+    readyShown.map((text) => html`<p class="top">${chip('ready', 'Ready')} ${inert(text)}</p>`),
+    dueShown.map((text) => html`<p class="top">${chip('alert', 'Due')} ${inert(text)}</p>`),
     chips.length > 0 && html`<p class="facts">${chips}</p>`,
     others.map(
       (other) =>
