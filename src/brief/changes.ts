@@ -14,7 +14,7 @@ const withReason = (text: string, reason: string | undefined): string => (reason
 /** The width of the word that starts each line. */
 const LABEL_WIDTH = 8
 
-interface ItemChange {
+interface ChangeLine {
   label: string
   look: Look
   text: string
@@ -24,7 +24,7 @@ interface ItemChange {
 const isFoundOpen = (reference: Reference, was: Item | undefined): boolean =>
   stateWords(reference) === 'open' && was?.refs.find(({ ref }) => ref === reference.ref)?.state === 'unknown'
 
-function changeOf(item: Item, was: Item | undefined, project: string): ItemChange | undefined {
+function changeOf(item: Item, was: Item | undefined, project: string): ChangeLine | undefined {
   if (item.state === 'struck' && was?.state !== 'struck') {
     return { label: 'struck', look: 'magenta', text: withReason(quoted(item), item.reason ?? item.notes.at(-1)?.text) }
   }

@@ -42,21 +42,21 @@ export interface ItemMatch {
 }
 
 /**
- * The ways to know an item again, the surest first. Two items match where `sign` gives the same for both.
- * With `alone`, no other item on either side may have that sign. Items with equal signs are called twins.
+ * The ways to know an item again, the surest first. Two items match where `signature` gives the same for both.
+ * With `alone`, no other item on either side may have that signature. Items with equal signatures are called twins.
  */
-const LIKENESSES: { sign(item: StoredItem): string; exact: boolean; alone?: true }[] = [
-  { sign: ({ group, key }) => `${group}\n${key}`, exact: true },
-  { sign: ({ key }) => key, exact: true, alone: true },
-  { sign: wordingOf, exact: true, alone: true },
-  { sign: wordingOf, exact: false },
-  { sign: (item) => `${item.group}\n${squeezed(firstLine(item))}`, exact: false, alone: true },
+const LIKENESSES: { signature(item: StoredItem): string; exact: boolean; alone?: true }[] = [
+  { signature: ({ group, key }) => `${group}\n${key}`, exact: true },
+  { signature: ({ key }) => key, exact: true, alone: true },
+  { signature: wordingOf, exact: true, alone: true },
+  { signature: wordingOf, exact: false },
+  { signature: (item) => `${item.group}\n${squeezed(firstLine(item))}`, exact: false, alone: true },
 ]
 
-function bySign(items: StoredItem[], sign: (item: StoredItem) => string): Map<string, StoredItem[]> {
+function bySignature(items: StoredItem[], signature: (item: StoredItem) => string): Map<string, StoredItem[]> {
   const groups = new Map<string, StoredItem[]>()
   for (const item of items) {
-    const value = sign(item)
+    const value = signature(item)
     if (!groups.has(value)) groups.set(value, [])
     groups.get(value)?.push(item)
   }
@@ -79,17 +79,18 @@ export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<stri
   const matches = new Map<string, ItemMatch>()
   const taken = new Set<StoredItem>()
   const changesHeading = headingChangeIn(earlier, later)
-  for (const { sign, exact, alone } of LIKENESSES) {
+  for (const { signature, exact, alone } of LIKENESSES) {
     if (matches.size === earlier.length || taken.size === later.length) break
-    const laterBySign = bySign(later, sign)
-    for (const [value, twins] of bySign(earlier, sign)) {
-      const heirs = laterBySign.get(value) ?? []
-      if (alone && (twins.length > 1 || heirs.length > 1)) continue
-      const free = heirs.filter((item) => !taken.has(item))
+    const laterBySignature = bySignature(later, signature)
+    for (const [value, twins] of bySignature(earlier, signature)) {
+      const candidates = laterBySignature.get(value) ?? []
+      if (alone && (twins.length > 1 || candidates.length > 1)) continue
+      const free = candidates.filter((item) => !taken.has(item))
       for (const [index, twin] of twins.filter(({ id }) => !matches.has(id)).entries()) {
         const item = free[index]
         if (!item) break
-        matches.set(twin.id, { item, exact: exact && twins.length === heirs.length && !changesHeading(twin, item) })
+        const isCertain = exact && twins.length === candidates.length && !changesHeading(twin, item)
+        matches.set(twin.id, { item, exact: isCertain })
         taken.add(item)
       }
     }

@@ -18,7 +18,7 @@ import {
   wordsAround,
 } from './wording.ts'
 
-export interface ItemView {
+export interface ItemTextView {
   project: string
   style: Style
   now: number
@@ -47,12 +47,10 @@ function pieceOf(span: Span, style: Style, base: Look[]): Piece {
 }
 
 function lineOf(line: Line, lead: string, style: Style, base: Look[]): string {
-  if (!line.pre)
-    return wrap(
-      lead,
-      line.spans.map((span) => pieceOf(span, style, base)),
-      style,
-    )
+  if (!line.pre) {
+    const pieces = line.spans.map((span) => pieceOf(span, style, base))
+    return wrap(lead, pieces, style)
+  }
   const code = line.spans.map((span) => inert(typeof span === 'string' ? span : span.text)).join('')
   return lead + style.paint('dim', code.replaceAll('\n', `\n${lead}`))
 }
@@ -101,7 +99,7 @@ function untoldReferences({ state, reason, cue_reason, refs }: Item, project: st
 }
 
 /** The row of an item's references, which ends with the item's age once that is a week. */
-function referencesRow(item: Item, { project, now }: ItemView): Piece[] {
+function referencesRow(item: Item, { project, now }: ItemTextView): Piece[] {
   const dim = (text: string): Piece => ({ text, looks: ['dim'] })
   const references = untoldReferences(item, project).map((reference) => referencePiece(reference, item, project))
   const row = references.flatMap((piece, index) => (index ? [dim(' · '), piece] : [piece]))
@@ -115,7 +113,7 @@ function referencesRow(item: Item, { project, now }: ItemView): Piece[] {
 }
 
 /** The rows under an item: why it is struck or cued, its times, its references and its notes. */
-function detailsOf(item: Item, view: ItemView): Piece[][] {
+function detailsOf(item: Item, view: ItemTextView): Piece[][] {
   const row = (text: string | undefined, looks?: Look[]): Piece[] => (text ? [{ text: oneLine(text), looks }] : [])
   const rows = [
     row(item.reason, ['magenta']),
@@ -130,7 +128,7 @@ function detailsOf(item: Item, view: ItemView): Piece[][] {
 }
 
 /** One item with its sub-bullets, references and notes. A struck one says so in words. */
-export function itemText(item: Item, view: ItemView): string {
+export function itemText(item: Item, view: ItemTextView): string {
   const { style, ids } = view
   const labels = [ids && `{${item.id}}`, boxOf(item), ...numbersOf(item)].filter(Boolean).join(' ')
   const lead = labels ? `  ${labels} ` : item.prose ? '  ' : '  - '

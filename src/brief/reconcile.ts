@@ -5,7 +5,7 @@ import { revisedItems } from './revise.ts'
 import type { JudgeRun, StoredHandoff, StoredRevision } from './stored.ts'
 import type { Brief, Freshness, Item, Judgment, News, Revision } from './types.ts'
 
-export interface Reconciling {
+export interface ReconcileInput {
   project: string
   version?: number
   handoff: StoredHandoff | null
@@ -26,7 +26,14 @@ const newestFirst = (a: News, b: News): number => Date.parse(b.at) - Date.parse(
 /** A digest of the state of these items' references. */
 export function basisOf(items: Item[]): string {
   const references = items.flatMap(({ refs }) => refs)
-  const states = references.map((at) => [at.ref, at.state, at.signals, at.closed_at, at.commented_at, at.board])
+  const states = references.map(({ ref, state, signals, closed_at, commented_at, board }) => [
+    ref,
+    state,
+    signals,
+    closed_at,
+    commented_at,
+    board,
+  ])
   return digest(JSON.stringify(states), 12)
 }
 
@@ -48,7 +55,7 @@ function shownRevision({ summary, author, at, judgment, changes }: StoredRevisio
 }
 
 /** Hand-off + delta + revisions → brief. Pass the result through `asOf` before showing it. */
-export function reconcile({ project, version = 0, handoff, delta = COLD, revisions = [], run }: Reconciling): Brief {
+export function reconcile({ project, version = 0, handoff, delta = COLD, revisions = [], run }: ReconcileInput): Brief {
   const { written, shown } = handoff
     ? revisedItems(handoff, revisions, { project, subjects: delta.refs })
     : { written: [], shown: [] }

@@ -9,8 +9,8 @@ import {
   type StoredItem,
   type StoredRevision,
 } from './stored.ts'
-import type { Item, ItemChange } from './types.ts'
-import { type Circumstances, verdictOf } from './verdict.ts'
+import type { Item, ItemChange, Reference } from './types.ts'
+import { type Circumstances, type Verdict, verdictOf } from './verdict.ts'
 
 export type Placed = Pick<Item, 'id' | 'state' | 'aside'>
 
@@ -19,8 +19,11 @@ type Known = Pick<Circumstances, 'project' | 'subjects'>
 /** An item, and what revisions have said of it so far. */
 interface Entry {
   stored: StoredItem
+  /** When it was first written. */
   carried: string
+  /** When it last came back to the list, or someone said that work remains. */
   renewed?: string | null
+  /** When someone last opened it again. */
   restored?: string
   done: boolean
   struckAt?: string
@@ -28,8 +31,8 @@ interface Entry {
   notes: Item['notes']
 }
 
-/** Changes that overrule one another. An overruled one that gave no reason is not worth a line. */
-const SUBJECTS: Record<ItemChange['op'], string> = {
+/** What each change affects. A later change overrules an earlier one that affects the same. */
+const AFFECTS: Record<ItemChange['op'], string> = {
   strike: 'state',
   restore: 'state',
   keep: 'state',
@@ -41,19 +44,27 @@ const SUBJECTS: Record<ItemChange['op'], string> = {
 
 function apply(entry: Entry, change: ItemChange, { author, at }: StoredRevision): void {
   const { op } = change
-  entry.notes = entry.notes.filter((note) => note.text || SUBJECTS[note.op] !== SUBJECTS[op])
+  // An overruled change that gave no reason is not worth a line.
+  entry.notes = entry.notes.filter((note) => note.text || AFFECTS[note.op] !== AFFECTS[op])
   entry.notes.push({ op, text: op === 'note' ? change.text : change.reason, author })
   if (op === 'strike') entry.struckAt = at
   if (op === 'keep' && at > (entry.renewed ?? '')) entry.renewed = at
   if (op === 'snooze') entry.snoozedUntil = change.until
-  if (op === 'restore')
+  if (op === 'restore') {
     Object.assign(entry, { restored: at, done: false, struckAt: undefined, snoozedUntil: undefined })
+  }
+}
+
+function lastClosing(references: Reference[]): string | undefined {
+  const times = references.flatMap(({ closed_at }) => closed_at ?? [])
+  return times.sort().at(-1)
 }
 
 function itemOf(entry: Entry, handoff: string, known: Known): Item {
   const { stored, carried, renewed, restored, done, struckAt, notes } = entry
   const { id, position = null, group, number, checked, prose, aside, text, lines } = stored
-  const verdictAfter = (time: typeof renewed) => verdictOf(stored, { ...known, carried, handoff, renewed: time })
+  const verdictAfter = (time: typeof renewed): Verdict =>
+    verdictOf(stored, { ...known, carried, handoff, renewed: time })
   let verdict = verdictAfter(renewed)
   // Only what closes after a restore can strike the item again.
   if (verdict.reason && restored && restored > (renewed ?? '')) verdict = verdictAfter(restored)
@@ -79,13 +90,7 @@ function itemOf(entry: Entry, handoff: string, known: Known): Item {
     snoozed_until: null,
     notes,
   }
-  if (state === 'struck')
-    item.struck_at =
-      struckAt ??
-      verdict.refs
-        .flatMap(({ closed_at }) => closed_at ?? [])
-        .sort()
-        .at(-1)
+  if (state === 'struck') item.struck_at = struckAt ?? lastClosing(verdict.refs)
   if (!isOpen(item)) return item
 
   const { cue, cue_reason, waiting_on } = verdict
@@ -102,23 +107,21 @@ export function move(items: Placed[], change: StoredChange & { op: 'move' }): vo
   // Format 1 kept only the position.
   const after = change.after === undefined ? anchorFor(items, change.position) : change.after
   const above = items.findIndex(({ id }) => id === after)
-  items.splice(above < 0 && after !== null ? from : above + 1, 0, item)
+  const isAnchorGone = above < 0 && after !== null
+  items.splice(isAnchorGone ? from : above + 1, 0, item)
 }
 
 /** The item that another must follow to stand at this place among the open ones; null for the top. */
 export function anchorFor(others: Placed[], place: number): string | null {
-  return (
-    others
-      .filter(isOpen)
-      .slice(0, place - 1)
-      .at(-1)?.id ?? null
-  )
+  const above = others.filter(isOpen).slice(0, place - 1)
+  return above.at(-1)?.id ?? null
 }
 
 /** Shows each moved item under the heading where it landed, so that no heading stands twice. */
 function regrouped(items: Item[], moved: Set<string>): Item[] {
   const settled = items.filter(({ id }) => !moved.has(id))
   const headingsInUse = new Set(settled.map(({ group }) => group))
+  /** How many of the settled items stand above the one in hand. */
   let passed = 0
   let heading = settled[0]?.group ?? ''
 

@@ -49,19 +49,14 @@ function timeNamed(when: string, now: number, timeZone: string): number {
  * @example snoozeEnd('monday', now, 'Europe/Berlin') // '2027-01-03T23:00:00.000Z'
  */
 export function snoozeEnd(when: string, now: number, timeZone = 'UTC'): string {
-  const end = timeNamed(
-    when
-      .trim()
-      .toLowerCase()
-      .replace(/^(?:until|for) /, ''),
-    now,
-    timeZone,
-  )
+  const typed = when.trim().toLowerCase()
+  const end = timeNamed(typed.replace(/^(?:until|for) /, ''), now, timeZone)
   if (Number.isNaN(end)) {
     const forms = 'a length (2h, 3d, 1w), a day (tomorrow, monday) or a date (2027-03-01, "Mar 1")'
     throw new OndeckError('invalid', `Cannot snooze until ${JSON.stringify(when)}. Give ${forms}.`)
   }
-  if (end <= now)
+  if (end <= now) {
     throw new OndeckError('invalid', `Cannot snooze until ${JSON.stringify(when)}: that is not in the future.`)
+  }
   return iso(end)
 }

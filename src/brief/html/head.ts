@@ -32,7 +32,7 @@ function titleHtml({ project, freshness, items, new: news }: Brief): Html {
 }
 
 /** One line that opens to more. */
-const foldHtml = (id: string, tone: string, line: Html | string, more?: Html | false): Html =>
+const foldedLineHtml = (id: string, tone: string, line: Html | string, more?: Html | false): Html =>
   html`<details id="${id}" class="line ${tone}"><summary>${line}</summary>${more}</details>`
 
 /** What is wrong or unusual about the list, one sentence each. */
@@ -47,11 +47,11 @@ function remarksIn({ brief, now }: ItemView): string[] {
 const paragraphsHtml = (remarks: string[]): Html =>
   html`${remarks.map((remark) => html`<p>${sentenceHtml(remark)}</p>`)}`
 
-function remarksHtml(setting: ItemView): Html | false {
-  const [first, ...more] = remarksIn(setting)
+function remarksHtml(view: ItemView): Html | false {
+  const [first, ...more] = remarksIn(view)
   if (!first) return false
   const line = html`${more.length > 0 && html`<b>${more.length + 1} notices</b> `}${sentenceHtml(first)}`
-  return foldHtml('remarks', 'warn', line, paragraphsHtml(more))
+  return foldedLineHtml('remarks', 'warn', line, paragraphsHtml(more))
 }
 
 function leftOutHtml(brief: Brief): Html | false {
@@ -59,7 +59,7 @@ function leftOutHtml(brief: Brief): Html | false {
   const rows = left_out.map(
     ({ handoff, text }) => html`<li><a href="${listAddress(project, handoff)}">${inert(text)}</a></li>`,
   )
-  return rows.length > 0 && foldHtml('left-out', 'warn', leftOutText(brief), html`<ul>${rows}</ul>`)
+  return rows.length > 0 && foldedLineHtml('left-out', 'warn', leftOutText(brief), html`<ul>${rows}</ul>`)
 }
 
 function sinceHtml({ brief, now }: ItemView): Html | false {
@@ -70,7 +70,7 @@ function sinceHtml({ brief, now }: ItemView): Html | false {
         resume && html`<br><code>${inert(resume)}</code>`
       }</li>`,
   )
-  if (rows.length) return foldHtml('since', '', line, html`<ul>${rows}</ul>`)
+  if (rows.length) return foldedLineHtml('since', '', line, html`<ul>${rows}</ul>`)
   return line !== '' && html`<p id="since" class="line">${line}</p>`
 }
 
@@ -110,29 +110,29 @@ function glanceHtml({ brief: { items }, now }: ItemView, listed: Item[]): Html |
   return rows.length > 0 && html`<ul id="glance" aria-label="At a glance">${rows}</ul>`
 }
 
-function earlierHtml(setting: ItemView, at: string): Html {
-  const { project } = setting.brief
-  return html`<div class="past"><p><b>The hand-off of ${dateHtml(at)}</b></p>${paragraphsHtml(remarksIn(setting))}<p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
+function earlierHtml(view: ItemView, at: string): Html {
+  const { project } = view.brief
+  return html`<div class="past"><p><b>The hand-off of ${dateHtml(at)}</b></p>${paragraphsHtml(remarksIn(view))}<p><a href="${listAddress(project)}">Back to the current list</a> · <a href="${addressOf('/handoffs', { project })}">All hand-offs</a></p></div>`
 }
 
 /** `listed` are the items of the list itself, without those in its folds. */
-export function headHtml(setting: ItemView, listed: Item[]): Html {
-  const { brief, now, pinned } = setting
+export function headHtml(view: ItemView, listed: Item[]): Html {
+  const { brief, now, pinned } = view
   const facts = factsOf(brief.freshness, brief.others.length > 0 || Boolean(pinned))
   const { handoff } = brief.freshness
   const parts = [
     titleHtml(brief),
     html`<dl class="freshness">${facts.map((fact) => factHtml(fact, now))}</dl>`,
     handoff?.superseded
-      ? earlierHtml(setting, handoff.at)
+      ? earlierHtml(view, handoff.at)
       : [
           brief.example &&
             html`<p class="line"><span class="chip example">An example</span> Made-up work. <code>ondeck wrapup</code> adds your own.</p>`,
-          remarksHtml(setting),
+          remarksHtml(view),
           leftOutHtml(brief),
-          sinceHtml(setting),
-          brief.others.map((other) => otherListHtml(other, setting)),
-          glanceHtml(setting, listed),
+          sinceHtml(view),
+          brief.others.map((other) => otherListHtml(other, view)),
+          glanceHtml(view, listed),
         ],
   ]
   return html`<div id="head">${parts}</div>`

@@ -70,11 +70,11 @@ function lengthOf({ lines, refs }: Item): '' | 'long' | 'long longer' {
   return rowsAt(PHONE_ROW) > MOST_ROWS ? 'long' : ''
 }
 
-function cueHtml({ id, cue, cue_reason = '' }: Item, setting: ItemView): Html | null {
+function cueHtml({ id, cue, cue_reason = '' }: Item, view: ItemView): Html | null {
   const answers =
     cue === 'check' &&
-    setting.mayEdit &&
-    html`<div class="buttons">${formHtml(editAddress(setting, 'done', id), 'Nothing left')}${formHtml(editAddress(setting, 'keep', id), 'Still open')}</div>`
+    view.mayEdit &&
+    html`<div class="buttons">${formHtml(editAddress(view, 'done', id), 'Nothing left')}${formHtml(editAddress(view, 'keep', id), 'Still open')}</div>`
   return cue && html`<div class="cue ${cue}"><p><b>${cue}</b> ${inert(cue_reason)}</p>${answers}</div>`
 }
 
@@ -90,10 +90,10 @@ function chipsHtml(item: Item, project: string): Html[] {
     .map((reference) => chipHtml(reference, item, project))
 }
 
-function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
+function factsHtml(item: Item, view: ItemView, name: string): Html | false {
   const { snoozed_until, carried_since, struck_at } = item
-  const { project, freshness } = setting.brief
-  const { now, mayReadHistory } = setting
+  const { project, freshness } = view.brief
+  const { now, mayReadHistory } = view
   const deadline = deadlineText(item.deadline)
   const isCarried = isOpen(item) && carried_since < (freshness.handoff?.at ?? '')
   const chips = chipsHtml(item, project)
@@ -103,7 +103,7 @@ function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
     ...shownNotes(item).map(({ op, text, author }) => !text && `${CHANGE_WORDS[op]} by ${inert(author)}`),
     struck_at && ageHtml(struck_at, now),
     mayReadHistory &&
-      (chips.length > 0 || !hasMenu(item, setting)) &&
+      (chips.length > 0 || !hasMenu(item, view)) &&
       html`<a href="${sessionsAddress(item, project)}" aria-label="Sessions on ${name}">sessions</a>`,
   ]
   const facts = [
@@ -116,8 +116,8 @@ function factsHtml(item: Item, setting: ItemView, name: string): Html | false {
 }
 
 /** The edits that are rarer than a tick. */
-function menuHtml(item: Item, setting: ItemView, name: string): Html {
-  const address = (op: string): string => editAddress(setting, op, item.id)
+function menuHtml(item: Item, view: ItemView, name: string): Html {
+  const address = (op: string): string => editAddress(view, op, item.id)
   const note = html`<input name="text" aria-label="Note" placeholder="A note" maxlength="4000" autocomplete="off" required>`
   const days = Object.entries(SNOOZES).map(
     ([until, label]) => html`<button name="until" value="${until}">${label}</button>`,
@@ -127,21 +127,21 @@ function menuHtml(item: Item, setting: ItemView, name: string): Html {
     html`<p class="aside">Snooze until</p><form method="post" action="${address('snooze')}">${days}</form>`,
     formHtml(address('snooze'), 'Snooze', html`<input name="until" type="date" aria-label="Snooze until" required>`),
     formHtml(address('top'), 'Move to top'),
-    setting.mayReadHistory && html`<a href="${sessionsAddress(item, setting.brief.project)}">Find its sessions</a>`,
+    view.mayReadHistory && html`<a href="${sessionsAddress(item, view.brief.project)}">Find its sessions</a>`,
   ]
   return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${rows}</div></details>`
 }
 
-export function itemHtml(item: Item, setting: ItemView): Html {
+export function itemHtml(item: Item, view: ItemView): Html {
   const { id, position, state, snoozed_until, cue } = item
   const name = position ? `item ${position}` : inert(headline(item, 30))
   const length = lengthOf(item)
   const classes = ['item', state, snoozed_until && 'snoozed', cue === 'ready' && 'is-ready', length]
   // Both are always there, and the item's class shows one, so that the script can change it without the server.
-  const [tick, undo] = setting.mayEdit
+  const [tick, undo] = view.mayEdit
     ? [
-        html`<form class="tick" method="post" action="${editAddress(setting, 'done', id)}"><button aria-label="Done: ${name}"></button></form>`,
-        html`<form class="undo" method="post" action="${editAddress(setting, 'undo', id)}"><button aria-label="Undo: ${name}">Undo</button></form>`,
+        html`<form class="tick" method="post" action="${editAddress(view, 'done', id)}"><button aria-label="Done: ${name}"></button></form>`,
+        html`<form class="undo" method="post" action="${editAddress(view, 'undo', id)}"><button aria-label="Undo: ${name}">Undo</button></form>`,
       ]
     : []
   const reason = item.reason ?? (state === 'done' && 'Marked done in the hand-off')
@@ -153,9 +153,9 @@ export function itemHtml(item: Item, setting: ItemView): Html {
     html`<div class="text">${position && html`<span class="number">${position}</span>`}${item.lines.map(lineHtml)}</div>`,
     length && html`<details class="unclamp"><summary aria-label="All of ${name}"></summary></details>`,
     reason && html`<p class="reason">${inert(reason)}</p>`,
-    cueHtml(item, setting),
+    cueHtml(item, view),
     notes,
-    factsHtml(item, setting, name),
+    factsHtml(item, view, name),
   ]
-  return html`<li class="${classes.filter(Boolean).join(' ')}" id="${itemAnchor(id)}" data-item="${id}">${tick}<div class="body">${body}</div>${undo}${hasMenu(item, setting) && menuHtml(item, setting, name)}</li>`
+  return html`<li class="${classes.filter(Boolean).join(' ')}" id="${itemAnchor(id)}" data-item="${id}">${tick}<div class="body">${body}</div>${undo}${hasMenu(item, view) && menuHtml(item, view, name)}</li>`
 }

@@ -42,11 +42,11 @@ function groupAt(listed: Item[], place: number, { group }: Item): string {
 
 const cardHtml = (rows: Html[]): Html => html`<ul class="card">${rows}</ul>`
 
-function groupsHtml(items: Item[], setting: ItemView): Html[] {
+function groupsHtml(items: Item[], itemView: ItemView): Html[] {
   const groups: { name: string; rows: Html[] }[] = []
   for (const item of items) {
     if (groups.at(-1)?.name !== item.group) groups.push({ name: item.group, rows: [] })
-    groups.at(-1)?.rows.push(itemHtml(item, setting))
+    groups.at(-1)?.rows.push(itemHtml(item, itemView))
   }
   return groups.map(({ name, rows }) => html`<section><h2>${inert(name) || 'Next'}</h2>${cardHtml(rows)}</section>`)
 }
@@ -96,11 +96,16 @@ function revisionsHtml({ revisions, items }: Brief, now: number): Html {
   const told = revisions.filter(({ summary, judgment }) => summary || judgment).toReversed()
   const edits = revisions.filter(({ summary, judgment }) => !summary && !judgment).toReversed()
   const latest = told.slice(0, REVISIONS_SHOWN).map(rowOf)
-  return html`${latest.length > 0 && html`<section id="revisions"><h2>Revisions</h2>${cardHtml(latest)}</section>`}${foldHtml(
-    'older-revisions',
-    'Older revisions',
-    told.slice(REVISIONS_SHOWN).map(rowOf),
-  )}${foldHtml('edits', edits.length > REVISIONS_SHOWN ? 'Latest edits' : 'Edits', edits.slice(0, REVISIONS_SHOWN).map(rowOf))}`
+  const parts = [
+    latest.length > 0 && html`<section id="revisions"><h2>Revisions</h2>${cardHtml(latest)}</section>`,
+    foldHtml('older-revisions', 'Older revisions', told.slice(REVISIONS_SHOWN).map(rowOf)),
+    foldHtml(
+      'edits',
+      edits.length > REVISIONS_SHOWN ? 'Latest edits' : 'Edits',
+      edits.slice(0, REVISIONS_SHOWN).map(rowOf),
+    ),
+  ]
+  return html`${parts}`
 }
 
 function emptyText({ freshness, items }: Brief): string {
@@ -117,19 +122,19 @@ export function listTitle({ project, freshness: { handoff } }: Brief): string {
 export function listHtml(brief: Brief, view: ListView): Html {
   const { project, freshness } = brief
   const { now, pinned, shown = [] } = view
-  const setting: ItemView = { ...view, brief, mayEdit: view.mayEdit && !freshness.handoff?.superseded }
+  const itemView: ItemView = { ...view, brief, mayEdit: view.mayEdit && !freshness.handoff?.superseded }
   const listed = listedItems(brief, shown)
   const listedIds = new Set(listed.map(({ id }) => id))
   const folded = brief.items.filter(({ id }) => !listedIds.has(id))
-  const rowsOf = (items: Item[]): Html[] => items.map((item) => itemHtml(item, setting))
+  const rowsOf = (items: Item[]): Html[] => items.map((item) => itemHtml(item, itemView))
   const asides = folded.filter(({ state, aside }) => aside && state === 'open')
   const finished = ['struck', 'done'].flatMap((kind) => folded.filter(({ state }) => state === kind))
 
   const work = [
-    html`<div id="list">${listed.length ? groupsHtml(listed, setting) : html`<p class="empty">${sentenceHtml(emptyText(brief))}</p>`}</div>`,
-    setting.mayEdit &&
+    html`<div id="list">${listed.length ? groupsHtml(listed, itemView) : html`<p class="empty">${sentenceHtml(emptyText(brief))}</p>`}</div>`,
+    itemView.mayEdit &&
       html`<div id="add">${formHtml(
-        editAddress(setting, 'add'),
+        editAddress(itemView, 'add'),
         'Add',
         html`<input id="add-text" name="text" aria-label="New item" placeholder="Add an item" maxlength="4000" autocomplete="off" required>`,
       )}</div>`,
@@ -140,7 +145,7 @@ export function listHtml(brief: Brief, view: ListView): Html {
       'Notes in the list',
       asides.map(({ lines }) => html`<li class="text">${lines.map(lineHtml)}</li>`),
     ),
-    restHtml(setting),
+    restHtml(itemView),
   ]
   const beside = [
     newsHtml(brief, now),
@@ -150,5 +155,5 @@ export function listHtml(brief: Brief, view: ListView): Html {
   ]
   return html`${barHtml(view, { place: 'list', project })}<main data-project="${project}" data-handoff="${
     freshness.handoff?.id
-  }" data-address="${listAddress(project, pinned)}">${headHtml(setting, listed)}<div class="columns"><div id="work">${work}</div><div id="beside">${beside}</div></div></main>`
+  }" data-address="${listAddress(project, pinned)}">${headHtml(itemView, listed)}<div class="columns"><div id="work">${work}</div><div id="beside">${beside}</div></div></main>`
 }
