@@ -7,12 +7,18 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os'
 import { Script } from 'node:vm'
 
-type Piece = (module: { exports: unknown }, load: (name: string) => unknown) => void
+type Piece = (exports: object, require: (name: string) => unknown) => void
+type Pack = (folder: string) => Record<string, Piece>
 
-/** The build fills this in. `packOf` gives a piece's place in `packs`. */
-declare const PROGRAM: { build: string; entry: string; packs: string[]; packOf: Record<string, number> }
+// The build fills these in.
+declare const BUILD_ID: string
+declare const FIRST_PIECE: string
 
-const { build, entry, packs, packOf } = PROGRAM
+/**
+ * A cache holds only the functions that have run, and a command's first run is not like its later ones: it finds no
+ * store, for example. So this many runs add to a cache.
+ */
+const LEARNING_RUNS = 3
 
 /** Compiled code is run as it is, so its folder must be one that only this user can write. */
 function privateCacheFolder(): string | undefined {
@@ -36,25 +42,35 @@ const installation = `${__dirname.replace(/\W/g, '_').slice(-100)}-${process.arc
 /** Only as much of the command line as names a command: the rest may be private. */
 const command = /^(?:session,)?[a-z]{1,12}(?=,|$)/.exec(String(process.argv.slice(2, 4)))?.[0] ?? ''
 
-/** A cache starts with the id of its build, since V8 itself checks only the length of the source. */
-function readCache(file: string): Buffer | undefined {
-  try {
-    const bytes = readFileSync(file)
-    return bytes.toString('latin1', 0, build.length) === build ? bytes.subarray(build.length) : undefined
-  } catch {
-    return undefined
-  }
+interface Cache {
+  /** How many runs have added to it. */
+  runs: number
+  code?: Buffer
 }
 
-/** By the file of its cache, each script that was compiled without one. */
-const uncached = new Map<string, Script>()
-
-/** A command that failed has not run the functions that it usually does. */
-function saveCaches(exitCode: number): void {
+/** A cache's file holds its build's id, since V8 checks only the length of the source; one byte for `runs`; the code. */
+function readCache(file: string): Cache {
   try {
-    for (const [file, script] of exitCode === 0 ? uncached : []) {
+    const bytes = readFileSync(file)
+    const isOfThisBuild = bytes.toString('latin1', 0, BUILD_ID.length) === BUILD_ID
+    if (isOfThisBuild) return { runs: bytes[BUILD_ID.length] ?? 0, code: bytes.subarray(BUILD_ID.length + 1) }
+  } catch {
+    // There is none yet.
+  }
+  return { runs: 0 }
+}
+
+const loaded: { file: string; script: Script; runs: number }[] = []
+
+/** Saves all or none, because a run that loads a new pack also calls new functions in the others. */
+function saveCaches(exitCode: number): void {
+  // A command that failed has not run the functions that it usually does.
+  if (exitCode !== 0 || loaded.every(({ runs }) => runs >= LEARNING_RUNS)) return
+  try {
+    for (const { file, script, runs } of loaded) {
       const draft = `${file}.${process.pid}`
-      writeFileSync(draft, Buffer.concat([Buffer.from(build), script.createCachedData()]))
+      const runsByte = Buffer.of(Math.min(runs + 1, LEARNING_RUNS))
+      writeFileSync(draft, Buffer.concat([Buffer.from(BUILD_ID), runsByte, script.createCachedData()]))
       renameSync(draft, file)
     }
   } catch {
@@ -62,35 +78,29 @@ function saveCaches(exitCode: number): void {
   }
 }
 
-function readPack(name: string): Record<string, Piece> {
+function readPack(name: string): Pack {
   const filename = `${__dirname}/${name}.cjs`
   // Each command has its own caches, so that it loads no function that only another one calls.
-  const file = cacheFolder && `${cacheFolder}/${installation}-${command}-${packs.indexOf(name)}`
-  const cachedData = file ? readCache(file) : undefined
-  const source = `(function (module, __dirname) {${readFileSync(filename, 'utf8')}})`
-  const script = new Script(source, { filename, cachedData })
-  if (file && (!cachedData || script.cachedDataRejected)) uncached.set(file, script)
-
-  const module = { exports: {} }
-  script.runInThisContext()(module, __dirname)
-  return module.exports
+  const file = cacheFolder && `${cacheFolder}/${installation}-${command}-${name}`
+  const { runs, code } = file ? readCache(file) : { runs: 0 }
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: code })
+  if (file) loaded.push({ file, script, runs: script.cachedDataRejected ? 0 : runs })
+  return script.runInThisContext()
 }
 
 const pieces: Record<string, Piece> = {}
-const modules: Record<string, { exports: unknown }> = {}
+const exportsOf: Record<string, object> = {}
 
+/** Stands in for `require`. A piece's name is its pack's, `#` and a number; any other name is a module of Node's. */
 function load(name: string): unknown {
-  const pack = packs[packOf[name] ?? -1]
-  if (!pack) return require(name)
-  if (!pieces[name]) Object.assign(pieces, readPack(pack))
-  let module = modules[name]
-  if (!module) {
-    module = { exports: {} }
-    modules[name] = module
-    pieces[name]?.(module, load)
-  }
-  return module.exports
+  if (exportsOf[name]) return exportsOf[name]
+  const [pack = '', number] = name.split('#')
+  if (!number) return process.getBuiltinModule(name)
+  if (!pieces[name]) Object.assign(pieces, readPack(pack)(__dirname))
+  exportsOf[name] = {}
+  pieces[name]?.(exportsOf[name], load)
+  return exportsOf[name]
 }
 
 process.on('exit', saveCaches)
-load(entry)
+load(FIRST_PIECE)

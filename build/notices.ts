@@ -1,5 +1,5 @@
 import { globSync, readdirSync, readFileSync } from 'node:fs'
-import { build, type Metafile } from 'esbuild'
+import { build, type OutputChunk } from 'rolldown'
 
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/
@@ -8,24 +8,17 @@ const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/
 const COMPILED_IN: Record<string, string> = { '@bokuweb/zstd-wasm': 'build/zstd-licence.txt' }
 
 /** The folders of the packages of which some code is in the output. */
-function packagesIn({ outputs }: Metafile): string[] {
-  const inputs = Object.values(outputs).flatMap((output) => Object.entries(output.inputs))
-  return inputs.flatMap(([path, { bytesInOutput }]) => (bytesInOutput && PACKAGE_FOLDER.exec(path)?.[0]) || [])
+function packagesIn(chunks: OutputChunk[]): string[] {
+  const modules = chunks.flatMap((chunk) => Object.entries(chunk.modules))
+  const used = modules.filter(([, { renderedLength }]) => renderedLength > 0)
+  return used.flatMap(([path]) => PACKAGE_FOLDER.exec(path.replaceAll('\\', '/'))?.[0] ?? [])
 }
 
-/** Astro bundles the site's scripts without a metafile, so they are bundled once more to learn what is in them. */
-async function siteMetafile(): Promise<Metafile> {
-  const entryPoints = globSync('site/**/*.{ts,tsx,js}', { exclude: ['site/built-list.ts', '**/*.d.ts'] })
-  const { metafile } = await build({
-    entryPoints,
-    bundle: true,
-    format: 'esm',
-    external: ['node:*'],
-    outdir: 'dist',
-    metafile: true,
-    write: false,
-  })
-  return metafile
+/** Astro does not say what is in the site's scripts, so they are bundled once more to learn that. */
+async function siteChunks(): Promise<OutputChunk[]> {
+  const input = globSync('site/**/*.{ts,tsx,js}', { exclude: ['site/built-list.ts', '**/*.d.ts'] })
+  const { output } = await build({ input, external: /^node:/, write: false })
+  return output.filter((file) => file.type === 'chunk')
 }
 
 function noticeOf(folder: string): string {
@@ -39,8 +32,8 @@ function noticeOf(folder: string): string {
 }
 
 /** The licences of every package that is bundled into the CLI or the site. */
-export async function thirdPartyNotices(cli: Metafile): Promise<string> {
-  const folders = new Set([...packagesIn(cli), ...packagesIn(await siteMetafile())])
+export async function thirdPartyNotices(cli: OutputChunk[]): Promise<string> {
+  const folders = new Set(packagesIn([...cli, ...(await siteChunks())]))
   const notices = new Set([...folders].map(noticeOf).sort())
   const opening = "ondeck's package holds code from these packages, under their own licences."
   return `${[opening, ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`

@@ -6,6 +6,7 @@ import { noteShown } from '../../client/memory.ts'
 import { firstPaint, type Painted } from '../../client/paint/first-paint.ts'
 import type { Wanted } from '../../client/paint/local.ts'
 import { atTerminal, say } from '../../system/streams.ts'
+import { VERSION } from '../../version.ts'
 import { type Command, type Invocation, secondsFlag, UsageError } from '../command.ts'
 
 const AUTO_SECONDS = 300
@@ -46,7 +47,7 @@ export const command: Command = {
   },
   async run(invocation) {
     const { flags, style } = invocation
-    if (flags.version) return void say((await import('../../version.ts')).VERSION)
+    if (flags.version) return void say(VERSION)
     if (flags.timeout && !flags.auto) throw new UsageError('--timeout goes with --auto.')
 
     const painted = await listToShow(invocation)
