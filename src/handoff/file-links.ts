@@ -13,13 +13,16 @@ function addressOf(target: string, source: string, options: ReadOptions): string
   return address.startsWith(root) ? address : undefined
 }
 
+const linksToFile = (span: string | Run): span is Run & { file: string } =>
+  typeof span !== 'string' && span.file !== undefined
+
 /** @param source The hand-off's path, from whose folder its links start. */
 export function withFileLinks(lines: Line[], source: string, options: ReadOptions): Line[] {
   const linked = (span: string | Run): Span => {
-    if (typeof span === 'string' || span.file === undefined) return span
+    if (!linksToFile(span)) return span
     const { file, ...run } = span
     const href = run.href ?? addressOf(file, source, options)
     return compact(href ? { ...run, href } : run)
   }
-  return lines.map((line) => ({ ...line, spans: line.spans.map(linked) }))
+  return lines.map((line) => (line.spans.some(linksToFile) ? { ...line, spans: line.spans.map(linked) } : line))
 }

@@ -3,30 +3,30 @@ import type { Draft } from './markdown/lines.ts'
 import { textOf } from './markdown/spans.ts'
 import type { ParsedItem } from './types.ts'
 
-export type UnmergedItem = Omit<ParsedItem, 'id'> & {
+/** An item before the sources are merged, which gives it its id. */
+export interface UnmergedItem {
+  item: Omit<ParsedItem, 'id'>
   /** Equal for the same work in two sources, whose links, case and last full stop may differ. */
   work: string
 }
 
 const MARKS = /[✅✔☑✓☐☒⬜]|\ufe0f/g
 
-/** An item's words without marks, numbering or spacing. */
-const wordingOf = (lines: Draft[]): string =>
-  lines
-    .map(({ runs }) =>
-      textOf(runs)
-        .replace(MARKS, '')
-        .replace(/^ *\d+[.)] |\s/g, ''),
-    )
-    .join('')
+/** A line's words without marks, numbering or spacing. */
+function bareText({ runs }: Draft): string {
+  const unmarked = textOf(runs).replace(MARKS, '')
+  return unmarked.replace(/^ *\d+[.)] |\s/g, '')
+}
 
-export function identify(lines: Draft[], refs: string[]): Pick<UnmergedItem, 'key' | 'work'> {
-  const wording = wordingOf(lines)
+/** An item's `key`, and what tells its work from that of others. */
+export function identify(lines: Draft[], refs: string[]): { key: string; work: string } {
+  const text = lines.map(bareText).join('')
   // "Review [this](…)" is other work with another target.
-  const targets = new Set(lines.flatMap(({ runs }) => runs.flatMap(({ href }) => href ?? [])))
+  const targets = new Set<string>()
+  for (const { runs } of lines) for (const { href } of runs) if (href) targets.add(href)
   return {
-    key: digest([wording, ...targets].join('\n'), 16),
-    work: [wording.toLowerCase().replace(/[.。]$/, ''), ...refs.toSorted()].join(' '),
+    key: digest([text, ...targets].join('\n'), 16),
+    work: [text.toLowerCase().replace(/[.。]$/, ''), ...refs.toSorted()].join(' '),
   }
 }
 
@@ -36,7 +36,7 @@ export function merge(batches: UnmergedItem[][]): ParsedItem[] {
   const earlier = new Set<string>()
   const uses = new Map<string, number>()
   for (const batch of batches) {
-    for (const { work, ...item } of batch) {
+    for (const { item, work } of batch) {
       if (earlier.has(work)) continue
       const use = uses.get(item.key) ?? 0
       uses.set(item.key, use + 1)

@@ -69,16 +69,13 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
 
   const texts = parsed.map(({ text }) => text)
   const names = namesOf(texts, options)
-  const candidatesOf = (batch: Entry[], source: string): UnmergedItem[] => {
-    const entries = withAsides(batch)
-    return parseEntries(entries, names, options, spend).map((item, at) => ({
-      ...item,
-      lines: withFileLinks(item.lines, source, options),
-      ...(entries[at]?.aside && !item.done && { aside: true }),
-    }))
+  const itemsOf = (batch: Entry[], source: string): UnmergedItem[] => {
+    const unmerged = parseEntries(withAsides(batch), names, options, spend)
+    for (const { item } of unmerged) item.lines = withFileLinks(item.lines, source, options)
+    return unmerged
   }
   const items = merge(
-    files.flatMap(({ selection, source }) => batchesOf(selection).map((batch) => candidatesOf(batch, source))),
+    files.flatMap(({ selection, source }) => batchesOf(selection).map((batch) => itemsOf(batch, source))),
   )
   const rest = files.flatMap((file) => [...frontMatterOf(file), ...restOf(file.selection, file.source)])
   const notices = asked ? [] : files.flatMap(({ selection, source }) => noticesOf(selection, source))

@@ -32,9 +32,14 @@ const EAST_ASIAN: Script = { lexicons: [ja, ko, zh] }
 
 export const LEXICONS: Lexicon[] = [LATIN, CYRILLIC, EAST_ASIAN].flatMap(({ lexicons }) => lexicons)
 
-function indexFor(word: string): PhraseIndex {
+function scriptOf(word: string): Script {
   const letter = word.charCodeAt(0)
-  const script = letter >= 0x3040 ? EAST_ASIAN : letter >= 0x400 && letter < 0x500 ? CYRILLIC : LATIN
+  if (letter >= 0x3040) return EAST_ASIAN
+  return letter >= 0x400 && letter < 0x500 ? CYRILLIC : LATIN
+}
+
+function indexFor(word: string): PhraseIndex {
+  const script = scriptOf(word)
   script.index ??= indexOf(script.lexicons)
   return script.index
 }
@@ -72,19 +77,17 @@ export function without(meaning: Meaning, text: string, position: Position = 'an
   return words.filter((_word, at) => !found.some(({ from, to }) => from <= at && at < to)).join(' ')
 }
 
-let months: string[][][] | undefined
+/** For each language, how each of its twelve months may start. */
+let calendars: string[][][] | undefined
+
+function calendarOf(months: string): string[][] {
+  const names = plainOf(months).split(', ')
+  return names.map((spellings) => spellings.split('/'))
+}
 
 /** The number of the month that a folded word names, or 0. */
 export function monthOf(word: string): number {
-  months ??= LEXICONS.flatMap(({ months: list }) =>
-    list
-      ? [
-          plainOf(list)
-            .split(', ')
-            .map((month) => month.split('/')),
-        ]
-      : [],
-  )
+  calendars ??= LEXICONS.flatMap(({ months }) => months ?? []).map(calendarOf)
   const isMonth = (spellings: string[]): boolean => spellings.some((start) => word.startsWith(start))
-  return months.map((year) => year.findIndex(isMonth) + 1).find(Boolean) ?? 0
+  return calendars.map((calendar) => calendar.findIndex(isMonth) + 1).find(Boolean) ?? 0
 }

@@ -6,7 +6,18 @@
 
 export const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
 
-const phrases = (list: string): string[][] => list.split(',').map((phrase) => phrase.trim().split(/\s+/))
+/** Phrases, each as its words, by their first word. */
+export type Phrases = ReadonlyMap<string, string[][]>
+
+function phrases(list: string): Phrases {
+  const byFirstWord = new Map<string, string[][]>()
+  for (const written of list.split(',')) {
+    const phrase = written.trim().split(/\s+/)
+    const first = phrase[0] as string
+    byFirstWord.set(first, [...(byFirstWord.get(first) ?? []), phrase])
+  }
+  return byFirstWord
+}
 
 /** What is done to a pull request, or to any thread, and is over once that has closed. */
 export const CLOSING_VERBS = words(`

@@ -36,12 +36,12 @@ const LETTER_OR_WORD = /[\u3040-\ud7af]|[^ \u3040-\ud7af]+/g
 export const splitWords = (words: string): string[] =>
   UNSPACED.test(words) ? (words.match(LETTER_OR_WORD) ?? []) : words.split(' ')
 
-/** Two such letters count as a word. */
+/** Two letters of those languages count as one word. */
 export function countWords(text: string): number {
   const words = splitWords(text)
-  return UNSPACED.test(text)
-    ? Math.ceil(words.length - words.filter((word) => UNSPACED.test(word)).length / 2)
-    : words.length
+  if (!UNSPACED.test(text)) return words.length
+  const letters = words.filter((word) => UNSPACED.test(word)).length
+  return Math.ceil(words.length - letters / 2)
 }
 
 /** Equal for two spellings of a heading. Case, emoji and punctuation do not count, unless it has nothing else. */

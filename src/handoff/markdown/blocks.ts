@@ -31,31 +31,38 @@ const dedent = (lines: string[], by: number): string[] => lines.map((line) => li
 const leastIndent = (lines: string[]): number =>
   lines.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Number.POSITIVE_INFINITY)
 
+function takeBox(marked: Marked): void {
+  const box = BOX.exec(marked.text)?.[0]
+  if (box === undefined) return
+  marked.checked = /[x✓✔☑☒]/i.test(box)
+  marked.text = marked.text.slice(box.length)
+}
+
 /** Takes one check box and one number, in either order, off the start of a text. */
 export function unmark(written: string, given: string | null = null): Marked {
   const marked: Marked = { number: given, checked: null, text: written }
-  const takeBox = (): void => {
-    const box = marked.checked === null && BOX.exec(marked.text)
-    if (!box) return
-    marked.checked = /[x✓✔☑☒]/i.test(box[0])
-    marked.text = marked.text.slice(box[0].length)
-  }
-  takeBox()
+  takeBox(marked)
   const number = given === null && NUMBER.exec(marked.text)
   if (number) {
+    const leavesBoldOpen = number[1] && !number[3]
     marked.number = number[2] ?? null
-    marked.text = (number[1] && !number[3] ? '**' : '') + marked.text.slice(number[0].length)
+    marked.text = (leavesBoldOpen ? '**' : '') + marked.text.slice(number[0].length)
   }
-  takeBox()
-  return { ...marked, text: marked.text.trim() }
+  if (marked.checked === null) takeBox(marked)
+  marked.text = marked.text.trim()
+  return marked
 }
 
 /** A list item without its bullet, number and check box, and with its other lines moved to the margin. */
 export function readBullet(raw: string): Marked {
-  const [first = '', ...rest] = raw.split('\n')
-  const [bullet = '', number] = BULLET.exec(first) ?? []
-  const body = dedent(rest, Math.max(bullet.length, leastIndent(rest)))
-  return unmark([first.slice(bullet.length), ...body].join('\n').trim(), number ?? null)
+  const bullet = BULLET.exec(raw.split('\n', 1)[0] ?? '')
+  const width = bullet?.[0].length ?? 0
+  let text = raw.slice(width)
+  if (text.includes('\n')) {
+    const [first = '', ...rest] = text.split('\n')
+    text = [first, ...dedent(rest, Math.max(width, leastIndent(rest)))].join('\n')
+  }
+  return unmark(text.trim(), bullet?.[1] ?? null)
 }
 
 /** `text` above a `---` that was meant as a rule. */

@@ -64,6 +64,7 @@ const LEAD = new RegExp(
 
 /** Splits "**Next:** push main" into its label and the rest. */
 export function leadOf(text: string): { label: string; rest: string } | undefined {
+  if (!text.includes(':') && !text.includes('：')) return undefined
   const [lead, label] = LEAD.exec(text) ?? []
   if (!lead || !label || wordsOf(label).split(' ').length > 6) return undefined
   return { label: label.trim(), rest: text.slice(lead.length) }

@@ -6,6 +6,7 @@ export type Run = Exclude<Span, string> & {
   /** The target of a link to a file, as written. */
   file?: string
 }
+type Target = Pick<Run, 'href' | 'file'>
 type Look = 'bold' | 'italic' | 'strike' | 'code'
 
 const LOOKS = new Map<string, Look>([
@@ -27,9 +28,12 @@ function attributeOf(tag: string): string {
   return decodeEntities(double ?? single ?? bare ?? '')
 }
 
+/** It has no control character. */
+const WEB_ADDRESS = /^https?:\/\/[!-~\xa0-\uffff]+$/i
+
 /** What a link adds to its text. An anchor, or an address of another scheme, adds nothing. */
-function targetOf(written: string): Pick<Run, 'href' | 'file'> {
-  if (/^https?:\/\/[^\s\p{Cc}]+$/iu.test(written)) return { href: written }
+function targetOf(written: string): Target {
+  if (WEB_ADDRESS.test(written) && !/\s/.test(written)) return { href: written }
   return /^(?:$|[#?]|\/\/|[^/]*:)/.test(written) ? {} : { file: written }
 }
 
@@ -41,10 +45,11 @@ export function runsOf(markdown: string): Run[] {
   if (!MARKUP.test(markdown)) return markdown ? [{ text: markdown }] : []
   const tokens = parseInline(markdown)
   // `Map<S>` and `<b>` with no end tag are text.
-  const closed = new Set(tokens.map(({ type, content }) => (type === 'html_inline' ? content.toLowerCase() : '')))
+  const tags = tokens.filter(({ type }) => type === 'html_inline')
+  const closed = new Set(tags.map(({ content }) => content.toLowerCase()))
   const runs: Run[] = []
   const open = { bold: 0, italic: 0, strike: 0, code: 0 }
-  let target = targetOf('')
+  let target: Target = {}
   let changed = true
 
   const add = (text: string): void => {
@@ -89,7 +94,7 @@ export function runsOf(markdown: string): Run[] {
     else if (token.type === 'html_inline') html(token.content)
     else add(token.content)
   }
-  for (const run of runs) if (!run.code) run.text = run.text.replace(/[ \n]+/g, ' ')
+  for (const run of runs) if (!run.code) run.text = run.text.replace(/[ \n]{2,}|\n/g, ' ')
   return runs
 }
 

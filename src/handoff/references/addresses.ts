@@ -25,5 +25,11 @@ export function addressesOf(webUrl = 'https://github.com'): Addresses {
 }
 
 /** An address typed as plain text, without the punctuation that follows it. */
-export const BARE_URL =
+const BARE_URL =
   /(?:https?:\/\/|(?<![\w./-])(?:www\.)?github\.com\/)(?:[\w~:/?#@!$&*+,;=%.-]|\([\w%.,-]*\)){0,2000}(?:[\w/=]|\([\w%.,-]*\))/gi
+
+/** A quick test that every text with such an address passes. */
+const MAY_HOLD_URL = /:\/\/|\.com\//i
+
+export const bareUrlsIn = (text: string): RegExpExecArray[] =>
+  MAY_HOLD_URL.test(text) ? [...text.matchAll(BARE_URL)] : []

@@ -97,7 +97,7 @@ export function seriesLimitOf(heading: string): number {
 
 /** The numbers of "all 14 issues: rename (#2), scale (#4), video (#6)", which count the item's own points. */
 export function enumeratedIn(text: string): Set<string> {
-  const numbers = Array.from(text.matchAll(/\(#(\d{1,2})\)/g), ([, number = '']) => number)
+  const numbers = text.match(/(?<=\(#)\d{1,2}(?=\))/g) ?? []
   if (numbers.length < 3) return new Set()
   const size = Number(/\b(\d\d?)[ -](?:issues|findings|items|points?|problems)\b/i.exec(text)?.[1] ?? 0)
   const counts = /\b(?:audit|findings)\b/i.test(text) || numbers.every((number) => Number(number) <= size)

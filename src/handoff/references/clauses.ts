@@ -23,14 +23,31 @@ export interface Clause {
   /** What the code spans say, which `words` leaves out. */
   code: string[]
   /** What its first reference is called, if anything. */
-  kind?: Use['kind']
+  kind: Use['kind']
+  /** The stems of its words, once they have been worked out. */
+  stems: string[] | undefined
 }
 
 export type Sentence = Clause[]
 
-const WORD = `[${LETTERS}](?:[${LETTERS}_%]|[-–'’.](?=[${LETTERS}]))*`
+/** The words of some sentences, in order. */
+export function wordsIn(sentences: Sentence[]): string[] {
+  const words: string[] = []
+  for (const sentence of sentences) for (const clause of sentence) for (const word of clause.words) words.push(word)
+  return words
+}
+
+/** The references that a sentence names, in order. */
+export function refsIn(sentence: Sentence): string[] {
+  const refs: string[] = []
+  for (const { runs } of sentence) for (const run of runs) for (const ref of run) refs.push(ref)
+  return refs
+}
+
+const WORD = `[${LETTERS}](?:[${LETTERS}_%]|[-–'.](?=[${LETTERS}]))*`
 const MARK = String.raw`[-=]>|\.{3}|(?<!\S)--?(?!\S)|[.!?](?!\w)|[^\s\w]`
-const TOKEN = new RegExp(`(?<word>${WORD})|${MARK}`, 'g')
+const TOKEN = new RegExp(`${WORD}|${MARK}`, 'g')
+const STARTS_WORD = new RegExp(`^[${LETTERS}]`)
 
 const COMMAND = /^(?:[a-z]+ |\.\/)|\.sh$/
 
@@ -38,7 +55,8 @@ const COMMAND = /^(?:[a-z]+ |\.\/)|\.sh$/
 const THREAD_COMMAND = /^gh (?:pr|issue) (?:merge|close|view|checks|diff|ready)\b[^;&|]*$/
 
 /** Marks that leave a clause open, as "etc" does. */
-const LEAVES_OPEN = /^(?:\?|…|\.{3})$/
+const LEAVES_OPEN = new Set(['?', '…', '...'])
+const ENDS_SENTENCE = new Set(['.', '!', '?'])
 
 const JOINT_MARKS: [Joint, string][] = [
   ['colon', ':'],
@@ -52,6 +70,18 @@ const JOINT_MARKS: [Joint, string][] = [
 ]
 const JOINTS = new Map(JOINT_MARKS.flatMap(([joint, marks]) => marks.split(' ').map((mark) => [mark, joint] as const)))
 
+const newClause = (joint: Joint): Clause => ({
+  joint,
+  words: [],
+  runs: [],
+  code: [],
+  kind: undefined,
+  stems: undefined,
+})
+
+/** A clause that is a part of another, and has only these of its words. */
+export const withWords = (clause: Clause, words: string[]): Clause => ({ ...clause, words, stems: undefined })
+
 export function sentencesOf(pieces: LinePart[]): Sentence[] {
   const sentences: Sentence[] = []
   /** The joint of the next word, if that starts a clause. */
@@ -61,7 +91,7 @@ export function sentencesOf(pieces: LinePart[]): Sentence[] {
   const clauseForWord = (): Clause => {
     if (pending === 'start') sentences.push([])
     const sentence = sentences.at(-1) as Sentence
-    if (pending) sentence.push({ joint: asides > 0 ? 'aside' : pending, words: [], runs: [], code: [] })
+    if (pending) sentence.push(newClause(asides > 0 ? 'aside' : pending))
     pending = undefined
     return sentence.at(-1) as Clause
   }
@@ -85,7 +115,7 @@ export function sentencesOf(pieces: LinePart[]): Sentence[] {
 
   const addWord = (word: string): void => {
     if (word === 'then') pending ??= 'comma'
-    clauseForWord().words.push(word.replaceAll('’', "'"))
+    clauseForWord().words.push(word)
   }
 
   const addJoint = (joint: Joint): void => {
@@ -96,13 +126,18 @@ export function sentencesOf(pieces: LinePart[]): Sentence[] {
     if (joint === 'resumed') asides = Math.max(0, asides - 1)
   }
 
+  const addMark = (mark: string): void => {
+    if (LEAVES_OPEN.has(mark)) addWord('etc')
+    if (ENDS_SENTENCE.has(mark) && pending !== 'start') pending = asides > 0 ? 'aside' : 'start'
+  }
+
   const addText = (text: string): void => {
-    for (const { 0: token, groups } of text.toLowerCase().replaceAll(' / ', ' + ').matchAll(TOKEN)) {
+    const plain = text.toLowerCase().replaceAll('’', "'").replaceAll(' / ', ' + ')
+    for (const token of plain.match(TOKEN) ?? []) {
       const joint = JOINTS.get(token)
       if (joint) addJoint(joint)
-      else if (groups?.word) addWord(token)
-      else if (LEAVES_OPEN.test(token)) addWord('etc')
-      if (/^[.!?]$/.test(token) && pending !== 'start') pending = asides > 0 ? 'aside' : 'start'
+      else if (STARTS_WORD.test(token)) addWord(token)
+      else addMark(token)
     }
   }
 

@@ -9,6 +9,7 @@ const OPENERS = [
   { phrases: lexicon.WAITS, reach: 4 },
   { phrases: lexicon.CONDITIONS, reach: 12 },
 ]
+/** No phrase that starts more words than this before a reference can reach it. */
 const FARTHEST = 15
 
 const isSetback = (word: string): boolean => lexicon.SETBACKS.has(word) || word.endsWith("n't")
@@ -19,7 +20,8 @@ function isAwaited(words: string[], place: number): boolean {
   // "If #41 is rejected, revert" is due when the reference does not close well.
   if (words.slice(place + 1, place + 4).some(isSetback)) return false
   for (let at = Math.max(0, place - FARTHEST); at < place; at++) {
-    if (lexicon.ASKING_VERBS.has(words[at - 1] ?? '') && /^(?:if|when)$/.test(words[at] ?? '')) continue
+    // "Check if #41 has merged" asks a question.
+    if ((words[at] === 'if' || words[at] === 'when') && lexicon.ASKING_VERBS.has(words[at - 1] ?? '')) continue
     // "Before or after #41" sets no order.
     if (words[at - 1] === 'or' && words[at - 2] === 'before') continue
     for (const { phrases, reach } of OPENERS) {
@@ -34,15 +36,20 @@ function isAwaited(words: string[], place: number): boolean {
 const goesOn = ({ joint, words }: Clause): boolean => (joint === 'colon' || joint === 'aside') && words[0] === REFERENCE
 
 export function preconditionsIn(sentence: Sentence): string[] {
-  return sentence.flatMap((clause, at) => {
+  const awaited: string[] = []
+  sentence.forEach((clause, at) => {
+    if (clause.runs.length === 0) return
     const earlier = goesOn(clause) ? (sentence[at - 1]?.words.slice(-FARTHEST) ?? []) : []
     // In "after CI: #41" the condition is over before the reference starts.
     const isOver = clause.joint === 'colon' && !opensCondition(earlier, true)
-    const words = isOver ? clause.words : [...earlier, ...clause.words]
-    const first = words.length - clause.words.length
-    const places = clause.words.flatMap((word, place) => (word === REFERENCE ? first + place : []))
-    return clause.runs.filter((_, run) => isAwaited(words, places[run] as number)).flat()
+    const words = isOver ? clause.words : earlier.concat(clause.words)
+    let place = words.length - clause.words.length - 1
+    for (const run of clause.runs) {
+      place = words.indexOf(REFERENCE, place + 1)
+      if (isAwaited(words, place)) for (const ref of run) awaited.push(ref)
+    }
   })
+  return awaited
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Decides whether an item holds anything but its references. Each clause must have a shape that is known to be safe. */
 import { CLOSING_VERBS, ENDING_VERBS } from '../lexicon/roles.ts'
 import * as shapes from './clause-shapes.ts'
-import { type Clause, type Joint, REFERENCE, type Sentence } from './clauses.ts'
+import { type Clause, type Joint, REFERENCE, refsIn, type Sentence, withWords } from './clauses.ts'
 import { opensCondition, preconditionsIn } from './conditions.ts'
 import { isDescription, isFault, isTopic, startsWithOrder } from './descriptions.ts'
 import { type Need, needOfClause, needOfTitle, type Passage } from './free-text.ts'
@@ -19,7 +19,8 @@ export interface ItemCoverage {
 
 const LEADS_TO_TRAILING: Joint[] = ['aside', 'colon', 'dash', 'comma']
 
-const isOnlyReference = (clause: Clause | undefined): clause is Clause => clause?.words.join() === REFERENCE
+const isOnlyReference = (clause: Clause | undefined): clause is Clause =>
+  clause?.words.length === 1 && clause.words[0] === REFERENCE
 
 /** Reads an item's clauses in turn. */
 class ClauseReader {
@@ -106,7 +107,7 @@ class ClauseReader {
     this.coverage[waits ? 'watched' : 'work'].push(...refs)
     this.#placed ||= rest.length > 0
     this.#startPassage(!isStep && !words.some((word) => CLOSING_VERBS.has(word)), words)
-    if (!shapes.isManner(rest)) this.coverage.needs.title.push({ ...clause, words: rest })
+    if (!shapes.isManner(rest)) this.coverage.needs.title.push(withWords(clause, rest))
     return true
   }
 
@@ -120,7 +121,7 @@ class ClauseReader {
     // The #42 of "Merge #41, then #42" is to be merged too.
     this.#startPassage(!this.#ended)
     if (words.length === 0 || this.#asksNothingNew(words)) return true
-    const title: Clause = { ...clause, words, joint: 'colon' }
+    const title: Clause = { ...withWords(clause, words), joint: 'colon' }
     this.#addText(title, needOfTitle(title, this.#passage, true))
     return true
   }
@@ -137,7 +138,7 @@ class ClauseReader {
     const isFiled = reference.joint === 'colon' && reference.kind === 'issue' && isDescription(words)
     const isTracked = ['aside', 'dash'].includes(reference.joint) && reference.kind !== 'pull' && isTopic(words)
     const isNamed = shapes.isOrderByName(words) || isFault(words)
-    this.coverage.work.push(...reference.runs.flat())
+    this.coverage.work.push(...refsIn([reference]))
     this.#startPassage(!words.some((word) => CLOSING_VERBS.has(word)), words)
     this.#passage.title = words
     if (!isNamed && !isFiled && !isTracked) this.coverage.needs.title.push(clause)

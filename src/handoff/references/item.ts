@@ -4,15 +4,15 @@ import { type Draft, linesOf } from '../markdown/lines.ts'
 import { compact, textOf } from '../markdown/spans.ts'
 import { isDone } from '../sections/done.ts'
 import type { Entry } from '../sections/entries.ts'
-import type { Line, ParsedItem, ReadOptions } from '../types.ts'
+import type { Line, ParsedItem, ReadOptions, Span } from '../types.ts'
 import { enumeratedIn, HIGHEST_OWN_NUMBER } from './bare-numbers.ts'
 import { sentencesOf } from './clauses.ts'
 import { createGrouper, type Group, readGroup, withLeadIn } from './groups.ts'
 import { linkReferences } from './links.ts'
-import { MAY_HOLD_REFERENCE, type MentionContext } from './mentions.ts'
+import { MAY_HOLD_REFERENCE, type MentionContext, type WrittenReference } from './mentions.ts'
 import { definitionsFor, mayBeSlug, type Names, namesOf } from './names.ts'
 import { namesOtherRepository } from './other-repositories.ts'
-import { referencesOf } from './roles.ts'
+import { type ReadLine, referencesOf } from './roles.ts'
 import type { ItemReferences } from './types.ts'
 
 const LONGEST_LEAD_IN = 400
@@ -49,33 +49,43 @@ function scopeOf(text: string, context: Context): MentionContext {
   }
 }
 
+function lineOf({ depth, marker, pre }: Draft, spans: Span[]): Line {
+  const line: Line = { depth, spans }
+  if (marker) line.marker = marker
+  if (pre) line.pre = pre
+  return line
+}
+
 /** An item's lines with their references linked, and those references with its group's. */
 export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines'> & ItemReferences {
   const { group, spend } = context
   const scope = scopeOf(drafts.map(({ runs }) => textOf(runs)).join('\n'), context)
 
   const refs = new Set<string>()
-  const carry = ({ ref }: { ref: string }): void => {
+  const carry = ({ ref }: WrittenReference): void => {
     if (!refs.has(ref)) spend('references', 1)
     refs.add(ref)
   }
-  const linked = drafts.map(({ runs, ...layout }) => {
-    for (const { href = '' } of runs) spend('expanded', href.length)
+  const linked = drafts.map(({ runs }) => {
+    for (const { href } of runs) if (href) spend('expanded', href.length)
     const line = linkReferences(runs, scope)
     line.found.forEach(carry)
-    return { ...line, layout }
+    return line
   })
   group.found.forEach(carry)
 
-  const lines = linked.map(({ layout, runs }): Line => ({ ...layout, spans: runs.map(compact) }))
+  const lines = linked.map(({ runs }, at) => lineOf(drafts[at] as Draft, runs.map(compact)))
   if (refs.size === 0) return { lines, refs: [] }
-  const read = linked.map(({ layout, found, pieces }) => ({ ...layout, found, sentences: sentencesOf(pieces()) }))
+  const read = linked.map(({ found, pieces }, at): ReadLine => {
+    const { marker, pre } = drafts[at] as Draft
+    return { marker, pre, found, sentences: sentencesOf(pieces()) }
+  })
   return { lines, ...referencesOf(read, context) }
 }
 
 /** An item's text, made to give the same references without the links elsewhere that taught it its short names. */
 function standalone(text: string, drafts: Draft[], refs: string[], context: Context, options: ReadOptions): string {
-  if (refs.length === 0) return text
+  if (refs.length === 0 || !context.names.hasLearned) return text
   const carried = `${context.group.name}\n${text}`
   const names = namesOf([carried], options)
   const definitions = definitionsFor(carried, context.names, names).join('\n')
@@ -117,15 +127,20 @@ export function parseEntries(entries: Entry[], names: Names, options: ReadOption
     const drafts = linesOf(text)
     const context = { names, group, number: numberOf(entry), highest, spend }
     const linked = linkItem(drafts, context)
-    return {
-      ...identify(drafts, linked.refs),
+    const { key, work } = identify(drafts, linked.refs)
+    const done = isDone(checked, drafts)
+    const markdown = standalone(text, drafts, linked.refs, context, options)
+    const item: UnmergedItem['item'] = {
+      key,
       group: group.name,
       number,
       checked,
-      done: isDone(checked, drafts),
+      done,
       prose,
-      text: standalone(text, drafts, linked.refs, context, options),
+      text: markdown,
       ...linked,
     }
+    if (entry.aside && !done) item.aside = true
+    return { item, work }
   })
 }

@@ -1,6 +1,6 @@
 /** Finds the references of a line, and makes each a link. */
 import type { Run } from '../markdown/spans.ts'
-import { BARE_URL } from './addresses.ts'
+import { bareUrlsIn } from './addresses.ts'
 import type { LinePart } from './clauses.ts'
 import {
   HIDDEN,
@@ -19,6 +19,7 @@ interface Link {
 
 /** Cuts runs where the links start and end. Both are in the order of the line. */
 function withLinks(runs: Run[], links: Link[]): Run[] {
+  if (links.length === 0) return runs
   const cut: Run[] = []
   let next = 0
   let offset = 0
@@ -29,7 +30,9 @@ function withLinks(runs: Run[], links: Link[]): Run[] {
       const link = links[next]
       const inside = link !== undefined && link.start <= at
       const stop = Math.min(end, (inside ? link.end : link?.start) ?? end)
-      cut.push({ ...run, text: run.text.slice(at - offset, stop - offset), ...(inside && { href: link.href }) })
+      const part = { ...run, text: run.text.slice(at - offset, stop - offset) }
+      if (inside) part.href = link.href
+      cut.push(part)
       if (inside && stop === link.end) next++
       at = stop
     }
@@ -38,6 +41,7 @@ function withLinks(runs: Run[], links: Link[]): Run[] {
   return cut
 }
 
+/** A line's text with its code and links hidden, and everything else in its place. */
 const searchable = (runs: Run[]): string =>
   runs.map(({ text, code, href }) => (code || href ? HIDDEN.repeat(text.length) : text)).join('')
 
@@ -50,19 +54,21 @@ const isCodeReference = ({ text, code, href }: Run): boolean =>
 
 /** A repository's name still places the number beside it when it is set as code, or linked to the repository. */
 function unhidden(run: Run, { names }: MentionContext): Run {
+  if (!run.code && !run.href) return run
   const isName = names.get(run.text.split('/').at(-1) ?? '') && /^[\w.-]+(?:\/[\w.-]+)?$/.test(run.text)
   const isPlain = isCodeReference(run) || (isName && !(run.href && names.read(run.href)?.number))
   return isPlain ? { text: run.text } : run
 }
 
 const bareLinks = (runs: Run[]): Link[] =>
-  Array.from(searchable(runs).matchAll(BARE_URL), ({ 0: url, index }) => ({
+  bareUrlsIn(searchable(runs)).map(({ 0: url, index }) => ({
     start: index,
     end: index + url.length,
     href: /^https?:/i.test(url) ? url : `https://${url}`,
   }))
 
-const FOREIGN = /^https?:\/\/([^/]+)\/.{1,200}?\/(?:issues|pull|merge_requests)\/(\d{1,9})/
+/** An issue or pull request on any host. */
+const THREAD_ADDRESS = /^https?:\/\/([^/]+)\/.{1,200}?\/(?:issues|pull|merge_requests)\/(\d{1,9})/
 
 const refsOf = ({ found }: Mention): string[] => found.map(({ ref }) => ref)
 
@@ -70,7 +76,7 @@ function refsOfLink(text: string, href: string, { names }: MentionContext): stri
   const { repository, number } = names.read(href) ?? {}
   if (!repository || !number) {
     // One on another host cannot be checked, and the item is not finished without it.
-    const [, host, foreign] = FOREIGN.exec(href) ?? []
+    const [, host, foreign] = THREAD_ADDRESS.exec(href) ?? []
     return host ? [`${host}#${foreign}`] : []
   }
   // A link has one target, and "[api#7/#8](…/7)" names two.
@@ -108,8 +114,9 @@ function piecesOf(runs: Run[], mentions: Mention[], scope: MentionContext): Line
   for (const { text, code, href } of runs) {
     const mention = mentions[next]
     const last = pieces.at(-1)
-    const linked = href ? refsOfLink(text, href, scope) : []
-    if (mention && mention.start <= offset) {
+    const isMentioned = mention !== undefined && mention.start <= offset
+    const linked = href && !isMentioned ? refsOfLink(text, href, scope) : []
+    if (isMentioned) {
       if (mention.start === offset) pieces.push({ refs: refsOf(mention), kind: mention.found[0]?.kind })
       if (mention.end <= offset + text.length) next++
     } else if (linked.length > 0) pieces.push(...piecesOfLink(text, linked))
@@ -132,24 +139,34 @@ export interface LinkedLine {
 /** A link's target wins over its text. */
 export function linkReferences(written: Run[], scope: MentionContext): LinkedLine {
   const runs = withLinks(written, bareLinks(written))
+  /** The references that stand in links, and by where each such link ends, its repository. */
   const linked: Mention[] = []
-  const ends = new Map<number, string>()
+  const repositories = new Map<number, string>()
   let offset = 0
   for (const { text, href } of runs) {
-    const refs = href ? refsOfLink(text, href, scope) : []
-    linked.push({ start: offset, end: offset + text.length, found: refs.map((ref) => ({ ref })) })
+    const start = offset
     offset += text.length
-    if (refs[0]?.includes('/')) ends.set(offset, refs[0].split('#')[0] as string)
+    if (!href) continue
+    const refs = refsOfLink(text, href, scope)
+    linked.push({ start, end: offset, found: refs.map((ref) => ({ ref })) })
+    if (refs[0]?.includes('/')) repositories.set(offset, refs[0].split('#')[0] as string)
   }
 
-  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, scope))), scope, ends)
-  const links = mentions.flatMap(({ start, end, found: [first] }) =>
-    first?.ref.includes('/') ? [{ start, end, href: scope.names.write(first.ref) }] : [],
-  )
-  const cuts = mentions.map(({ start, end }) => ({ start, end, href: '' }))
-  return {
-    runs: withLinks(runs, links),
-    found: [...linked, ...mentions].sort((a, b) => a.start - b.start).flatMap(({ found }) => found),
-    pieces: () => piecesOf(withLinks(runs, cuts), mentions, scope),
+  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, scope))), scope, repositories)
+  const links: Link[] = []
+  for (const { start, end, found } of mentions) {
+    const ref = found[0]?.ref
+    if (ref?.includes('/')) links.push({ start, end, href: scope.names.write(ref) })
   }
+  const found: WrittenReference[] = []
+  for (const mention of linked.concat(mentions).sort((a, b) => a.start - b.start)) found.push(...mention.found)
+  const withAllLinks = withLinks(runs, links)
+
+  function pieces(): LinePart[] {
+    // A mention that cannot be resolved has no link, and so is not cut out yet.
+    const isCut = links.length === mentions.length
+    const cuts = (): Link[] => mentions.map(({ start, end }) => ({ start, end, href: '' }))
+    return piecesOf(isCut ? withAllLinks : withLinks(runs, cuts()), mentions, scope)
+  }
+  return { runs: withAllLinks, found, pieces }
 }

@@ -66,7 +66,11 @@ const NAMED = String.raw`(?<name>(?:[\w-]{1,39}/)?[\w.-]{1,100})#`
 const SIGN = String.raw`(?<![\w.-])(?:(?<word>${CALLED})|${NAMED})|(?<![\w&#])#|(?<=\d-?)#`
 const RANGE = String.raw`(?:[-–]| through | ?(?:[-–]|\.{2,3}) ?(?=#))#?(?<last>[1-9]\d{0,8})`
 const MENTION = new RegExp(String.raw`(?:${SIGN})(?<number>[1-9]\d{0,8})(?:${RANGE})?(?!\w|\.\d)`, 'gi')
+/** What may stand between two numbers of one run. */
 const JOINT = /^ ?(?:[/,&+、→]|->|,? ?(?:and|or|und|et|y|e)|) ?$/
+const LONGEST_JOINT = 8
+/** How many characters on each side of a number are looked at. */
+const NEARBY = 60
 const WORD_BEFORE = /(?<![\w./#-])([\w./-]+)(?:'s)?( repo(?:sitory)?)? $/
 /** The name after a number that may be its repository's: "#41 in acme/web". */
 export const PLACE_AFTER = /^(?: (?:in|on|of|at|from) (?:the )?| \((?=[\w./-]+\)))([\w./-]*\w)( repo(?:sitory)?\b)?/
@@ -74,13 +78,13 @@ const REST_OF_RUN = /^(?:(?:[/,]|,? and|,? or| &) ?#?\d+)+/
 
 const isFile = (name: string): boolean => FILE_EXTENSIONS.has(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '')
 
-function kindOf(word = ''): Use['kind'] {
+function kindCalled(word = ''): Use['kind'] {
   if (/^(?:pr|pull)/i.test(word)) return 'pull'
   return /^issue/i.test(word) ? 'issue' : undefined
 }
 
 /** The repository in `name#12`. */
-function named(name: string, before: string, { names, repository }: MentionContext): Place {
+function placeOfName(name: string, before: string, { names, repository }: MentionContext): Place {
   const lower = name.toLowerCase()
   if (name.includes('/')) return { repository: isFile(name) || /[a-z]\/$/i.test(before) ? undefined : lower }
   const known = names.get(name)
@@ -91,7 +95,7 @@ function named(name: string, before: string, { names, repository }: MentionConte
 }
 
 /** What a word beside a bare number says of its repository: "web PR #41", "#41 in acme/web", "upstream #41". */
-function placed(
+function placeBeside(
   beside: RegExpExecArray | null,
   firm: boolean,
   { names, repository }: MentionContext,
@@ -117,16 +121,16 @@ function placed(
 }
 
 /** Where a number belongs that is not joined to a name. */
-function unnamed(number: string, word: string | undefined, around: TextAround, scope: MentionContext): Place {
+function placeOfBareNumber(number: string, word: string | undefined, around: TextAround, scope: MentionContext): Place {
   const { before, after } = around
   if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
-  const leading = placed(WORD_BEFORE.exec(before), Boolean(word), scope)
+  const leading = placeBeside(WORD_BEFORE.exec(before), Boolean(word), scope)
   if (leading) return leading
   if (!word && isSomethingElse(number, around)) return { repository: undefined }
-  if (namesTracker(around, kindOf(word) === 'pull')) return { repository: null }
+  if (namesTracker(around, kindCalled(word) === 'pull')) return { repository: null }
 
   // In "#4 and #5 in acme/api", the place after the run holds for all of it.
-  const following = placed(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
+  const following = placeBeside(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
   if (following) return following
   if (followsOtherName(before, scope.names, scope.repository)) return { repository: null }
   const isOwnNumber = scope.isOwnNumber?.(number) && !followsSignOfThread(before)
@@ -135,13 +139,20 @@ function unnamed(number: string, word: string | undefined, around: TextAround, s
 }
 
 /** A mention's place, and what it passes on to the numbers that go on from it. */
-interface Written extends Place {
+interface PlacedNumber extends Place {
   name: string
   word: string | undefined
 }
 
+const placedNumber = ({ repository, likely }: Place, name: string, word: string | undefined): PlacedNumber => ({
+  repository,
+  likely,
+  name,
+  word,
+})
+
 function foundIn(
-  { repository, likely, name, word }: Written,
+  { repository, likely, name, word }: PlacedNumber,
   first: number,
   last: number,
   names: Names,
@@ -151,12 +162,14 @@ function foundIn(
   // A range too long to look up stays unresolved, so that its two ends alone can never strike the item.
   if (last - first > LONGEST_RANGE) return [{ ref: `${shortName}#${first}-${last}` }]
   const prefix = names.onOtherHost ? shortName : (repository ?? shortName)
-  return Array.from({ length: Math.max(1, last - first + 1) }, (_, step) => ({
-    ref: `${prefix}#${first + step}`,
-    kind: kindOf(word),
-    candidate: likely && !names.onOtherHost ? `${likely}#${first + step}` : undefined,
-    bare: !name && !(word && /#|gh/i.test(word)),
-  }))
+  const kind = kindCalled(word)
+  const bare = !name && !(word && /#|gh/i.test(word))
+  const found: WrittenReference[] = []
+  for (let number = first; number <= Math.max(first, last); number++) {
+    const candidate = likely && !names.onOtherHost ? `${likely}#${number}` : undefined
+    found.push({ ref: `${prefix}#${number}`, kind, candidate, bare })
+  }
+  return found
 }
 
 /**
@@ -165,47 +178,52 @@ function foundIn(
  * @param links The repositories of the line's links to issues, by where each ends: a run of numbers can start with one.
  */
 export function mentionsIn(line: string, scope: MentionContext, links = new Map<number, string>()): Mention[] {
-  const mentions: (Mention & Written)[] = []
+  const isWorthSearching = MAY_HOLD_REFERENCE.test(line)
+  if (!isWorthSearching && links.size === 0) return []
+  const mentions: (Mention & { written: PlacedNumber })[] = []
   let total = 0
-  const add = (start: number, end: number, written: Written, first: number, last: number): void => {
+  const add = (start: number, end: number, written: PlacedNumber, first: number, last: number): void => {
     const found = foundIn(written, first, last, scope.names)
     total += found.length
     enforce('references', total)
-    mentions.push({ ...written, start, end, found })
+    mentions.push({ start, end, found, written })
   }
-  const addContinuations = (from: number, written: Written): void => {
+  const addContinuations = (from: number, written: PlacedNumber): void => {
     if (written.repository === undefined) return
     for (const { start, end, first, last, sure } of continuationsOf(line, from, /s\b/i.test(written.word ?? ''))) {
-      const place = placed(PLACE_AFTER.exec(line.slice(end, end + 60)), false, scope) ?? written
+      const place = placeBeside(PLACE_AFTER.exec(line.slice(end, end + NEARBY)), false, scope) ?? written
       const doubtful = { repository: null, likely: place.repository ?? place.likely }
       add(start, end, { ...written, ...(sure ? place : doubtful) }, first, last)
     }
   }
 
-  const readMatch = (match: RegExpExecArray): Written => {
+  const readMatch = (match: RegExpExecArray): PlacedNumber => {
     const { word, name = '', number = '' } = match.groups ?? {}
     const start = match.index
     const end = start + match[0].length
-    const around = { before: line.slice(Math.max(0, start - 60), start), after: line.slice(end, end + 60) }
-    if (name) return { ...named(name, around.before, scope), name, word }
+    const around = { before: line.slice(Math.max(0, start - NEARBY), start), after: line.slice(end, end + NEARBY) }
+    if (name) return placedNumber(placeOfName(name, around.before, scope), name, word)
 
-    const previous = mentions.at(-1)
-    const joined = previous && start - previous.end < 8 && JOINT.test(line.slice(previous.end, start))
-    if (joined && !word) {
-      const { repository, likely } = placed(PLACE_AFTER.exec(around.after), false, scope) ?? previous
-      return { repository, likely, name, word: previous.word }
+    const last = mentions.at(-1)
+    const isJoined = last && start - last.end < LONGEST_JOINT && JOINT.test(line.slice(last.end, start))
+    const previous = isJoined ? last.written : undefined
+    if (previous && !word) {
+      return placedNumber(placeBeside(PLACE_AFTER.exec(around.after), false, scope) ?? previous, name, previous.word)
     }
     const linkEnd = start - around.before.length + around.before.lastIndexOf(HIDDEN) + 1
     if (!word && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start))) {
-      return { repository: links.get(linkEnd), name, word }
+      return placedNumber({ repository: links.get(linkEnd) }, name, word)
     }
     // In "api PR #12 and issue #13", the name may hold for both.
-    const mayCarry =
-      joined && previous.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
-    return { ...unnamed(number, word, around, mayCarry ? { ...scope, repository: null } : scope), name, word }
+    const mayCarry = previous?.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
+    return placedNumber(
+      placeOfBareNumber(number, word, around, mayCarry ? { ...scope, repository: null } : scope),
+      name,
+      word,
+    )
   }
 
-  for (const match of MAY_HOLD_REFERENCE.test(line) ? line.matchAll(MENTION) : []) {
+  for (const match of isWorthSearching ? line.matchAll(MENTION) : []) {
     if (match.index < (mentions.at(-1)?.end ?? 0)) continue
     const { number, last = number } = match.groups ?? {}
     const end = match.index + match[0].length
@@ -213,6 +231,6 @@ export function mentionsIn(line: string, scope: MentionContext, links = new Map<
     add(match.index, end, written, Number(number), Number(last))
     addContinuations(end, written)
   }
-  for (const [end, repository] of links) addContinuations(end, { repository, name: '', word: undefined })
+  for (const [end, repository] of links) addContinuations(end, placedNumber({ repository }, '', undefined))
   return mentions.filter(({ found }) => found.length > 0).sort((a, b) => a.start - b.start)
 }

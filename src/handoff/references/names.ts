@@ -1,6 +1,6 @@
 import { BRANCHES_AND_FOLDERS, COUNTED_THINGS, NAMED_SERIES, NOT_SHORT_NAMES } from '../lexicon/references.ts'
 import type { ReadOptions } from '../types.ts'
-import { type Addresses, addressesOf, BARE_URL } from './addresses.ts'
+import { type Addresses, addressesOf, bareUrlsIn } from './addresses.ts'
 import { holds } from './bare-numbers.ts'
 
 /** What a short name stands for. */
@@ -17,17 +17,26 @@ export interface Names extends Addresses {
   own: string | null
   /** The project is on another host, so that a repository's name alone does not mean GitHub's. */
   onOtherHost: boolean
+  /** The hand-off's own text taught some of them. The others come from the project's settings. */
+  hasLearned: boolean
   get(name: string): Name | undefined
   /** The repository of that name that the project's owner would have. */
   sibling(name: string): string | null
 }
 
+/** A link's text and target, in Markdown or HTML. */
 const LINK =
   /\[([^[\]\n]{1,200})\](?:\(<?|: +)([^\s()<>]{1,400})|<a\s[^<>]{0,200}?href=["']([^"']{1,400})["'][^<>]{0,200}>([^<>]{1,200})/gi
+/** A link's text that names a number: "api#7", "api PR 7". */
 const NAMED = /^[*`]*([\w.-]+?)(#|[ -](?:PR|issue) ?#?| #)(\d+)/i
+/** A definition that `definitionsFor` wrote. */
 const DEFINED = /\[([\w.-]{1,100})([#?])\]: (\S{1,400})/g
+/** "acme/api#7" and "api#7" */
 const SLUG = /(?<![\w./#-])([\w-]{1,39}\/[\w.-]{1,100})#\d/g
 const JOINED = /(?<![\w./#-])([a-z][\w-]{1,99})#\d/gi
+
+/** A quick test that every text with a match of those two passes. */
+const HAS_JOINED_NUMBER = /[\w.-]#\d/
 
 /** Whether the word in `step#2` names a series, and so no repository. */
 export const isSeriesName = (name: string): boolean => holds(COUNTED_THINGS, name) || holds(NAMED_SERIES, name)
@@ -49,9 +58,10 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     if (repository) learn(seen, repository.split('/')[1] ?? '', repository, false)
   }
 
+  const joining = texts.filter((text) => HAS_JOINED_NUMBER.test(text))
+  for (const text of joining) for (const [, slug] of text.matchAll(SLUG)) see(slug?.toLowerCase())
   for (const text of texts) {
-    for (const [url] of text.matchAll(BARE_URL)) see(addresses.read(url)?.repository)
-    for (const [, slug] of text.matchAll(SLUG)) see(slug?.toLowerCase())
+    for (const [url] of bareUrlsIn(text)) see(addresses.read(url)?.repository)
     for (const [, label, target, href, anchor] of text.matchAll(LINK)) {
       const { repository, number } = addresses.read(target ?? href ?? '') ?? {}
       const [, name, joint, written] = NAMED.exec((label ?? anchor ?? '').toLowerCase()) ?? []
@@ -67,11 +77,12 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
   const sibling = (name: string): string | null => own && `${own.split('/')[0]}/${name.toLowerCase()}`
   const names = new Map(seen)
   // Once the hand-off has written "api#7", its "api #8" can no longer be taken for the project's own.
-  for (const [, written = ''] of texts.flatMap((text) => [...text.matchAll(JOINED)])) {
+  for (const [, written = ''] of joining.flatMap((text) => [...text.matchAll(JOINED)])) {
     const name = written.toLowerCase()
     if (names.has(name) || NOT_SHORT_NAMES.has(name) || isSeriesName(name)) continue
     names.set(name, { repository: sibling(name), sure: false })
   }
+  const hasLearned = names.size + taught.size > 0
   if (own) names.set(own.split('/')[1] ?? '', { repository: own, sure: true })
   for (const [name, meaning] of taught) names.set(name, meaning)
   for (const [name, repository] of Object.entries(options.aliases ?? {})) {
@@ -81,6 +92,7 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     ...addresses,
     own,
     onOtherHost: options.onOtherHost ?? false,
+    hasLearned,
     get: (name) => names.get(name.toLowerCase()),
     sibling,
   }

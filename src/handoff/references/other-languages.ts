@@ -1,6 +1,6 @@
 /** Reads an item in another language, if it says no more than "review and merge #41". */
 import * as lexicon from '../lexicon/roles-other-languages.ts'
-import { CODE, REFERENCE, type Sentence } from './clauses.ts'
+import { CODE, REFERENCE } from './clauses.ts'
 import { isEnglishWord } from './vocabulary.ts'
 
 type Part = 'ending' | 'step' | 'filler' | 'unlisted'
@@ -33,13 +33,13 @@ function partsOf(word: string): Part[] {
  * Whether every word is listed and the last order ends the thread. What follows that order may be a check of its
  * result, so "PR #41 を確認してマージする" passes and "PR #41 をマージして確認する" does not.
  */
-export function onlyOrdersClosing(sentences: Sentence[]): boolean {
-  const words = sentences.flat().flatMap((clause) => clause.words)
+export function onlyOrdersClosing(words: string[]): boolean {
   const place = words.indexOf(REFERENCE)
   // Code right after the reference names its branches. Any other, and a second run of references, is not listed.
   const end = words.findIndex((word, at) => at > place && word !== CODE)
   const said = [...words.slice(0, place), ...(end < 0 ? words.slice(place + 1) : words.slice(end))]
-  if (place < 0 || said.every(isEnglishWord)) return false
+  const hasUnlisted = said.some((word) => partsOf(word).includes('unlisted'))
+  if (place < 0 || hasUnlisted || said.every(isEnglishWord)) return false
   const parts = said.flatMap(partsOf).filter((part) => part !== 'filler')
   return parts.at(-1) === 'ending' && parts.slice(0, -1).every((part) => part === 'step')
 }

@@ -36,25 +36,32 @@ const CALLED = patternsOf(
 /** These count only if the name is known as a repository's. */
 const BESIDE_REPO = patternsOf(`${NAME} ${REPO}`, `\\b${REPO} ${NAME}`)
 const AS_PLACE = new RegExp(`\\b(?:in|on|at) (?:the )?${NAME}(?=$|[^\\w#/-])`, 'gi')
+const HAS_REPO = new RegExp(REPO, 'i')
 const UPSTREAM = /(?<![\w/-])upstream\b(?![/#-]) ?([a-z]*)/g
 const NUMBER_BEFORE = /#\d+ $|\b(?:PR|issue) \d+ $/i
 const NUMBER_AFTER = /^(?: repo\w*)? (?:(?:PR|issue)s? #?|#)\d/i
 
 /** Whether an item speaks of a repository other than `here`, so that its bare numbers may be that one's. */
 export function namesOtherRepository(text: string, names: Names, here: string | null): boolean {
-  for (const [, next = ''] of text.toLowerCase().matchAll(UPSTREAM)) if (!UPSTREAM_TRAFFIC.has(next)) return true
-  const says = (pattern: RegExp, called: boolean): boolean =>
-    [...text.matchAll(pattern)].some(({ 0: phrase, 1: name = '', index }) => {
-      if (!isOther(name, names, here))
-        return called && !NOT_REPOSITORIES.has(name.toLowerCase()) && !names.get(name) && name.toLowerCase() !== here
-      // Right beside a number, a known name places that one and says nothing of the others.
-      const end = index + phrase.length
-      return (
-        !NUMBER_BEFORE.test(text.slice(Math.max(0, index - 20), index)) && !NUMBER_AFTER.test(text.slice(end, end + 30))
-      )
-    })
-  if (says(AS_PLACE, false)) return true
+  const lower = text.toLowerCase()
+  const namesUpstream = (match: RegExpExecArray): boolean => !UPSTREAM_TRAFFIC.has(match[1] ?? '')
+  if (lower.includes('upstream') && [...lower.matchAll(UPSTREAM)].some(namesUpstream)) return true
+
+  /** @param isCalledRepository The match says that its name is a repository's, so the name need not be known. */
+  function namesOther({ 0: phrase, 1: name = '', index }: RegExpExecArray, isCalledRepository: boolean): boolean {
+    if (!isOther(name, names, here)) {
+      const isUnknown = !names.get(name) && name.toLowerCase() !== here
+      return isCalledRepository && isUnknown && !NOT_REPOSITORIES.has(name.toLowerCase())
+    }
+    // Right beside a number, a known name places that one and says nothing of the others.
+    const end = index + phrase.length
+    const followsNumber = NUMBER_BEFORE.test(text.slice(Math.max(0, index - 20), index))
+    return !followsNumber && !NUMBER_AFTER.test(text.slice(end, end + 30))
+  }
+  const foundBy = (patterns: RegExp[], isCalledRepository: boolean): boolean =>
+    patterns.some((pattern) => [...text.matchAll(pattern)].some((match) => namesOther(match, isCalledRepository)))
+
+  if (foundBy([AS_PLACE], false)) return true
   // Most items are spared the compiling of the other patterns.
-  if (!text.toLowerCase().includes('repo')) return false
-  return CALLED.some((pattern) => says(pattern, true)) || BESIDE_REPO.some((pattern) => says(pattern, false))
+  return HAS_REPO.test(text) && (foundBy(CALLED, true) || foundBy(BESIDE_REPO, false))
 }

@@ -7,10 +7,17 @@ export const LETTERS =
 
 const WORD = new RegExp(`[${LETTERS}]+`, 'g')
 
+const ENDINGS = ['ing', 'ed', 'es', 'e', 's']
+const SHORTEST_STEM = 3
+
+function stemOf(word: string): string {
+  const ending = ENDINGS.find((letters) => word.endsWith(letters) && word.length - letters.length >= SHORTEST_STEM)
+  return ending ? word.slice(0, -ending.length) : word
+}
+
 /**
  * A text's words without their endings, to compare an item with a title.
  *
  * @example stemsOf('Caching fails') // ['cach', 'fail']
  */
-export const stemsOf = (text: string): string[] =>
-  (text.toLowerCase().match(WORD) ?? []).map((word) => word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, ''))
+export const stemsOf = (text: string): string[] => text.toLowerCase().match(WORD)?.map(stemOf) ?? []

@@ -35,12 +35,14 @@ const OTHER_LISTS = [
   lexicon.HINTS,
   lexicon.MANNER_WORDS,
   lexicon.BRANCHES,
-  new Set([...lexicon.RELATIONS, ...lexicon.WAITS, ...lexicon.WAITS_DIRECTLY].flat()),
+  new Set([lexicon.RELATIONS, lexicon.WAITS, lexicon.WAITS_DIRECTLY].flatMap((list) => [...list.values()].flat(2))),
 ]
 
 export const isEnglishWord = (word: string): boolean =>
   isSmallWord(word) || isVerb(word) || OTHER_LISTS.some((list) => list.has(word))
 
 /** The length of the phrase that starts at `at`, or 0 if none does. */
-export const phraseAt = (words: string[], at: number, phrases: string[][]): number =>
-  phrases.find((phrase) => phrase.every((word, step) => words[at + step] === word))?.length ?? 0
+export function phraseAt(words: string[], at: number, phrases: lexicon.Phrases): number {
+  const candidates = phrases.get(words[at] ?? '')
+  return candidates?.find((phrase) => phrase.every((word, step) => words[at + step] === word))?.length ?? 0
+}

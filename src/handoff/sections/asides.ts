@@ -42,18 +42,21 @@ function isNote(text: string): boolean {
 
 /** "[ ] Security review: N/A (no code changed)" */
 function isWaived({ checked, text }: Entry): boolean {
-  const verdict = checked === false && !text.includes('\n') ? (leadOf(text)?.rest ?? '') : ''
-  return says('notApplicable', wordsOf(verdict.slice(0, 100).replace(/\(.*| [—–-] .*/, '')), 'whole')
+  const lead = checked === false && !text.includes('\n') && leadOf(text)
+  if (!lead) return false
+  const withoutRemark = lead.rest.slice(0, 100).replace(/\(.*| [—–-] .*/, '')
+  return says('notApplicable', wordsOf(withoutRemark), 'whole')
 }
 
 /**
  * Whether an item is a note inside the list, and not work. What has a number or a box is work, unless it says
  * that there is none.
  *
+ * @param prose It counts as a plain paragraph.
  * @param besideList It is a paragraph in a section that also has a list, which it may only introduce or explain.
  */
-function isAside(entry: Entry, besideList: boolean): boolean {
-  const { text, number, checked, prose, nodes } = entry
+function isAside(entry: Entry, prose: boolean, besideList: boolean): boolean {
+  const { text, number, checked, nodes } = entry
   if (isWaived(entry)) return true
   if (checked !== null || text.includes('[ ]')) return false
   if (number !== null || nodes[0]?.type === 'table') return saysNothing(text)
@@ -80,6 +83,7 @@ export function withAsides(entries: Entry[]): Entry[] {
     const prose = entry.prose || (isField && aboveList.has(sectionOf(entry)))
     const besideList = listing.has(sectionOf(entry)) && !isPinned(sectionOf(entry))
     const text = entry.text.replace(` ${NOTE_MARK}`, '')
-    return { ...entry, text, aside: entry.aside || text !== entry.text || isAside({ ...entry, prose }, besideList) }
+    const isMarked = text !== entry.text
+    return { ...entry, text, aside: entry.aside || isMarked || isAside(entry, prose, besideList) }
   })
 }

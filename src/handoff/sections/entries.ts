@@ -1,6 +1,6 @@
 import { type Marked, readBullet, unmark } from '../markdown/blocks.ts'
 import type { OutlineNode, Section } from '../markdown/outline.ts'
-import { rowsOf } from '../markdown/rows.ts'
+import { rowsOf, type TableRow } from '../markdown/rows.ts'
 
 /** An item as it was found: its Markdown, not yet parsed. */
 export interface Entry extends Marked {
@@ -34,12 +34,13 @@ export function entriesOf(path: Section[]): Entry[] {
   const { children } = path.at(-1) as Section
   const entries: Entry[] = []
   for (const [at, node] of children.entries()) {
-    const add = (marked: Marked & Pick<Entry, 'partial'>, prose = false): void => {
-      if (marked.text) entries.push({ ...marked, prose, path, nodes: [node] })
+    const add = ({ number, checked, text, pending = false }: Marked & Partial<TableRow>, prose = false): void => {
+      const partial = node.type === 'table'
+      if (text) entries.push({ number, checked, text, prose, path, nodes: [node], pending, partial, aside: false })
     }
     const last = entries.at(-1)
     if (node.type === 'item') add(readBullet(node.raw))
-    else if (node.type === 'table') for (const row of rowsOf(node.raw)) add({ ...row, partial: true })
+    else if (node.type === 'table') for (const row of rowsOf(node.raw)) add(row)
     else if (node.type === 'code' && last) {
       last.text += `\n\n${node.raw}`
       last.nodes.push(node)

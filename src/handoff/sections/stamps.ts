@@ -35,6 +35,7 @@ function dayOf(text: string): number | undefined {
 
 /** The 8 of "Session 8". */
 function serialOf(text: string): number | undefined {
+  if (!says('session', wordsOf(text.replace(/\d/g, ' ')))) return undefined
   const numbers = [...text.matchAll(/(?<=\p{L} ?#?)\d{1,4}(?![\d./-]*[./-]\d)\b/gu)]
   const serial = numbers.find(({ index }) => says('session', wordsOf(text.slice(0, index)), 'end'))
   return serial && Number(serial[0])

@@ -1,7 +1,14 @@
 import { endsAsBackground, namesWorkPlainly } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
-import { descendants, headingsUnder, isMainList, type Section, sectionsIn } from '../markdown/outline.ts'
+import {
+  type ContentBlock,
+  descendants,
+  headingsUnder,
+  isMainList,
+  type Section,
+  sectionsIn,
+} from '../markdown/outline.ts'
 import { type Entry, hasBox, hasOpenBox } from './entries.ts'
 import { type Sessions, sessionsOf } from './sessions.ts'
 import { contentSigns, ENOUGH, fileSign, headingSigns, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
@@ -24,20 +31,25 @@ export interface FileContext extends Sessions {
 
 const SEVERAL = 3
 
+function hasSeveral(items: ContentBlock[], counts: (item: ContentBlock) => boolean): boolean {
+  let found = 0
+  return items.some((item) => counts(item) && ++found === SEVERAL)
+}
+
 export function settingOf(root: Section, source: string): FileContext {
   const [first, second] = headingsUnder(root)
   const title = !second && first && headingsUnder(first).length > 0 ? first : undefined
   const top = title ?? root
   const sessions = sessionsOf(top)
-  const items = descendants(root).flatMap((node) => (node.type === 'item' ? node : []))
+  const items = descendants(root).filter((node): node is ContentBlock => node.type === 'item')
   return {
     ...sessions,
     steps: new Set([root, ...sectionsIn(root)].flatMap(stepsUnder)),
     frames: new Set([root, top]),
     sign: fileSign(title, headingsUnder(top), source),
     namesList: sectionsIn(top).some((section) => isMainList(section) && !sessions.earlier.has(section)),
-    usesBoxes: items.filter(hasBox).length >= SEVERAL,
-    hasOpenBoxes: items.filter(({ raw }) => raw.includes('[ ]')).length >= SEVERAL,
+    usesBoxes: hasSeveral(items, hasBox),
+    hasOpenBoxes: hasSeveral(items, ({ raw }) => raw.includes('[ ]')),
   }
 }
 
