@@ -18,6 +18,8 @@ const NOUN = String.raw`(?:bug|ticket|pull|discussion|number|no\.) `
 const DIGITS = String.raw`(?<first>[1-9]\d{0,8})(?:[-–](?<last>[1-9]\d{0,8}))?`
 const NO_MORE_DIGITS = String.raw`(?![\w%]|\.\d|/\d*[a-z])`
 const CONTINUATION = new RegExp(`(?<joint>${JOINT})(?<noun>${NOUN})?(?<digits>${DIGITS})${NO_MORE_DIGITS}`, 'iy')
+/** A continuation's first digit is within so many characters. Where there is none, that pattern is not even compiled. */
+const FARTHEST_DIGIT = 100
 const ENDS = new RegExp(String.raw`^(?:$|\s*[,.;:!?)\]—–&+、。，]|/\d| [-(/]| (?:${CONJUNCTION})\b)`, 'i')
 const PLURAL = /^(?: [a-z-]+)? [a-z-]+[^\Wsu]s\b/i
 
@@ -27,7 +29,7 @@ const PLURAL = /^(?: [a-z-]+)? [a-z-]+[^\Wsu]s\b/i
  * @param plural The reference announced several, as "PRs 7" does.
  */
 export function* continuationsOf(line: string, from: number, plural: boolean): Generator<Continuation> {
-  for (let end = from; ; ) {
+  for (let end = from; /\d/.test(line.slice(end, end + FARTHEST_DIGIT)); ) {
     CONTINUATION.lastIndex = end
     const { joint = '', noun, digits = '', first, last = first } = CONTINUATION.exec(line)?.groups ?? {}
     if (!first) return

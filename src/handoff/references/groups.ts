@@ -50,15 +50,21 @@ function plainText(markdown: string, names: Names): string {
     .replace(/ ?[:：]$/, '')
 }
 
+/** "Open issues (api)" */
+const NAME_IN_BRACKETS = /\(([\w./-]+)\)/
+/** "The api repo", "Repository: api" */
+const NAME_CALLED_REPOSITORY = /([\w./-]+) repo(?:sitory)?\b|\brepo(?:sitory)?: ([\w./-]+)/i
+/** "api", "api: open work", "api PRs", "Next for api" */
+const NAME_ALONE = /^\W*([\w./-]+)(?:$|:| [—–-] | (?:issues|PRs)\b)|(?:\b(?:in|for)|[:—–-]) ([\w./-]+)$/i
+
+const nameFoundBy = (pattern: RegExp, text: string): string | undefined => pattern.exec(text)?.slice(1).find(Boolean)
+
 /** The repository that a heading names: undefined if none, and null if it may name one. */
 function repositoryIn(heading: string, names: Names): string | null | undefined {
   const text = heading.slice(0, 200)
-  const aside = /\(([\w./-]+)\)/.exec(text)?.[1]
-  const called = /([\w./-]+) repo(?:sitory)?\b|\brepo(?:sitory)?: ([\w./-]+)/i.exec(text)?.slice(1).find(Boolean)
-  const alone = /^\W*([\w./-]+)(?:$|:| [—–-] | (?:issues|PRs)\b)|(?:\b(?:in|for)|[:—–-]) ([\w./-]+)$/i
-    .exec(text)
-    ?.slice(1)
-    .find(Boolean)
+  const aside = NAME_IN_BRACKETS.exec(text)?.[1]
+  const called = /repo/i.test(text) ? nameFoundBy(NAME_CALLED_REPOSITORY, text) : undefined
+  const alone = nameFoundBy(NAME_ALONE, text)
   for (const word of [aside, called, alone]) {
     if (!word) continue
     if (mayBeSlug(word) && kindOf(word) === 'other') return word.toLowerCase()
@@ -115,27 +121,36 @@ export const withLeadIn = (group: Group, leadIn: string, names: Names): Group =>
 
 /** Gives the group for the headings above an item: the innermost, and those outside it that say more of it. */
 export function createGrouper(names: Names): (path: Section[]) => Group {
-  const headings = new Map<Section, Group>()
-  const groups = new Map<Section | undefined, Group>()
+  const byName = new Map<string, Group>()
+  const named = (name: string): Group => {
+    if (!byName.has(name)) byName.set(name, readGroup(name, names))
+    return byName.get(name) as Group
+  }
+  const byHeading = new Map<Section, Group>()
+  /** The group that a heading would make by itself. */
   const alone = (section: Section): Group => {
-    if (!headings.has(section)) headings.set(section, readGroup(plainText(section.title, names), names))
-    return headings.get(section) as Group
+    if (!byHeading.has(section)) byHeading.set(section, named(plainText(section.title, names)))
+    return byHeading.get(section) as Group
   }
 
+  function groupUnder(path: Section[]): Group {
+    const list = path.findIndex(({ kind }) => kind === 'next')
+    const steps = path.filter((section, at) => {
+      if (at === path.length - 1) return true
+      const { repository, found, setsOtherWork, seriesLimit } = alone(section)
+      const isElsewhere = repository !== names.own
+      const isInList = list >= 0 && at >= list
+      if (isInList) return isElsewhere || found.length > 0 || setsOtherWork || seriesLimit > 0
+      // Above the list, a heading tells what the session was about, and only a plain repository carries down.
+      return repository !== null && isElsewhere && found.length === 0 && section.level < LABEL
+    })
+    return named(steps.map((section) => alone(section).name).join(STEP))
+  }
+
+  const byInnermost = new Map<Section | undefined, Group>()
   return (path) => {
     const innermost = path.at(-1)
-    if (!groups.has(innermost)) {
-      const list = path.findIndex(({ kind }) => kind === 'next')
-      const steps = path.filter((section, at) => {
-        if (section === innermost) return true
-        const { repository, found, setsOtherWork, seriesLimit } = alone(section)
-        // Above the list, a heading tells what the session was about, and only a plain repository carries down.
-        if (list < 0 || at < list)
-          return repository !== null && repository !== names.own && found.length === 0 && section.level < LABEL
-        return repository !== names.own || found.length > 0 || setsOtherWork || seriesLimit > 0
-      })
-      groups.set(innermost, readGroup(steps.map((section) => alone(section).name).join(STEP), names))
-    }
-    return groups.get(innermost) as Group
+    if (!byInnermost.has(innermost)) byInnermost.set(innermost, groupUnder(path))
+    return byInnermost.get(innermost) as Group
   }
 }

@@ -85,7 +85,7 @@ export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'l
 
 /** An item's text, made to give the same references without the links elsewhere that taught it its short names. */
 function standalone(text: string, drafts: Draft[], refs: string[], context: Context, options: ReadOptions): string {
-  if (refs.length === 0 || !context.names.hasLearned) return text
+  if (refs.length === 0 || context.names.knowsOnlyOwn) return text
   const carried = `${context.group.name}\n${text}`
   const names = namesOf([carried], options)
   const definitions = definitionsFor(carried, context.names, names).join('\n')

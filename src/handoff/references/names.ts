@@ -17,8 +17,8 @@ export interface Names extends Addresses {
   own: string | null
   /** The project is on another host, so that a repository's name alone does not mean GitHub's. */
   onOtherHost: boolean
-  /** The hand-off's own text taught some of them. The others come from the project's settings. */
-  hasLearned: boolean
+  /** No name is known but that of the project's own repository, as in most hand-offs. */
+  knowsOnlyOwn: boolean
   get(name: string): Name | undefined
   /** The repository of that name that the project's owner would have. */
   sibling(name: string): string | null
@@ -82,8 +82,8 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     if (names.has(name) || NOT_SHORT_NAMES.has(name) || isSeriesName(name)) continue
     names.set(name, { repository: sibling(name), sure: false })
   }
-  const hasLearned = names.size + taught.size > 0
-  if (own) names.set(own.split('/')[1] ?? '', { repository: own, sure: true })
+  const ownName = own?.split('/')[1] ?? ''
+  if (own) names.set(ownName, { repository: own, sure: true })
   for (const [name, meaning] of taught) names.set(name, meaning)
   for (const [name, repository] of Object.entries(options.aliases ?? {})) {
     names.set(name.toLowerCase(), { repository: repository.toLowerCase(), sure: true })
@@ -92,7 +92,7 @@ export function namesOf(texts: string[], options: ReadOptions): Names {
     ...addresses,
     own,
     onOtherHost: options.onOtherHost ?? false,
-    hasLearned,
+    knowsOnlyOwn: [...names].every(([name, { repository, sure }]) => name === ownName && repository === own && sure),
     get: (name) => names.get(name.toLowerCase()),
     sibling,
   }

@@ -10,11 +10,16 @@ function isOther(word: string, names: Names, here: string | null): boolean {
   return lower !== here && (lower === names.get(short)?.repository || lower === names.sibling(short))
 }
 
+/** A quick test that every text passes in which some word is such a name. */
+const mayNameOther = (text: string, names: Names, here: string | null): boolean =>
+  !names.knowsOnlyOwn || here !== names.own || text.includes('/')
+
 const LAST_WORDS = /(?:(?<![\w./#'’-])[\w./-]+(?:['’]s)?:? \(?){1,3}$/
 const NEW_PHRASE = /^(?:and|then|after|before|once|when|until|for|with|to|in|on|by|per|via)$/i
 
 /** Whether another repository's name opens the phrase that a number ends: "api draft PR #12". */
 export function followsOtherName(before: string, names: Names, here: string | null): boolean {
+  if (!mayNameOther(before, names, here)) return false
   const words = LAST_WORDS.exec(before)?.[0].match(/[\w./-]+/g) ?? []
   const phrase = words.slice(words.findLastIndex((word) => NEW_PHRASE.test(word)) + 1)
   return phrase.some((word) => isOther(word, names, here))
@@ -61,7 +66,7 @@ export function namesOtherRepository(text: string, names: Names, here: string | 
   const foundBy = (patterns: RegExp[], isCalledRepository: boolean): boolean =>
     patterns.some((pattern) => [...text.matchAll(pattern)].some((match) => namesOther(match, isCalledRepository)))
 
-  if (foundBy([AS_PLACE], false)) return true
+  if (mayNameOther(text, names, here) && foundBy([AS_PLACE], false)) return true
   // Most items are spared the compiling of the other patterns.
   return HAS_REPO.test(text) && (foundBy(CALLED, true) || foundBy(BESIDE_REPO, false))
 }

@@ -8,7 +8,8 @@ export interface Stamp {
   serial?: number
 }
 
-const DATES = [
+/** A function, since making a pattern with a Unicode class is slow, and most hand-offs have no dates. */
+const datePatterns = (): RegExp[] => [
   /(?<!\d)(?<year>20\d\d) ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)(?!\d)[日일]?/gu,
   /(?<![\d.])(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>20\d\d)/gu,
   /\b(?<day>\d\d?)(?:st|nd|rd|th|\.)? (?:de )?(?<month>\p{L}{3,10})\.?,? (?:de )?(?<year>20\d\d)/gu,
@@ -25,7 +26,7 @@ function isDeadline(before: string, after: string): boolean {
 /** The first date that is no deadline. */
 function dayOf(text: string): number | undefined {
   if (!/20\d\d/.test(text)) return undefined
-  for (const { 0: written, index, groups = {} } of DATES.flatMap((date) => [...text.matchAll(date)])) {
+  for (const { 0: written, index, groups = {} } of datePatterns().flatMap((date) => [...text.matchAll(date)])) {
     const month = Number(groups.month) || monthOf(groups.month ?? '')
     if (month === 0 || isDeadline(text.slice(0, index), text.slice(index + written.length))) continue
     return Date.UTC(Number(groups.year), month - 1, Number(groups.day))
