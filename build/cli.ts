@@ -28,8 +28,19 @@ const PACKS: Record<string, string[]> = {
   reader: ['src/lists/intake/reader.ts', 'src/handoff/read.ts'],
 }
 
+/** The package `entities` unpacks its table as it loads, and the Markdown parser needs that only for an `&name;`. */
+const lazyEntities: Plugin = {
+  name: 'lazy-entities',
+  resolveId: (id) => (id === 'entities' ? 'lazy-entities' : undefined),
+  load: (id) =>
+    id === 'lazy-entities'
+      ? "export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text)"
+      : undefined,
+}
+
 const { output } = await build({
   input: PROGRAMS,
+  plugins: [lazyEntities],
   platform: 'node',
   resolve: { mainFields: ['module', 'main'] },
   transform: { target: TARGET, define: { 'import.meta.dirname': '__dirname' } },

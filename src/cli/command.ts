@@ -9,7 +9,7 @@ export interface Flag {
 
 export const COMMON_FLAGS: Record<string, Flag> = {
   project: { value: 'OWNER/REPO', description: "The project, in place of this folder's." },
-  json: { description: "Print the REST API's answer." },
+  json: { description: 'Print JSON, as the REST API gives it.' },
   help: { description: 'Show this help.' },
 }
 
@@ -39,6 +39,8 @@ export interface Command {
   /** Resolves to the exit code, or to nothing for 0. */
   run(invocation: Invocation): Promise<number | undefined>
 }
+
+export type NamedCommand = [name: string, command: Command]
 
 /** The command was called wrongly: exit code 2. */
 export class UsageError extends Error {}

@@ -1,4 +1,3 @@
-import * as zlib from 'node:zlib'
 import { usesNode20Libraries } from './sqlite-drivers.ts'
 
 /** The part of `node:zlib` that Node 20 lacks, and its checksum. */
@@ -21,6 +20,8 @@ const NO_DICTIONARY = new Uint8Array(0)
 async function withLateOptimising(compile: () => Promise<void>): Promise<void> {
   if (!process.versions.node.startsWith('20.')) return compile()
   const { setFlagsFromString } = process.getBuiltinModule('node:v8')
+  // `compile` needs this module. Under another flag, Node would compile it anew too.
+  process.getBuiltinModule('node:fs/promises')
   setFlagsFromString('--wasm-tiering-budget=100000000')
   await compile().finally(() => setFlagsFromString('--wasm-tiering-budget=1800000'))
 }
@@ -29,11 +30,14 @@ async function inWebAssembly(): Promise<Zstd> {
   const { init, createCCtx, compressUsingDict, decompress } = (await import('@bokuweb/zstd-wasm')).default
   await withLateOptimising(init)
   // Only the call that takes a dictionary takes a context, and making a context costs as much as compressing a passage.
-  const context = createCCtx()
+  let context: number | undefined
   return {
-    zstdCompressSync: (data, { params }) => compressUsingDict(context, data, NO_DICTIONARY, params[LEVEL]),
+    zstdCompressSync: (data, { params }) => {
+      context ??= createCCtx()
+      return compressUsingDict(context, data, NO_DICTIONARY, params[LEVEL])
+    },
     zstdDecompressSync: (data, options) => decompress(data, options && { defaultHeapSize: options.maxOutputLength }),
-    crc32: zlib.crc32,
+    crc32: (data, start) => process.getBuiltinModule('node:zlib').crc32(data, start),
   }
 }
 
@@ -41,6 +45,6 @@ let loading: Promise<Zstd> | undefined
 
 /** Node's own Zstandard, or a WebAssembly build of it where Node has none. */
 export function loadZstd(): Promise<Zstd> {
-  loading ??= usesNode20Libraries() ? inWebAssembly() : Promise.resolve(zlib)
+  loading ??= usesNode20Libraries() ? inWebAssembly() : Promise.resolve(process.getBuiltinModule('node:zlib'))
   return loading
 }
