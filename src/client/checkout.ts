@@ -36,7 +36,8 @@ type SettingsFile = Pick<Settings, 'aliases' | 'watch' | 'ideas'> &
 
 const SETTINGS_BYTES = 256 * 1024
 
-function findUp(folder: string, name: string): string | undefined {
+/** The nearest folder, from `folder` upwards, that holds `name`. */
+export function findUp(folder: string, name: string): string | undefined {
   for (let at = folder; ; at = dirname(at)) {
     if (existsSync(join(at, name))) return at
     if (at === dirname(at)) return undefined

@@ -1,5 +1,5 @@
 /** Reads git's own files, since starting `git` would take a fifth of the time that a first paint has. */
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { hostOfSshAlias } from '../github/hosts.ts'
@@ -43,6 +43,28 @@ export function branchOf({ own }: GitFolders): string | undefined {
 /** When HEAD last moved, by a commit, a pull or a change of branch; 0 before the first commit. */
 export const headMovedAt = ({ own }: GitFolders): number =>
   statSync(join(own, 'logs', 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+/** The versions of git's index that hold each path whole. Version 4 leaves out what a path shares with the last. */
+const PLAIN_INDEX_VERSIONS = [2, 3]
+const INDEX_VERSION_OFFSET = 4
+/** A split index keeps most of its paths in a file whose name starts so. */
+const SPLIT_INDEX = 'sharedindex.'
+
+/** False only where it is certain that git tracks no file of this name, in any folder. */
+export function mayTrack({ own }: GitFolders, name: string): boolean {
+  try {
+    const files = readdirSync(own)
+    if (!files.includes('index')) return false
+    const index = readFileSync(join(own, 'index'))
+    const isSplit = files.some((file) => file.startsWith(SPLIT_INDEX))
+    if (isSplit || !PLAIN_INDEX_VERSIONS.includes(index.readUInt32BE(INDEX_VERSION_OFFSET))) return true
+    // macOS may give a name with its accents apart, and git joins them.
+    return index.includes(name) || index.includes(name.normalize())
+  } catch {
+    // Git itself is the judge of an index that cannot be read.
+    return true
+  }
+}
 
 const REMOTE_SECTION = /^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^\s"]+)/gm
 const URL_ADDRESS = /^(?!file:)[\w+]+:\/\/(?:[^@/]+@)?([\w.-]+)(?::\d*)?\/(.+)$/

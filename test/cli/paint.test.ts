@@ -164,6 +164,18 @@ describe('the hand-off', () => {
     expect(await timeOf('c', '--at', '2026-05-01T12:00+02:00')).toBe('2026-05-01T10:00:00.000Z')
   })
 
+  test.each(['--index-version=4', '--split-index'])(
+    "has its commit's time after `git update-index %s`",
+    async (option) => {
+      user.write('HANDBOOK.md', 'Its name begins as the next one does.')
+      user.write('HANDOFF.md', list('Work'))
+      user.git(['add', '.'])
+      user.git(['commit', '-m', 'Wrap up'], { at: '2026-03-01T10:00:00Z' })
+      user.git(['update-index', option])
+      expect((await user.json()).freshness.handoff.at).toBe('2026-03-01T10:00:00.000Z')
+    },
+  )
+
   test.each([
     ['empty', '\n', /empty/],
     ['over 1 MiB', list('x'.repeat(2 ** 20)), /1 MiB/],

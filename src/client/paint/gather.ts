@@ -7,9 +7,10 @@ import type { Source } from '../../handoff/types.ts'
 import type { WrapUp } from '../../lists/wrap-up.ts'
 import { readInput } from '../../system/streams.ts'
 import { iso } from '../../text/phrases.ts'
-import { type Checkout, isInside } from '../checkout.ts'
+import { type Checkout, findUp, isInside } from '../checkout.ts'
 import { choose, type ReadFile } from '../discovery/choose.ts'
 import { git } from '../git.ts'
+import { gitFoldersOf, mayTrack } from '../git-files.ts'
 import type { CandidateFile, CandidateFiles } from './discovery.ts'
 
 /** The most files that a hand-off names as not merged. */
@@ -35,11 +36,17 @@ async function committedAt(folder: string, name: string): Promise<number | undef
   return moves?.includes(`${commit} commit (amend)`) ? committed : authored
 }
 
+/** Starting git is slow, so it is not asked about a file that its index does not name. */
+async function isCommitted(folder: string, name: string): Promise<boolean> {
+  const root = findUp(realpathSync.native(folder), '.git')
+  if (root && !mayTrack(gitFoldersOf(root), name)) return false
+  return (await git(folder, 'status', '--porcelain', '--ignored', '-unormal', '--', name)) === ''
+}
+
 /** The commit's time if the file is committed and unchanged, else its modification time. */
 async function writtenAt(path: string): Promise<Written> {
   const [folder, name] = [dirname(path), basename(path)]
-  const isUnchanged = (await git(folder, 'status', '--porcelain', '--ignored', '-unormal', '--', name)) === ''
-  const at = isUnchanged ? await committedAt(folder, name) : undefined
+  const at = (await isCommitted(folder, name)) ? await committedAt(folder, name) : undefined
   return at ? { at, committed: true } : { at: statSync(path).mtimeMs, committed: false }
 }
 
