@@ -11,7 +11,7 @@ import type { Invocation } from './command.ts'
 export function createInvocation(parsed: Pick<Invocation, 'args' | 'rest' | 'flags'>): Invocation {
   const home = homeFolder()
   let opened: Backend | undefined
-  let found: Checkout | undefined
+  let found: { folder: string; checkout: Checkout } | undefined
 
   function backend(): Backend {
     if (opened) return opened
@@ -21,8 +21,11 @@ export function createInvocation(parsed: Pick<Invocation, 'args' | 'rest' | 'fla
   }
 
   function checkout(): Checkout {
-    found ??= findCheckout(process.cwd(), parsed.flags.project as string | undefined)
-    return found
+    const folder = process.cwd()
+    if (found?.folder !== folder) {
+      found = { folder, checkout: findCheckout(folder, parsed.flags.project as string | undefined) }
+    }
+    return found.checkout
   }
 
   return {

@@ -5,6 +5,7 @@ import { MINUTE } from '../text/phrases.ts'
 import type { Client } from './client.ts'
 import { readConfig } from './config.ts'
 import { detach } from './detach.ts'
+import { isUploadDue } from './earlier-sessions.ts'
 import { headMovedAt } from './git-files.ts'
 import { recall, recallCheckout, remember, rememberCheckout } from './memory.ts'
 import type { Painted } from './paint/first-paint.ts'
@@ -27,7 +28,7 @@ export interface FollowUp {
   refreshed?: boolean
   /** Start the user's judge, where there is one and the list needs it. */
   judge?: boolean
-  /** The agent session that has just started; the project's earlier sessions are then uploaded. */
+  /** The agent session that has just started; the project's earlier sessions are then uploaded, if that is due. */
   session?: string
 }
 
@@ -50,7 +51,7 @@ function claimNewCommits(client: Client): boolean {
 /** Starts `ondeck background` with whatever is due. */
 export function followUp(client: Client, painted: Painted, { refreshed, judge, session }: FollowUp = {}): void {
   const { brief } = painted
-  const tasks = session ? [`--session=${session}`] : []
+  const tasks: string[] = []
   if (!brief.freshness.fallback && !isNowhere(client, brief)) {
     if (!refreshed && isSweepDue(client, painted)) {
       remember(client, { refreshedAt: Date.now() })
@@ -58,6 +59,10 @@ export function followUp(client: Client, painted: Painted, { refreshed, judge, s
     }
     if (judge && wantsJudgment(brief, client.backend.now()) && readConfig(client.home).judge) tasks.push('--judge')
     if (brief.freshness.handoff && claimNewCommits(client)) tasks.push('--since')
+  }
+  if (session && (tasks.length > 0 || isUploadDue(client))) {
+    rememberCheckout(client, { uploadedAt: Date.now() })
+    tasks.push(`--session=${session}`)
   }
   const { project, isPlainFolder } = client.checkout()
   const named = isPlainFolder && brief.project === project ? [] : [`--project=${brief.project}`]

@@ -1,8 +1,7 @@
 /** What this machine remembers about a project. All of it but the outbox can be lost without harm. */
-import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Brief } from '../brief/types.ts'
-import { readCache, writeWhole } from '../system/files.ts'
+import { filesIn, readCache, removeFile, writeWhole } from '../system/files.ts'
 import type { Client } from './client.ts'
 
 /** The list whose numbers were last shown. One that was never published has its items' ids by number instead. */
@@ -13,8 +12,10 @@ export interface CheckoutMemory {
   shown?: Shown
   /** The name that its `.ondeck.json` gives was once found free to use. */
   nameChecked?: true
-  /** `Checkout.headMovedAt` when its commits were last counted. */
+  /** When HEAD had last moved, at the time that its commits were last counted. */
   headMovedAt?: number
+  /** When a session's start last uploaded the earlier sessions. */
+  uploadedAt?: number
 }
 
 export interface Memory {
@@ -39,6 +40,9 @@ export function projectFolder(home: string, url: string | undefined, project: st
 
 export const folderOf = ({ home, backend, checkout }: Client): string =>
   projectFolder(home, backend.url, checkout().project)
+
+/** An agent's id for a session, made safe to name a file. */
+export const sessionFileName = (session: string): string => session.replace(/[^\w-]/g, '_').slice(0, 100)
 
 /** Writes a value that can be worked out again, if it has changed. */
 export function writeCache(path: string, value: unknown): void {
@@ -91,9 +95,8 @@ export const outboxFolder = (client: Client): string => join(folderOf(client), '
 
 /** The files of hand-offs and edits that wait to be sent, the oldest first. */
 export function outboxFiles(client: Client): string[] {
-  const folder = outboxFolder(client)
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : []
-  return names.sort().map((name) => join(folder, name))
+  const files = filesIn(outboxFolder(client))
+  return files.filter((file) => file.endsWith('.json')).sort()
 }
 
 /**
@@ -109,6 +112,6 @@ export const refusalAt = (file: string): string | undefined => readCache<Partial
 function clearRefusals(client: Client, shown: string[]): void {
   for (const file of outboxFiles(client)) {
     const notice = refusalAt(file)
-    if (notice && shown.includes(notice)) rmSync(file, { force: true })
+    if (notice && shown.includes(notice)) removeFile(file)
   }
 }

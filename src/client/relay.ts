@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { revisionsText, type Verdicts, verdictsOf, verdictsText } from '../brief/changes.ts'
 import { factsOf, factText } from '../brief/freshness.ts'
 import { modelText } from '../brief/model-text.ts'
 import type { Brief } from '../brief/types.ts'
-import { readCache, writeWhole } from '../system/files.ts'
+import { readCache, removeOlderThan, writeWhole } from '../system/files.ts'
 import { DAY } from '../text/phrases.ts'
 import { oneLine } from '../text/terminal.ts'
+import { sessionFileName } from './memory.ts'
 
 const RELAY_CHARACTERS = 1500
 const NEW_LIST_CHARACTERS = 3000
@@ -21,8 +21,9 @@ export interface Told {
   judgment: string
 }
 
-const fileOf = (home: string, session: string): string =>
-  join(home, 'relays', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.json`)
+export const relaysFolder = (home: string): string => join(home, 'relays')
+
+const fileOf = (home: string, session: string): string => join(relaysFolder(home), `${sessionFileName(session)}.json`)
 
 export function toldOf(brief: Brief): Told {
   const { handoff, judgment } = brief.freshness
@@ -58,9 +59,4 @@ export function relayText(told: Told, brief: Brief, now: number): string | undef
   return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined
 }
 
-export function forgetOldRelays(home: string): void {
-  const folder = join(home, 'relays')
-  for (const file of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
-    if (Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEPT_MS) rmSync(file, { force: true })
-  }
-}
+export const forgetOldRelays = (home: string): void => removeOlderThan(relaysFolder(home), KEPT_MS)

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { createStorage, type Storage } from 'unstorage'
-import { writeWhole } from '../system/files.ts'
+import { removeFile, writeWhole } from '../system/files.ts'
 import { kvFile } from './kv-file.ts'
 
 /** KV in files. unstorage's own `fs` driver lets a reader see half a write, and makes files that anyone can read. */
@@ -13,7 +13,7 @@ export function fileKv(home: string): Storage {
       hasItem,
       getItem: (key) => (hasItem(key) ? readFileSync(kvFile(home, key), 'utf8') : null),
       setItem: (key, value) => writeWhole(kvFile(home, key), value),
-      removeItem: (key) => rmSync(kvFile(home, key), { force: true }),
+      removeItem: (key) => removeFile(kvFile(home, key)),
       getKeys: () => readdirSync(dirname(kvFile(home, ''))).map((file) => basename(file, '.json')),
     },
   })

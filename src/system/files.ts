@@ -1,5 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { parseJsonObject } from '../text/json.ts'
 
 /** A file of ondeck's own that can be rebuilt: undefined when it is missing or torn. */
@@ -22,6 +31,27 @@ export function makePrivateFolder(path: string): void {
   }
 }
 
+/** Removes a file if it is there. `rmSync` would first load Node 20's code for removing whole trees. */
+export function removeFile(path: string): void {
+  try {
+    unlinkSync(path)
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
+  }
+}
+
+/** The paths in a folder; none if it is not there. */
+export const filesIn = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []
+
+/** Removes a folder's files that have not changed for this long. */
+export function removeOlderThan(folder: string, ms: number): void {
+  for (const file of filesIn(folder)) {
+    const changedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    if (Date.now() - changedAt > ms) removeFile(file)
+  }
+}
+
 /** Replaces a file whole, so that no reader sees half of it. It is the user's alone unless `mode` says otherwise. */
 export function writeWhole(path: string, content: string, mode = 0o600): void {
   makePrivateFolder(dirname(path))
@@ -30,7 +60,7 @@ export function writeWhole(path: string, content: string, mode = 0o600): void {
     writeFileSync(draft, content, { mode })
     renameSync(draft, path)
   } catch (error) {
-    rmSync(draft, { force: true })
+    removeFile(draft)
     throw error
   }
 }

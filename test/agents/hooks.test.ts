@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
@@ -70,6 +70,27 @@ test.each([
   const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')])
   expect(JSON.parse(output).systemMessage).toContain(answer)
   expect(code).toBe(0)
+})
+
+test('starts an upload at a second start only while a turn is unfinished', async () => {
+  const spawned = join(user.folder, 'spawned')
+  const spy = `require('node:child_process').spawn = (_node, args) => {
+    require('node:fs').appendFileSync(${JSON.stringify(spawned)}, args.join(' '))
+    return { on: () => ({ unref() {} }) }
+  }`
+  const env = { NODE_OPTIONS: `--require "${user.write('../spy.cjs', spy).replaceAll('\\', '/')}"` }
+  async function startedBy(event: object) {
+    writeFileSync(spawned, '')
+    await answerTo(start(event), env)
+    return readFileSync(spawned, 'utf8')
+  }
+
+  expect(await startedBy({ session_id: 'first' })).toContain('--session=first')
+  expect(await startedBy({ session_id: 'second' })).toBe('')
+  await startedBy({ session_id: 'second', hook_event_name: 'UserPromptSubmit' })
+  expect(await startedBy({ session_id: 'third' })).toContain('--session=third')
+  expect(await startedBy({ session_id: 'second', hook_event_name: 'Stop' })).toContain('session upload')
+  expect(await startedBy({ session_id: 'fourth' })).toBe('')
 })
 
 test("answers Cursor in Cursor's words, and only where it listens", async () => {

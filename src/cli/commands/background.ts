@@ -1,5 +1,6 @@
 import { currentBrief } from '../../client/calls.ts'
 import { readConfig } from '../../client/config.ts'
+import { forgetOldTurns } from '../../client/earlier-sessions.ts'
 import { wantsJudgment } from '../../client/follow-up.ts'
 import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
 import { refreshed } from '../../client/refresh.ts'
@@ -31,6 +32,7 @@ export const command: Command = {
     async function history(): Promise<void> {
       if (flags.session) {
         forgetOldRelays(home)
+        forgetOldTurns(home)
         await (await import('./session-upload.ts')).uploadInBackground(invocation)
       }
       await reportSince(invocation).finally(() => standInForCron(invocation.backend, 'paint'))

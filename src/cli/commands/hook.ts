@@ -6,6 +6,7 @@ import { briefText } from '../../brief/text.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { within } from '../../client/client.ts'
 import { detach } from '../../client/detach.ts'
+import { noteTurn } from '../../client/earlier-sessions.ts'
 import { followUp } from '../../client/follow-up.ts'
 import { record } from '../../client/ledger.ts'
 import { noteShown } from '../../client/memory.ts'
@@ -63,6 +64,7 @@ async function respond(invocation: Invocation, event: HookEvent, tell: Tell): Pr
   const isEnd = moment === 'turn_end' || moment === 'session_end'
   // A session can end by removing its worktree.
   if (folder && (!isEnd || existsSync(folder))) process.chdir(folder)
+  if (moment !== 'start') noteTurn(invocation.home, session, isEnd ? 'ended' : 'open')
   if (isEnd) {
     const log = transcript ? [moment === 'turn_end' ? '--live' : '--ended', '--', transcript] : []
     return detach(['session', 'upload', '--quiet', ...log])

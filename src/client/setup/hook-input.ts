@@ -5,6 +5,7 @@ import { OndeckError } from '../../errors.ts'
 import { makePrivateFolder } from '../../system/files.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { size } from '../../text/phrases.ts'
+import { relaysFolder } from '../relay.ts'
 
 /** A prompt can hold a large paste. */
 const EVENT_BYTES = 32 * 1024 * 1024
@@ -48,7 +49,7 @@ export async function readPayload(): Promise<Payload> {
 /** Whether another of ondeck's hooks has had this very event. The note of it is cleared out with old relays. */
 export function isRepeat(home: string, { session, occurrence }: HookEvent): boolean {
   if (!occurrence) return false
-  const folder = join(home, 'relays')
+  const folder = relaysFolder(home)
   try {
     makePrivateFolder(folder)
     writeFileSync(join(folder, `${session}-${occurrence}`.replace(/[^\w-]/g, '_').slice(-200)), '', { flag: 'wx' })

@@ -26,10 +26,10 @@ async function hasList({ home, backend }: Client, checkout: Checkout): Promise<b
 
 /**
  * A session in a submodule that has no list of its own works for the repository around it, if that has one.
- * This then makes that repository the working folder, so call it before `client.checkout()`.
+ * This then makes that repository the working folder.
  */
 export async function leaveSubmodule(client: Client): Promise<void> {
-  let checkout = findCheckout(process.cwd())
+  let checkout = client.checkout()
   if (!isSubmodule(checkout)) return
   // Where that cannot be told, the submodule's own paint says why.
   while (!(await hasList(client, checkout).catch(() => true))) {
