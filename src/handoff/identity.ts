@@ -1,5 +1,5 @@
 import { digest } from '../text/digest.ts'
-import type { Draft } from './markdown/lines.ts'
+import type { ParsedLine } from './markdown/lines.ts'
 import { textOf } from './markdown/spans.ts'
 import type { ParsedItem } from './types.ts'
 
@@ -13,13 +13,13 @@ export interface UnmergedItem {
 const MARKS = /[✅✔☑✓☐☒⬜]|\ufe0f/g
 
 /** A line's words without marks, numbering or spacing. */
-function bareText({ runs }: Draft): string {
+function bareText({ runs }: ParsedLine): string {
   const unmarked = textOf(runs).replace(MARKS, '')
   return unmarked.replace(/^ *\d+[.)] |\s/g, '')
 }
 
 /** An item's `key`, and what tells its work from that of others. */
-export function identify(lines: Draft[], refs: string[]): { key: string; work: string } {
+export function identify(lines: ParsedLine[], refs: string[]): { key: string; work: string } {
   const text = lines.map(bareText).join('')
   // "Review [this](…)" is other work with another target.
   const targets = new Set<string>()

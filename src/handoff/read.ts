@@ -23,13 +23,13 @@ import type { ItemReferences } from './references/types.ts'
 import { withAsides } from './sections/asides.ts'
 import { applyCorrections, namedChoices, sessionNoteChoices } from './sections/choices.ts'
 import type { Entry } from './sections/entries.ts'
-import { restOf, sectionsOf } from './sections/rest.ts'
+import { explainSections, restOf } from './sections/rest.ts'
 import { type Selection, select } from './sections/select.ts'
 import type { ParsedHandoff, ParsedItem, ReadOptions, RestPart, Source } from './types.ts'
 
 /** In merge order: a later batch adds only what the earlier ones lack. */
-function batchesOf({ readings, entries }: Selection): Entry[][] {
-  const leftovers = new Set(readings.flatMap(({ choice, listed }) => (choice?.leftovers ? listed : [])))
+function batchesOf({ sections, entries }: Selection): Entry[][] {
+  const leftovers = new Set(sections.flatMap(({ choice, listed }) => (choice?.leftovers ? listed : [])))
   return [entries.filter((entry) => !leftovers.has(entry)), [...leftovers]]
 }
 
@@ -84,7 +84,7 @@ export function readHandoff(sources: Source[], options: ReadOptions): ParsedHand
     items,
     hasList: asked !== undefined || files.some(({ selection }) => selection.recognised),
     rest: rest.toSorted((a, b) => Number(b.mayHoldWork) - Number(a.mayHoldWork)),
-    sections: files.flatMap(({ selection, source }) => sectionsOf(selection, source, spend)),
+    sections: files.flatMap(({ selection, source }) => explainSections(selection, source, spend)),
     notices,
   }
 }

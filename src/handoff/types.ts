@@ -1,6 +1,6 @@
 import type { ItemReferences } from './references/types.ts'
 
-/** A run of text with one look. A bare string has none. */
+/** A run of text in one style. A bare string has none. */
 export type Span =
   | string
   | {

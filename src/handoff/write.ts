@@ -1,20 +1,29 @@
-import { GROUP_MARK, NOTE_MARK } from './marks.ts'
+/** Writes items as Markdown, with the marks that make the reader find them as they were. */
 import type { ParsedItem } from './types.ts'
 
-type Written = Pick<ParsedItem, 'group' | 'number' | 'checked' | 'prose' | 'aside' | 'text'>
+/** After a heading, says that it names a group of the list, whatever its words suggest. */
+export const GROUP_MARK = '<!-- group -->'
+
+/** In an item, says that it is a note and not work. */
+export const NOTE_MARK = '<!-- note -->'
+
+type WrittenItem = Pick<ParsedItem, 'group' | 'number' | 'checked' | 'prose' | 'aside' | 'text'>
 
 const LIST = 'Next steps'
 const STARTS_BLOCK = /^(?:```|~~~|[-*+] |#{1,6} |>|\|)/
 
-const headingOf = (group: string): string =>
-  `### ${group.replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![a-z\d])_|#$/gi, '\\$&')} ${GROUP_MARK}`
+/** What Markdown would not read as plain text in a heading. */
+const MARKUP = /[\\`*[\]<~]|&(?=#?\w+;)|(?<![a-z\d])_|#$/gi
 
-const textOf = ({ text, aside }: Written): string => (aside ? text.replace(/$/m, ` ${NOTE_MARK}`) : text)
+const headingOf = (group: string): string => `### ${group.replace(MARKUP, '\\$&')} ${GROUP_MARK}`
 
-function bulletOf(item: Written): string {
+const textOf = ({ text, aside }: WrittenItem): string => (aside ? text.replace(/$/m, ` ${NOTE_MARK}`) : text)
+
+function bulletOf(item: WrittenItem): string {
   const { number, checked } = item
   const text = textOf(item)
-  const marks = [checked === null ? '' : checked ? '[x]' : '[ ]', number ?? ''].filter(Boolean).join(' ')
+  const box = checked ? '[x]' : '[ ]'
+  const marks = [checked !== null && box, number].filter(Boolean).join(' ')
   const body = marks ? `${marks}${STARTS_BLOCK.test(text) ? '\n' : ' '}${text}` : text
   return `- ${body.replace(/\n(?=.)/g, '\n  ')}`
 }
@@ -26,8 +35,8 @@ function bulletOf(item: Written): string {
  * writeHandoff([{ group: 'Web', number: '1.', checked: false, prose: false, text: 'Merge #12' }])
  * // '## Next steps\n\n### Web <!-- group -->\n\n- [ ] 1. Merge #12\n'
  */
-export function writeHandoff(items: Written[]): string {
-  const groups: { name: string; members: Written[] }[] = []
+export function writeHandoff(items: WrittenItem[]): string {
+  const groups: { name: string; members: WrittenItem[] }[] = []
   for (const item of items) {
     const name = item.group || LIST
     if (groups.at(-1)?.name !== name) groups.push({ name, members: [] })

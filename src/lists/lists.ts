@@ -2,15 +2,16 @@
 import { type Caller, OWNER } from '../access/scopes.ts'
 import { draftMarkdown } from '../brief/markdown.ts'
 import { byAttention } from '../brief/overview.ts'
-import type { Brief, ProjectSummary, Rest, Since } from '../brief/types.ts'
+import type { Brief, ProjectSummary, Rest } from '../brief/types.ts'
 import { OndeckError } from '../errors.ts'
 import type { Comment } from '../github/types.ts'
-import { iso, shortened } from '../text/phrases.ts'
+import { iso } from '../text/phrases.ts'
 import { briefFor, type Composed, composeProject } from './compose.ts'
 import { type Context, ifWritable } from './context.ts'
 import { EXAMPLE_AGE_MS } from './example.ts'
 import { parseStored } from './intake/reread.ts'
-import { saveStandIn, saveWrapUp, wantsTodos } from './intake/save-handoff.ts'
+import { saveWrapUp } from './intake/save-handoff.ts'
+import { type SinceRequest, saveSince } from './intake/save-since.ts'
 import { listsContinuedBy } from './intake/succession.ts'
 import { upgradeForReading, upgradeProject } from './intake/upgrade.ts'
 import { withinReach } from './reach.ts'
@@ -19,20 +20,9 @@ import { type BriefQuery, listFor, type Viewer } from './snapshot.ts'
 import type { Snapshots } from './snapshots.ts'
 import { recordDraft } from './tables/drafts.ts'
 import { currentHandoffs, findHandoff, listHandoffs, requireHandoff } from './tables/handoffs.ts'
-import {
-  allProjects,
-  findProject,
-  loadProject,
-  onlyProject,
-  type Project,
-  UP_TO_DATE,
-  updateProject,
-} from './tables/projects.ts'
-import { loadSinceReports, onlyMovesSessions, saveSinceReports, withReport } from './tables/since.ts'
+import { allProjects, loadProject, onlyProject, type Project, UP_TO_DATE, updateProject } from './tables/projects.ts'
 import type { Upkeep } from './upkeep.ts'
 import { loadReader, type WrapUp } from './wrap-up.ts'
-
-const LAST_ANSWER_CHARACTERS = 200
 
 /** `published` is the id that a hand-off was kept under; the brief's is another where a newer one stands. */
 export type Published = Brief & { published: string }
@@ -40,11 +30,6 @@ export type Published = Brief & { published: string }
 export interface DraftRequest extends Viewer {
   take_over?: string[]
   target?: string
-}
-
-export interface SinceRequest extends Since, Viewer {
-  handoff?: string | null
-  todos?: string[]
 }
 
 /** Which projects a caller may see. */
@@ -202,36 +187,11 @@ export function createLists(context: Context, snapshots: Snapshots, upkeep: Upke
       return briefFor(context, await snapshots.publish(project), viewer)
     },
 
-    async reportSince(project, { handoff = null, commits, sessions, todos, branch, checkout }, caller) {
+    async reportSince(project, request, caller) {
       await upgradeProject(context, project)
-      const reader = await loadReader()
-      const takesTodos = (): boolean =>
-        todos !== undefined && wantsTodos(context, reader, loadProject(sql, project), todos)
-      const told = sessions.map(({ session_id, at, last_answer, resume }) => {
-        const answer = last_answer && shortened(reader.redact(last_answer), LAST_ANSWER_CHARACTERS)
-        return { session_id, at, last_answer: answer, resume }
-      })
-      const reports = (): ReturnType<typeof withReport> => {
-        // A report made with no hand-off also speaks for the stand-in that its to-dos became.
-        const standIn = currentHandoffs(sql, loadProject(sql, project)).find((row) => row.standIn)
-        const report = { handoff: standIn?.id ?? handoff, checkout: checkout ?? null, commits, sessions: told }
-        return withReport(loadSinceReports(sql, project), report)
-      }
-      if (!takesTodos()) {
-        const next = findProject(sql, project) && reports()
-        if (!next) return brief(project, { branch, checkout })
-        if (context.quota && onlyMovesSessions(loadSinceReports(sql, project), next)) {
-          saveSinceReports(sql, project, next)
-          return brief(project, { branch, checkout })
-        }
-      }
-
-      snapshots.change(project, () => {
-        if (takesTodos())
-          withinReach(context, project, caller, () => saveStandIn(context, reader, project, 'todos', todos))
-        saveSinceReports(sql, project, reports() ?? loadSinceReports(sql, project))
-      })
-      return briefFor(context, await snapshots.publish(project), { branch, checkout })
+      const viewer = { branch: request.branch, checkout: request.checkout }
+      const needsPublishing = saveSince(context, snapshots, await loadReader(), project, request, caller)
+      return needsPublishing ? briefFor(context, await snapshots.publish(project), viewer) : brief(project, viewer)
     },
 
     async comments(project, query) {

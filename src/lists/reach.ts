@@ -4,6 +4,7 @@
  */
 import type { Caller } from '../access/scopes.ts'
 import { OndeckError } from '../errors.ts'
+import { repositoryOf as repositoryOfRef } from '../github/names.ts'
 import { currentLists } from './compose.ts'
 import type { Context } from './context.ts'
 import { pathOf } from './settings.ts'
@@ -18,7 +19,7 @@ function followedBy(context: Context, name: string, handoff?: string): string[] 
   const lists = currentLists(context, project)
   if (handoff) lists.push(loadList(sql, project, requireHandoff(sql, name, handoff), now()))
   const { refs, repositories, owners, ideas } = watchOf(project, lists, github.apiUrl)
-  const referenced = refs.map((ref) => ref.slice(0, ref.indexOf('#')))
+  const referenced = refs.map(repositoryOfRef)
   return [referenced, repositories, owners, ideas?.repository ?? []].flat()
 }
 

@@ -1,8 +1,6 @@
 /** A project's name and settings, and what they say of where its references are. */
 import { GITHUB_COM, hostOfApi, hostOfRemote, webUrlOf } from '../github/hosts.ts'
 
-export { webUrlOf }
-
 export const PROJECT_NAME = /^(?=.{1,140}$)[\w.-]+(\/[\w.-]+)*$/
 export const PROJECT_NAME_RULE = 'use OWNER/REPO, HOST/OWNER/REPO, or a name of letters, digits, ".", "_" and "-"'
 

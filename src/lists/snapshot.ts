@@ -38,7 +38,7 @@ export interface Snapshot {
   briefs: Brief[]
   /** The newest first. */
   since: SinceReport[]
-  /** A metered KV is not rewritten at each of an agent's turns, so the store has the say on a brief with sessions. */
+  /** Its sessions may be out of date, since a metered KV is not rewritten at each of an agent's turns. */
   sessionsLag?: boolean
 }
 
@@ -104,9 +104,10 @@ export function briefIn(found: unknown, query: BriefQuery, now: number, vouching
  */
 export function goodBriefIn(found: unknown, query: BriefQuery, now: number, vouching?: Vouching): Brief | undefined {
   const brief = maySnapshotAnswer(query) ? briefIn(found, query, now, vouching) : undefined
-  if (!brief || (found as Snapshot).reader !== READER_VERSION) return undefined
+  const snapshot = found as Snapshot
+  if (!brief || snapshot.reader !== READER_VERSION) return undefined
   if (brief.version < Math.max(query.min_version ?? 0, vouching?.version ?? 0)) return undefined
-  if ((found as Snapshot).sessionsLag && brief.since.sessions.length > 0) return undefined
+  if (snapshot.sessionsLag && brief.since.sessions.length > 0) return undefined
   if (!vouching) return brief
   return vouching.trusted && brief.freshness.delta.state === 'warm' ? brief : undefined
 }

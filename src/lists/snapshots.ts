@@ -12,7 +12,7 @@ import { digest } from '../text/digest.ts'
 import { iso } from '../text/phrases.ts'
 import { type Composed, composeProject, projectWatch } from './compose.ts'
 import type { Context } from './context.ts'
-import type { BriefQuery, Snapshot } from './snapshot.ts'
+import type { Snapshot } from './snapshot.ts'
 import { allProjects, findProject, type Project, raiseVersion, UP_TO_DATE } from './tables/projects.ts'
 
 /** A burst of webhooks rebuilds a snapshot no more often than this. */
@@ -23,8 +23,6 @@ const BURST_GAP_MS_PER_REFERENCE = 2
 const SNAPSHOT_ITEMS = 600
 /** A watch with more references than this is worked out at each tick, so that its row stays small. */
 const KEPT_REFERENCES = 2000
-
-export type Which = Pick<BriefQuery, 'handoff' | 'unreconciled'>
 
 /**
  * The one KV value that the cron keeps rewriting. It carries the freshness of all projects,
@@ -64,8 +62,9 @@ export interface Snapshots {
   publishManifest(): Promise<void>
   /** Publishes the manifest if it will otherwise stop vouching. A changed project's snapshot carries its own time. */
   renewManifest(): Promise<void>
-  /** These three read a few rows, however long the lists are, while the project has not changed. */
+  /** Reads a few rows, however long the lists are, while the project has not changed. */
   watchOf(project: Project): Watch
+  /** As cheap as `watchOf`. */
   summaryOf(project: Project): ProjectSummary
   /** When the project, or the cron for all of them, last tried to read GitHub. An open page polls this: two rows. */
   sweptAt(project: Project): string | null
@@ -102,9 +101,16 @@ function snapshotOf({ project, lists, briefs, since }: Composed): Snapshot {
 export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
   const { sql, kv, now, defer, quota, github, deltas } = context
   const publisher = createPublisher(context)
-  const withdrawals = new Map<string, Promise<unknown>>()
+  /** By project, the removal of its outdated snapshot, which the next one waits for. */
+  const withdrawals = new Map<string, Promise<void>>()
   /** By project, its watch at a version. A webhook raises the version and leaves the watch as it is. */
   const watches = new Map<string, { version: number; watch: Watch }>()
+
+  /** Starts at once, and never rejects: the next snapshot overwrites one that could not be removed. */
+  async function withdraw(project: string): Promise<void> {
+    const remove = async (): Promise<void> => kv.removeItem(snapshotKey(project))
+    await remove().catch(() => undefined)
+  }
 
   function builtFor({ project, version }: Project): Built | undefined {
     const built = readState<Built>(sql, builtKey(project))
@@ -118,8 +124,8 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     if (!findProject(sql, name)) return composed
     const fingerprint = fingerprintOf(composed)
     const last = readState<Built>(sql, builtKey(name))
-    if (last?.digest !== fingerprint && project.version <= (last?.version ?? 0))
-      project.version = raiseVersion(sql, name)
+    const hasNewVersion = project.version > (last?.version ?? 0)
+    if (last?.digest !== fingerprint && !hasNewVersion) project.version = raiseVersion(sql, name)
     for (const brief of briefs) brief.version = project.version
 
     const times = briefs.map(({ freshness }) => freshness.delta.at)
@@ -203,7 +209,7 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
         raiseVersion(sql, project)
         // A process can be killed between the commit and the publishing. With the old snapshot gone before the commit,
         // readers then ask the store. A metered KV is spared the write: its Durable Object is not killed like that.
-        if (!quota) withdrawals.set(project, Promise.allSettled([(async () => kv.removeItem(snapshotKey(project)))()]))
+        if (!quota) withdrawals.set(project, withdraw(project))
         return result
       }),
 

@@ -1,7 +1,7 @@
 import { createTokens, type Tokens } from '../access/tokens.ts'
 import { createDeltas } from '../github/deltas.ts'
 import { migrate } from '../storage/migrate.ts'
-import { type Backups, createTransfer } from './backup/transfer.ts'
+import { type Backups, createBackups } from './backup/backups.ts'
 import type { Context, StoreOptions } from './context.ts'
 import { createForgetting, type Forgetting } from './forget.ts'
 import { addHostsToNames } from './intake/upgrade.ts'
@@ -21,7 +21,7 @@ export interface Store {
   upkeep: Upkeep
   tokens: Tokens
   snapshots: Snapshots
-  transfer: Backups
+  backups: Backups
 }
 
 /** Opens the store on a database, which it brings up to date first. */
@@ -40,6 +40,6 @@ export function createStore(options: StoreOptions): Store {
     upkeep,
     tokens,
     snapshots,
-    transfer: createTransfer(context, snapshots),
+    backups: createBackups(context, snapshots),
   }
 }

@@ -57,9 +57,10 @@ export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
     knows: (project) => findProject(sql, project) !== undefined,
 
     async refresh(project, settings, viewer = {}, caller = OWNER) {
-      const wantsNothing =
+      const followsNothing =
         !repositoryOf(project, settings ?? {}, github.apiUrl) && !settings?.watch?.length && !settings?.ideas
-      if (wantsNothing && !findProject(sql, project)) return briefFor(context, composeProject(context, project), viewer)
+      if (followsNothing && !findProject(sql, project))
+        return briefFor(context, composeProject(context, project), viewer)
 
       await upgradeAll()
       sql.transaction(() => {

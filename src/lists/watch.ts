@@ -1,4 +1,5 @@
 /** What a project needs from GitHub. */
+import { repositoryOf as repositoryOfRef } from '../github/names.ts'
 import type { Watch } from '../github/types.ts'
 import { candidatesOf } from '../handoff/references/types.ts'
 import { repositoryOf } from './settings.ts'
@@ -7,18 +8,18 @@ import type { Project } from './tables/projects.ts'
 
 const unique = (names: string[]): string[] => [...new Set(names.map((name) => name.toLowerCase()))]
 
-/** A reference that could not be resolved stays as it was written, with no slash. */
-export const resolved = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
+/** The references that can be looked up. One that could not be resolved stays as it was written, with no slash. */
+export const resolvedRefs = (refs: string[]): string[] => refs.filter((ref) => ref.includes('/'))
 
 /** One watch for all these lists. Its news begin with the oldest. */
 export function watchOf({ project, settings, triaged_at }: Project, lists: List[], apiUrl: string | undefined): Watch {
   if (settings.example) return { project, refs: [], repositories: [], owners: [], since: null, ideas: null }
   const items = lists.flatMap(allItemsOf)
-  const carried = resolved(items.flatMap(({ refs }) => refs))
-  const dropped = resolved(lists.flatMap(({ handoff }) => handoff.previousRefs ?? []))
+  const carried = resolvedRefs(items.flatMap(({ refs }) => refs))
+  const dropped = resolvedRefs(lists.flatMap(({ handoff }) => handoff.previousRefs ?? []))
 
   const own = repositoryOf(project, settings, apiUrl)
-  const watched = [own ?? [], carried.map((ref) => ref.slice(0, ref.indexOf('#'))), settings.watch ?? []].flat()
+  const watched = [own ?? [], carried.map(repositoryOfRef), settings.watch ?? []].flat()
   const inbox = settings.ideas?.repository?.toLowerCase() ?? own
   return {
     project,

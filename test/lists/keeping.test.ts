@@ -208,13 +208,13 @@ describe('an export', () => {
     let longest = 0
     let cursor: string | undefined
     do {
-      const { records, next } = await from.store.transfer.export(cursor)
+      const { records, next } = await from.store.backups.export(cursor)
       for (const record of records) longest = Math.max(longest, Buffer.byteLength(JSON.stringify(record)))
-      await to.store.transfer.import(records)
+      await to.store.backups.import(records)
       if (!cursor) await between()
       cursor = next
     } while (cursor)
-    return { ...to, longest, faults: await to.store.transfer.finishImport() }
+    return { ...to, longest, faults: await to.store.backups.finishImport() }
   }
   const long = (name: string) =>
     list(...Array.from({ length: 4000 }, (_, index) => `${name} ${index} ${'長'.repeat(70)}`))
@@ -244,9 +244,9 @@ describe('an export', () => {
   test('that lacks the text of a list is said to', async () => {
     const [from, to] = [createScene(), createScene()]
     await from.wrapUp(list('Fix login'))
-    const { records } = await from.store.transfer.export()
-    await to.store.transfer.import(records.filter(({ row }) => row.kind !== 'items'))
-    expect((await to.store.transfer.finishImport()).join(' ')).toContain('is not whole in this export')
+    const { records } = await from.store.backups.export()
+    await to.store.backups.import(records.filter(({ row }) => row.kind !== 'items'))
+    expect((await to.store.backups.finishImport()).join(' ')).toContain('is not whole in this export')
   })
 })
 

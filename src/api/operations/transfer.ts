@@ -12,7 +12,7 @@ export const exportStore = storeOperation({
   route: { method: 'GET', path: '/api/export' },
   input: () => z.object({ cursor: z.optional(text(1000)) }),
   output: () => z.object({ records, next: z.nullable(z.string()) }),
-  handler: ({ cursor }, { transfer }) => transfer.export(cursor),
+  handler: ({ cursor }, { backups }) => backups.export(cursor),
 })
 
 export const importStore = storeOperation({
@@ -22,8 +22,8 @@ export const importStore = storeOperation({
   route: { method: 'POST', path: '/api/import' },
   input: () => z.object({ records }),
   output: () => z.object({}),
-  async handler(input, { transfer }) {
-    await transfer.import(input.records)
+  async handler(input, { backups }) {
+    await backups.import(input.records)
     return {}
   },
 })
@@ -35,7 +35,7 @@ export const finishImport = storeOperation({
   route: { method: 'POST', path: '/api/import/finish' },
   input: () => z.object({}),
   output: () => z.object({ repairs: z.array(z.string()) }),
-  handler: async (_input, { transfer }) => ({ repairs: await transfer.finishImport() }),
+  handler: async (_input, { backups }) => ({ repairs: await backups.finishImport() }),
 })
 
 export const transferOperations = [exportStore, importStore, finishImport]

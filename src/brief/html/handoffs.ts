@@ -1,6 +1,6 @@
 /** The pages one step from a list: a project's hand-offs, and the rest of one of them. */
 import { html } from 'hono/html'
-import type { Draft } from '../../handoff/markdown/lines.ts'
+import type { ParsedLine } from '../../handoff/markdown/lines.ts'
 import { inert } from '../../text/terminal.ts'
 import type { Brief, Rest } from '../types.ts'
 import { NO_HANDOFF } from '../wording.ts'
@@ -36,11 +36,11 @@ export function handoffsHtml(project: string, handoffs: Entry[], next: number | 
 interface RestView extends PageView {
   pinned?: string
   /** Reads Markdown. The parser is loaded only for this page. */
-  linesOf(markdown: string): Draft[]
+  linesOf(markdown: string): ParsedLine[]
 }
 
 /** Only the store knows which GitHub holds a project's files, so a link to one shows its path here. */
-function draftHtml({ runs, ...line }: Draft): Html {
+function parsedLineHtml({ runs, ...line }: ParsedLine): Html {
   const spans = runs.flatMap((run) => (run.file && run.file !== run.text ? [run, ` (${run.file})`] : [run]))
   return lineHtml({ ...line, spans })
 }
@@ -61,7 +61,7 @@ export function restHtml({ project, freshness }: Brief, { parts, sections }: Res
     const hint = may_hold_work && html` <span class="chip waiting">may hold work</span>`
     return html`<li>${path.length > 0 && html`<p class="aside path">${inert(path.join(' › '))}</p>`}<div class="part"><h2>${inert(title)}${hint}</h2>${
       mayCorrect && heading && markdown && !taken.has(heading) && correction(heading, true)
-    }</div><div class="text">${markdown && view.linesOf(markdown).map(draftHtml)}</div></li>`
+    }</div><div class="text">${markdown && view.linesOf(markdown).map(parsedLineHtml)}</div></li>`
   })
   const listed = [...taken].map(
     (heading) => html`<li class="part"><p>${inert(heading)}</p>${correction(heading, false)}</li>`,

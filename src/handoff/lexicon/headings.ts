@@ -4,7 +4,7 @@ import type { Meaning } from './types.ts'
 import { countWords, fold, SYMBOLS, wordsOf } from './words.ts'
 
 /** What a heading or label says about the lines under it. `past` is an earlier session or an archive. */
-export type Kind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'other'
+export type HeadingKind = 'next' | 'finished' | 'past' | 'notWork' | 'background' | 'other'
 
 const BRACKETS = /[([][^()[\]]*[)\]]/g
 const SEPARATOR = /[:;,/|·•—–&+、→]| -+ | (?:and|und|et|y|e|и) /
@@ -62,7 +62,7 @@ export function hasDoneStatus(heading: string): boolean {
 export const isMarkedFinished = (heading: string): boolean => TICK.test(heading) || hasDoneStatus(heading)
 
 /** @example kindOf('🙋 ToDo') // 'next' */
-export const kindOf = memoised((heading): Kind => {
+export const kindOf = memoised((heading): HeadingKind => {
   const folded = fold(heading)
   // What is in brackets qualifies a heading and seldom names it: "Thin cities (blocked on data)" is about cities.
   const clauses = clausesOf(folded.replace(BRACKETS, ' '))

@@ -54,7 +54,8 @@ export const SERIES_HEADINGS = words('finding audit debt risk recommendation com
 
 /** Words that stand where a repository's name could, and are none. */
 export const NOT_REPOSITORIES = words(`
-  this our my the a an same main own current whole entire local git github up root path url name settings and or is in on to for with`)
+  this our my the a an same main own current whole entire local git github up root path url name
+  settings and or is in on to for with`)
 
 /** Before one of these, "upstream" is a server that is called and not a repository: "log the upstream error". */
 export const UPSTREAM_TRAFFIC = words('error errors response responses timeout timeouts server servers call calls')

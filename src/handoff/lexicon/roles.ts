@@ -21,7 +21,8 @@ function phrases(list: string): Phrases {
 
 /** What is done to a pull request, or to any thread, and is over once that has closed. */
 export const CLOSING_VERBS = words(`
-  merge land close review re-review approve rebase squash squash-merge ship triage unblock shepherd merging closing reviewing`)
+  merge land close review re-review approve rebase squash squash-merge ship triage unblock shepherd
+  merging closing reviewing`)
 
 /** Those of them after which nothing is left to do on the thread. */
 export const ENDING_VERBS = words('merge land close squash squash-merge')
@@ -37,10 +38,10 @@ export const PARTICLES = words('up on out to with work working implementing tack
 /** Orders that an issue or a pull request is opened for, so that they can be its title. */
 export const BUILDING_VERBS = words(`
   add adopt allow audit avoid build bump cache centralise centralize change clean consolidate convert create decouple
-  decide define deprecate design disable drop enable enforce evaluate explore expose extend extract fold guard harden hide improve
-  integrate introduce kill limit make migrate modernize move narrow optimise optimize port prevent reduce refactor
-  remove rename replace research restructure retire rework rewrite show simplify speed split stop support surface switch
-  unify update upgrade use validate wire write`)
+  decide define deprecate design disable drop enable enforce evaluate explore expose extend extract fold guard harden
+  hide improve integrate introduce kill limit make migrate modernize move narrow optimise optimize port
+  prevent reduce refactor remove rename replace research restructure retire rework rewrite show simplify speed split
+  stop support surface switch unify update upgrade use validate wire write`)
 
 /** Building verbs that a title often leaves out: "Add dark mode" is the issue "Dark mode". */
 export const IMPLIED_VERBS = words('add build create support introduce')
@@ -115,7 +116,8 @@ export const MERGE_WORDS = words('merge merges merged merging lands landed')
 /** What is made once a change is in, and often cites it: "Migration guide (#41)". */
 export const BY_PRODUCTS = words(`
   doc docs documentation guide readme notes post blog demo screenshots test tests testing coverage benchmark benchmarks
-  cleanup clean-up removal migration migrations feedback comments nits findings suggestions lessons retro validation translation`)
+  cleanup clean-up removal migration migrations feedback comments nits findings suggestions lessons
+  retro validation translation`)
 
 /** Words for how a thread stands: its state, its checks, its priority and its size. */
 export const STATUS_WORDS = words(`
@@ -151,8 +153,8 @@ export const THREAD_WORDS = words('pr prs pull request requests issue issues dis
 
 /** The stages of a thread's way to its closing: "Fix CI on #41". */
 export const STAGES = words(`
-  ci checks conflicts conflict completion rebase review reviews re-review reviewed comments feedback approval approved sign-off
-  triage discussion investigation green go-ahead ready pr merge merges merged land lands landed closed`)
+  ci checks conflicts conflict completion rebase review reviews re-review reviewed comments feedback approval
+  approved sign-off triage discussion investigation green go-ahead ready pr merge merges merged land lands landed closed`)
 
 /** Orders that move a thread along that way, or watch it move. */
 export const STEP_VERBS = words('get drive request mark wait await awaiting check confirm watch monitor respond')

@@ -23,11 +23,15 @@ const TYPES: Record<string, Exclude<Block['type'], 'heading'>> = {
 }
 
 const BULLET = /^ *(?:[-*+]|(\d{1,9}[.)]))(?: +|$)/
+/** `[ ]`, `[x]` and their like, or a box as one character. */
 const BOX = /^(?:\[([ xX✓✔~/-]?)\](?: +|$|(?=\n))|([☐☑☒])\ufe0f? *)/
+/** `2.` or `2)`, which may be bold, or may open a bold text. */
 const NUMBER = /^(\*\*)?(\d{1,9}[.)])(?:(\*\*)? +|$|(?=\n))/
 
-const indentOf = (line: string): number => line.search(/[^ ]|$/)
+export const indentOf = (line: string): number => line.search(/[^ ]|$/)
+
 const dedent = (lines: string[], by: number): string[] => lines.map((line) => line.slice(Math.min(by, indentOf(line))))
+
 const leastIndent = (lines: string[]): number =>
   lines.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Number.POSITIVE_INFINITY)
 
@@ -37,6 +41,9 @@ function takeBox(marked: Marked): void {
   marked.checked = /[x✓✔☑☒]/i.test(box)
   marked.text = marked.text.slice(box.length)
 }
+
+/** It ends in a colon, bold or not, and so leads into what follows. */
+export const endsInColon = (markdown: string): boolean => /[:：][*_]*$/.test(markdown)
 
 /** Takes one check box and one number, in either order, off the start of a text. */
 export function unmark(written: string, given: string | null = null): Marked {
@@ -65,7 +72,7 @@ export function readBullet(raw: string): Marked {
   return unmark(text.trim(), bullet?.[1] ?? null)
 }
 
-/** `text` above a `---` that was meant as a rule. */
+/** Whether what Markdown reads as an underlined heading is a sentence above a rule, `---`. */
 const isSentence = (heading: Token, content: string): boolean =>
   heading.markup === '-' && /[.!。]$|\n|.{80}/.test(content)
 
@@ -82,6 +89,7 @@ export function blocksOf(markdown: string, env: Env): Block[] {
   const lines = markdown.split('\n')
   const tokens = parseBlocks(markdown, env)
   const blocks: Block[] = []
+  /** How many quotes, and how many other blocks, are open at the token in hand. */
   let quotes = 0
   let inside = 0
   let itemIndent = 0
@@ -101,6 +109,7 @@ export function blocksOf(markdown: string, env: Env): Block[] {
     const raw = own.join('\n').trimEnd()
     const type = TYPES[token.type]
     const previous = blocks.at(-1)
+    // A list that was mended is parsed once more, and then taken as it is.
     const hidden = env.mended ? -1 : hiddenList(token, own)
     if (token.type === 'heading_open') {
       const content = tokens[at + 1]?.content ?? ''

@@ -1,9 +1,12 @@
 import { OndeckError } from '../../errors.ts'
+import { words } from '../lexicon/roles.ts'
 import { enforce } from '../limits.ts'
-import { GROUP_MARK, NOTE_MARK } from '../marks.ts'
 import type { Source } from '../types.ts'
+import { GROUP_MARK, NOTE_MARK } from '../write.ts'
 
+/** Between two lines of `---` or `+++`, and either empty or starting with a key. */
 const FRONT_MATTER = /^\n*(---|\+\+\+) *\n(?:(?=(?:#.*\n){0,5}["\w-]+ *[:=])[\s\S]*?\n)??(?:\1|\.\.\.) *(?:\n|$)/
+/** A fenced code block, up to its closing fence or the end of the file. */
 const FENCE =
   /^ *(?:[-*+] +)?(?:(`{3,})[^`\n]*$[\s\S]*?(?:^ *\1`* *$|(?![\s\S]))|~~~+[^~\n]*$[\s\S]*?(?:^ *~~~+ *$|(?![\s\S])))/
 const CODE = `${FENCE.source}|\`[^\`\\n]*\``
@@ -19,6 +22,7 @@ function outsideCode(markdown: string, pattern: string, change: (found: string) 
 }
 
 function expandTabs(line: string): string {
+  if (!line.includes('\t')) return line
   let added = 0
   return line.replace(/\t/g, (_tab, at: number) => {
     const width = 4 - ((at + added) % 4)
@@ -52,11 +56,10 @@ function convertLists(markdown: string): string {
   })
 }
 
-const HTML_NAMES = new Set(
-  'details summary div section table thead tbody pre code kbd script style span strong del strike sub sup center blockquote picture video svg'.split(
-    ' ',
-  ),
-)
+/** Tags that are HTML's own, and so mark no section. */
+const HTML_NAMES = words(`
+  details summary div section table thead tbody pre code kbd script style span
+  strong del strike sub sup center blockquote picture video svg`)
 
 /** Gives each tag that marks a section, such as `<remaining_work>` and its end, a paragraph of its own. */
 function isolateTags(markdown: string): string {
@@ -122,12 +125,10 @@ export function normalise({ source, markdown }: Source): Normalised {
     throw new OndeckError('invalid', `${source} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.`)
   }
   const lines = markdown.replace(/\ufeff/g, '').split(/\r\n?|[\n\u2028\u2029]/)
-  const whole = unfence(lines.map((line) => expandTabs(line.replace(/\u00a0/g, ' '))).join('\n'))
+  const whole = unfence(lines.map(expandTabs).join('\n').replaceAll('\u00a0', ' '))
   const frontMatter = FRONT_MATTER.exec(whole)?.[0] ?? ''
   const body = whole.slice(frontMatter.length)
-  const text = SLIPS.reduce(
-    (mended, [slip, mend]) => outsideCode(mended, slip.source, mend),
-    body.includes('<') ? convertHtml(body) : body,
-  )
+  let text = body.includes('<') ? convertHtml(body) : body
+  for (const [slip, mend] of SLIPS) text = outsideCode(text, slip.source, mend)
   return { text, frontMatter: frontMatter.trim() }
 }

@@ -1,9 +1,9 @@
-import { isNumbered, type Kind, kindOf } from '../lexicon/headings.ts'
+import { type HeadingKind, isNumbered, kindOf } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { SYMBOLS, wordsOf } from '../lexicon/words.ts'
 import { enforce, type Spend } from '../limits.ts'
-import { GROUP_MARK } from '../marks.ts'
-import { type Block, blocksOf, readBullet } from './blocks.ts'
+import { GROUP_MARK } from '../write.ts'
+import { type Block, blocksOf, endsInColon, readBullet } from './blocks.ts'
 import { inlineLinks } from './markdown.ts'
 import { runsOf, textOf } from './spans.ts'
 
@@ -16,13 +16,14 @@ export interface Section {
   title: string
   /** Its plain text. */
   name: string
-  kind: Kind
+  kind: HeadingKind
   children: OutlineNode[]
 }
 
 export type ContentBlock = Exclude<Block, { type: 'heading' }>
 export type OutlineNode = Section | ContentBlock
 
+/** The level of a label, which is below that of any heading. */
 export const LABEL = 7
 
 export function sectionOf(title: string, level: number, children: OutlineNode[] = []): Section {
@@ -57,7 +58,9 @@ export const sectionsIn = (section: Section): Section[] => descendants(section).
 
 /** An emoji, say, before a label. */
 const DECORATION = `^[${SYMBOLS}]{0,8}`
+/** A line that is all bold, but for a remark in brackets and a colon. */
 const BOLD_LINE = new RegExp(DECORATION + /(\*\*|__)(?:(?!\1).){1,200}\1(?: ?\([^()\n]*\))? ?[:：]?$/.source)
+/** A few words and a colon, bold or not, at the start of a text. */
 const LEAD = new RegExp(
   DECORATION + /(?:\*\*|__)?([^*_`:：\n]{1,60})(?:(?:\*\*|__) ?[:：]|[:：](?:\*\*|__)?)(?!\/\/)/.source,
 )
@@ -79,25 +82,26 @@ function isLabel(line: string, following: Block | undefined): boolean {
 /** "**Why:** …" */
 const FIELD = /^\*\*[^*]+(?::\*\*|\*\*:)/
 
+/** A label has no end of its own, so this tells whether a block no longer belongs under it. */
+function endsLabel({ kind, name, children }: Section, block: ContentBlock): boolean {
+  if (block.type === 'rule') return true
+  const last = children.at(-1)
+  // What follows the list under "Done:" is no longer finished work.
+  if (kind === 'finished') return last !== undefined && block.type !== last.type
+  if (kind === 'next') return last !== undefined && FIELD.test(block.raw)
+  // A bold paragraph is no detail of the one before it, unless it is a field.
+  const isBoldParagraph = block.raw.startsWith('**') && !FIELD.test(block.raw)
+  return kind === 'other' && isBoldParagraph && (last !== undefined || isNumbered(name))
+}
+
 function addBlock(path: Section[], block: ContentBlock): void {
   const current = path.at(-1) as Section
-  const last = current.children.at(-1)
-  const ends =
-    block.type === 'rule' ||
-    // A label has no end of its own. What follows its list is no longer finished work, and nor is another field.
-    (current.kind === 'finished' && last !== undefined && block.type !== last.type) ||
-    // Nor is a bold paragraph a detail of the one before it, unless it is a field such as "**Why:**".
-    (current.kind === 'other' &&
-      (last !== undefined || isNumbered(current.name)) &&
-      /^\*\*/.test(block.raw) &&
-      !FIELD.test(block.raw)) ||
-    (current.kind === 'next' && last !== undefined && FIELD.test(block.raw))
-  if (ends && current.level >= LABEL) path.pop()
+  if (!isHeading(current) && endsLabel(current, block)) path.pop()
   path.at(-1)?.children.push(block)
 }
 
 /** Starts a section under the nearest one of a higher level. It stays inside `tag`, whatever its level. */
-function open(path: Section[], section: Section, tag: Section | undefined): void {
+function openSection(path: Section[], section: Section, tag: Section | undefined): void {
   const label = path.find(({ level }) => level === LABEL)
   const takesLabels = label?.kind === 'next' && (label.children[0]?.type ?? 'section') === 'section'
   if (section.level === LABEL && section.kind === 'other' && takesLabels) section.level++
@@ -125,8 +129,7 @@ function splitParagraph(block: ContentBlock, following: Block | undefined): Outl
   const [first = '', last = ''] = [lines[0], lines.at(-1)]
   const paragraph = (some: string[]): ContentBlock => ({ ...block, raw: some.join('\n') })
   if (lines.length === 1) return [isLabel(first, following) ? sectionOf(first, LABEL) : block]
-  if (/[:：][*_]*$/.test(first) && isLabel(first, undefined))
-    return [sectionOf(first, LABEL), paragraph(lines.slice(1))]
+  if (endsInColon(first) && isLabel(first, undefined)) return [sectionOf(first, LABEL), paragraph(lines.slice(1))]
   if (!/^[a-z*]/.test(last) && isLabel(last, following)) return [paragraph(lines.slice(0, -1)), sectionOf(last, LABEL)]
   return [block]
 }
@@ -153,18 +156,18 @@ export function outlineOf(markdown: string, spend: Spend): Section {
     const ended = tags.findLastIndex((tag) => tag.title === title)
     if (ended >= 0) path.length = path.indexOf(tags.splice(ended)[0] as Section)
     if (isEnd) return true
-    open(path, sectionOf(title, TAG_LEVEL), tags.at(-1))
+    openSection(path, sectionOf(title, TAG_LEVEL), tags.at(-1))
     enforce('depth', tags.push(path.at(-1) as Section))
     return true
   }
 
   for (const [at, block] of blocks.entries()) {
     if (block.type !== 'code') block.raw = inlineLinks(block.raw, env, spend)
-    if (block.type === 'heading') open(path, sectionOf(block.raw, block.level), tags.at(-1))
+    if (block.type === 'heading') openSection(path, sectionOf(block.raw, block.level), tags.at(-1))
     else if (block.type === 'paragraph') {
       if (followTag(block.raw)) continue
       for (const node of splitParagraph(block, blocks[at + 1])) {
-        if (isSection(node)) open(path, node, tags.at(-1))
+        if (isSection(node)) openSection(path, node, tags.at(-1))
         else addBlock(path, node)
       }
     } else {

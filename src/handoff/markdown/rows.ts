@@ -5,17 +5,17 @@ import { type Marked, unmark } from './blocks.ts'
 /** Not markdown-it's cells: it cuts at a pipe in a code span, and drops what then overflows the header. */
 function cellsOf(row: string): string[] {
   const cells = ['']
-  for (const [part] of row
-    .trim()
-    .replace(/^\|/, '')
-    .matchAll(/`[^`]*`|\\\||[^|`\\]+|./g)) {
+  const inner = row.trim().replace(/^\|/, '')
+  for (const [part] of inner.matchAll(/`[^`]*`|\\\||[^|`\\]+|./g)) {
     if (part === '|') cells.push('')
     else cells[cells.length - 1] += part.replaceAll('\\|', '|')
   }
   return cells.map((cell) => cell.trim())
 }
 
-const ORDER = /^(?:|n|no|nr|id|order|rank|step|priority|prio|item|task)$/
+/** The headings of a first column that may number the rows. */
+const NUMBER_COLUMN = /^(?:|n|no|nr|id|order|rank|step|priority|prio|item|task)$/
+const THREAD_COLUMN = /^(?:issue|pr|pull request)s?$/
 const DONE_MARK = /^[*\s]*(?:\[x\]|[✅✔☑✓🟢])/iu
 const OPEN_MARK = /^[*\s✅→]*(?:\[ \]|[⏳🚧⬜☐🔲⭕🔜])/u
 
@@ -50,21 +50,23 @@ export function rowsOf(table: string): TableRow[] {
   const status = columns.findIndex((column) => says('statusColumn', column, 'whole'))
   const repository = columns.findIndex((column) => /^repo(?:sitory)?$/.test(column))
 
+  /** A cell's text, with what its column and its row's repository say of the numbers in it. */
+  function spelledOut(cell: string, at: number, repositoryName: string, isFirst: boolean): string {
+    const numbered = THREAD_COLUMN.test(columns[at] ?? '') ? cell.replace(/^\d+$/, '#$&') : cell
+    const placed = numbered.replace(/(?<=^|[\s(])#(?=\d)/g, `${repositoryName}#`)
+    return !isFirst && needsHeading(placed, columns[at]) ? `${headings[at]}: ${placed}` : placed
+  }
+
   return rows.map((row) => {
     const cells = cellsOf(row)
-    const order = ORDER.test(columns[0] ?? '') && /^\**(\d{1,3})\.?\**$/.exec(cells[0] ?? '')
-    const first = order ? 1 : 0
+    const number = NUMBER_COLUMN.test(columns[0] ?? '') ? /^\**(\d{1,3})\.?\**$/.exec(cells[0] ?? '')?.[1] : undefined
+    const first = number ? 1 : 0
+    const repositoryName = /^[*`[]*([\w./-]{1,140})(?:$|[*`\]])/.exec(cells[repository] ?? '')?.[1] ?? ''
+    const spelled = cells.map((cell, at) => spelledOut(cell, at, repositoryName, at === first))
+    const filled = spelled.slice(first).filter((cell) => /[^-—–\s]/.test(cell))
+    const text = filled.join(' · ').replace(/^(\[[ x]\]) · /i, '$1 ')
+    const marked = unmark(text, number ? `${number}.` : null)
     const ticked = isDoneStatus(cells[Math.max(status, 0)] ?? '')
-    const name = /^[*`[]*([\w./-]{1,140})(?:$|[*`\]])/.exec(cells[repository] ?? '')?.[1] ?? ''
-    const text = cells
-      .map((cell, at) =>
-        /^(?:issue|pr|pull request)s?$/.test(columns[at] ?? '') ? cell.replace(/^\d+$/, '#$&') : cell,
-      )
-      .map((cell) => cell.replace(/(?<=^|[\s(])#(?=\d)/g, `${name}#`))
-      .map((cell, at) => (at > first && needsHeading(cell, columns[at]) ? `${headings[at]}: ${cell}` : cell))
-      .filter((cell, at) => /[^-—–\s]/.test(cell) && !(order && at === 0))
-      .join(' · ')
-    const marked = unmark(text.replace(/^(\[[ x]\]) · /i, '$1 '), order ? `${order[1]}.` : null)
     const pending = cells.some((cell, at) => isOpenStatus(cell, at === status ? 'start' : 'whole'))
     return { ...marked, checked: ticked || marked.checked, pending }
   })

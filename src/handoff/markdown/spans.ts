@@ -7,9 +7,9 @@ export type Run = Exclude<Span, string> & {
   file?: string
 }
 type Target = Pick<Run, 'href' | 'file'>
-type Look = 'bold' | 'italic' | 'strike' | 'code'
+type TextStyle = 'bold' | 'italic' | 'strike' | 'code'
 
-const LOOKS = new Map<string, Look>([
+const STYLE_OF_TAG = new Map<string, TextStyle>([
   ['strong', 'bold'],
   ['b', 'bold'],
   ['em', 'italic'],
@@ -58,24 +58,24 @@ export function runsOf(markdown: string): Run[] {
     if (last && !changed) last.text += text
     else {
       const run: Run = { text, ...target }
-      for (const look of ['bold', 'italic', 'strike', 'code'] as const) if (open[look] > 0) run[look] = true
+      for (const style of ['bold', 'italic', 'strike', 'code'] as const) if (open[style] > 0) run[style] = true
       runs.push(run)
     }
     changed = false
   }
-  const turn = (look: Look, by: number): void => {
-    open[look] = Math.max(0, open[look] + by)
+  const nest = (style: TextStyle, by: number): void => {
+    open[style] = Math.max(0, open[style] + by)
     changed = true
   }
-  const link = (written: string): void => {
+  const setLink = (written: string): void => {
     target = targetOf(written)
     changed = true
   }
-  const html = (tag: string): void => {
+  const addHtml = (tag: string): void => {
     const [, end, name = ''] = /^<(\/?)(\w+)/.exec(tag.toLowerCase()) ?? []
-    const look = LOOKS.get(name)
-    if (look && closed.has(`</${name}>`)) turn(look, end ? -1 : 1)
-    else if (name === 'a' && closed.has('</a>')) link(attributeOf(tag))
+    const style = STYLE_OF_TAG.get(name)
+    if (style && closed.has(`</${name}>`)) nest(style, end ? -1 : 1)
+    else if (name === 'a' && closed.has('</a>')) setLink(attributeOf(tag))
     else if (name === 'img' && ATTRIBUTE.test(tag)) add(attributeOf(tag))
     else if (name === 'br' || (/^(?:[uo]l|li)$/.test(name) && closed.has('</li>'))) add(' ')
     else if (name === 'input' && tag.includes('checkbox')) add(tag.includes('checked') ? '☑' : '☐')
@@ -83,15 +83,15 @@ export function runsOf(markdown: string): Run[] {
   }
 
   for (const token of tokens) {
-    const look = LOOKS.get(token.tag)
+    const style = STYLE_OF_TAG.get(token.tag)
     if (token.type === 'code_inline') {
-      turn('code', 1)
+      nest('code', 1)
       add(token.content)
-      turn('code', -1)
-    } else if (look) turn(look, token.nesting)
-    else if (token.tag === 'a') link(String(token.attrGet('href') ?? ''))
+      nest('code', -1)
+    } else if (style) nest(style, token.nesting)
+    else if (token.tag === 'a') setLink(String(token.attrGet('href') ?? ''))
     else if (token.tag === 'br') add(' ')
-    else if (token.type === 'html_inline') html(token.content)
+    else if (token.type === 'html_inline') addHtml(token.content)
     else add(token.content)
   }
   for (const run of runs) if (!run.code) run.text = run.text.replace(/[ \n]{2,}|\n/g, ' ')

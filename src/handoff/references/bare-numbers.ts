@@ -13,10 +13,12 @@ export interface TextAround {
 export const HIGHEST_OWN_NUMBER = 20
 
 /** Whether a list has a word or its singular. */
-export const holds = (list: ReadonlySet<string>, word: string): boolean =>
+export const isListed = (list: ReadonlySet<string>, word: string): boolean =>
   list.has(word) || list.has(word.replace(/ies$/, 'y').replace(/s$/, ''))
 
-const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? []
+const englishWordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? []
+
+const lastPart = (text: string, separator: RegExp): string => text.split(separator).at(-1) ?? ''
 
 /** The word that stands right before a number, if no punctuation does. */
 const wordBefore = (before: string): string =>
@@ -26,26 +28,22 @@ const wordAfter = (after: string): string => /^ ([a-z]+)\b/i.exec(after)?.[1]?.t
 
 /** Whether the number in "issue 3 refunds" or "PR 2 of 5" is an amount. */
 export const isAmount = (after: string): boolean =>
-  /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d)/i.test(after) || holds(lexicon.UNITS, wordAfter(after))
+  /^(?:[.,:]\d|%|-\d\d-| ?(?:of|out of) \d)/i.test(after) || isListed(lexicon.UNITS, wordAfter(after))
 
 function isColour(digits: string, { before, after }: TextAround): boolean {
-  const namesColour = (word: string): boolean => holds(lexicon.COLOUR_WORDS, word) || /colou?rs?$/.test(word)
+  const namesColour = (word: string): boolean => isListed(lexicon.COLOUR_WORDS, word) || /colou?rs?$/.test(word)
   if (digits.length === 6 || digits.length === 8) {
-    return wordsIn(`${before} ${after}`).some(namesColour) || /^(\d\d)\1\1/.test(digits)
+    return englishWordsIn(`${before} ${after}`).some(namesColour) || /^(\d\d)\1\1/.test(digits)
   }
   if (digits.length !== 3 && digits.length !== 4) return false
-  const phrase =
-    before
-      .split(/[^\w :=(→#-]/)
-      .at(-1)
-      ?.replace(/#\w+/g, '') ?? ''
-  return namesColour(wordsIn(phrase).findLast((word) => !lexicon.COLOUR_LINKS.has(word)) ?? '')
+  const phrase = lastPart(before, /[^\w :=(→#-]/).replace(/#\w+/g, '')
+  return namesColour(englishWordsIn(phrase).findLast((word) => !lexicon.COLOUR_LINKS.has(word)) ?? '')
 }
 
 /** A colour, a rank ("the #1 priority") or a number of a series that is never GitHub's ("ADR #12"). */
 export function isSomethingElse(digits: string, around: TextAround): boolean {
   const isRank = digits.length === 1 && lexicon.RANKED_THINGS.has(wordAfter(around.after))
-  return isRank || holds(lexicon.NAMED_SERIES, wordBefore(around.before)) || isColour(digits, around)
+  return isRank || isListed(lexicon.NAMED_SERIES, wordBefore(around.before)) || isColour(digits, around)
 }
 
 const isInflected = (word: string): boolean => /(?:ed|ing)$/.test(word) || isVerb(word.replace(/s$/, ''))
@@ -56,7 +54,7 @@ export function leadsToReference(digits: string, before: string): boolean {
   if (/\b(?:ticket|card|story|incident|alert|error)s?(?: id)?: $/i.test(before)) return false
   const word = wordBefore(before)
   if (!word || /\bfeature request $/i.test(before)) return true
-  if (holds(lexicon.COUNTED_THINGS, word)) {
+  if (isListed(lexicon.COUNTED_THINGS, word)) {
     // At the start of a clause, "Test #412" is an order, and its number is too high for a count.
     const opensClause = /(?:^|[^\w ]|\b(?:and|then|to|or)\b)\W*\b\w+\W*$/i.test(before)
     return opensClause && digits.length > 1 && (isVerb(word) || lexicon.LEADS_TO_REFERENCE.has(word))
@@ -75,14 +73,10 @@ export const followsSignOfThread = (before: string): boolean =>
  */
 export function namesTracker({ before, after }: TextAround, isPull: boolean): boolean {
   const isTracker = (word = ''): boolean => lexicon.FORGES.has(word) || (!isPull && lexicon.TRACKERS.has(word))
-  const leading =
-    before
-      .replace(/['’]s\b/g, '')
-      .split(/[^\w :]/)
-      .at(-1) ?? ''
-  const [last = '', earlier] = wordsIn(leading).reverse()
+  const leading = lastPart(before.replace(/['’]s\b/g, ''), /[^\w :]/)
+  const [last = '', earlier] = englishWordsIn(leading).reverse()
   const place = /^ (?:(?:in|on|at|from) (?:the |our )?|\()([a-z]+)/i.exec(after)?.[1]?.toLowerCase()
-  return isTracker(holds(lexicon.TRACKER_ENTRIES, last) ? earlier : last) || isTracker(place)
+  return isTracker(isListed(lexicon.TRACKER_ENTRIES, last) ? earlier : last) || isTracker(place)
 }
 
 /** Up to which number a heading puts the numbers under it in doubt, because they may be a series of their own. */
@@ -90,9 +84,9 @@ export function seriesLimitOf(heading: string): number {
   if (/\b(?:github|prs?|pull requests?)\b/i.test(heading)) return 0
   const namesFile = /\b[A-Z]+_[A-Z_]+\b|\w\.md\b/.test(heading) && !/must_|next_|blocked_|in_progress/i.test(heading)
   const names = heading.match(/\b[A-Z][A-Za-z]+/g)?.map((name) => name.toLowerCase()) ?? []
-  const namesTracker = names.some((name) => lexicon.TRACKERS.has(name) || lexicon.FORGES.has(name))
-  if (namesFile || namesTracker || /\btickets?\b/i.test(heading)) return Number.POSITIVE_INFINITY
-  return wordsIn(heading).some((word) => holds(lexicon.SERIES_HEADINGS, word)) ? 99 : 0
+  const hasTracker = names.some((name) => lexicon.TRACKERS.has(name) || lexicon.FORGES.has(name))
+  if (namesFile || hasTracker || /\btickets?\b/i.test(heading)) return Number.POSITIVE_INFINITY
+  return englishWordsIn(heading).some((word) => isListed(lexicon.SERIES_HEADINGS, word)) ? 99 : 0
 }
 
 /** The numbers of "all 14 issues: rename (#2), scale (#4), video (#6)", which count the item's own points. */

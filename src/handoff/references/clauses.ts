@@ -82,7 +82,7 @@ const newClause = (joint: Joint): Clause => ({
 /** A clause that is a part of another, and has only these of its words. */
 export const withWords = (clause: Clause, words: string[]): Clause => ({ ...clause, words, stems: undefined })
 
-export function sentencesOf(pieces: LinePart[]): Sentence[] {
+export function sentencesOf(parts: LinePart[]): Sentence[] {
   const sentences: Sentence[] = []
   /** The joint of the next word, if that starts a clause. */
   let pending: Joint | undefined = 'start'
@@ -141,15 +141,15 @@ export function sentencesOf(pieces: LinePart[]): Sentence[] {
     }
   }
 
-  for (const piece of pieces) {
-    if ('refs' in piece) addRun(piece)
-    else if ('text' in piece) addText(piece.text)
-    else if (!THREAD_COMMAND.test(piece.code)) {
+  for (const part of parts) {
+    if ('refs' in part) addRun(part)
+    else if ('text' in part) addText(part.text)
+    else if (!THREAD_COMMAND.test(part.code)) {
       const clause = clauseForWord()
       // A command such as `npm publish` may be work, so its words are read like any others.
-      const commandWords = COMMAND.test(piece.code) ? (piece.code.match(/[a-z]+/g) ?? []) : []
+      const commandWords = COMMAND.test(part.code) ? (part.code.match(/[a-z]+/g) ?? []) : []
       clause.words.push(CODE, ...commandWords.slice(0, 20))
-      clause.code.push(piece.code)
+      clause.code.push(part.code)
     }
   }
   return sentences

@@ -4,7 +4,7 @@ import * as shapes from './clause-shapes.ts'
 import { type Clause, type Joint, REFERENCE, refsIn, type Sentence, withWords } from './clauses.ts'
 import { opensCondition, preconditionsIn } from './conditions.ts'
 import { isDescription, isFault, isTopic, startsWithOrder } from './descriptions.ts'
-import { type Need, needOfClause, needOfTitle, type Passage } from './free-text.ts'
+import { type Description, type Need, needOfClause, needOfTitle } from './free-text.ts'
 import { isErrand, isFinishingVerb } from './vocabulary.ts'
 
 /** What an item's clauses amount to. */
@@ -31,7 +31,7 @@ class ClauseReader {
   #ended = false
   /** An order so far says where its thread goes, so an arrow leads further: "Merge #41 into dev → main". */
   #placed = false
-  #passage: Passage = { isEntry: false, isPast: false }
+  #description: Description = { isEntry: false, isPast: false }
   /** The references that the sentence in hand waits for. */
   #awaited = new Set<string>()
 
@@ -55,7 +55,7 @@ class ClauseReader {
   /** Gives the number of clauses that it has read. */
   #read(clause: Clause, next: Clause | undefined): number {
     const { words, joint } = clause
-    if (joint === 'start' || joint === 'semicolon') this.#passage.isPast = true
+    if (joint === 'start' || joint === 'semicolon') this.#description.isPast = true
     if (this.#takeOrder(clause)) return 1
     if (this.#hasWork && joint === 'aside') this.#readFurther(clause, next)
     else if (this.#takeSubject(clause)) return 1
@@ -82,16 +82,16 @@ class ClauseReader {
     return isHeading || isFirstStep || (leadsIn && shapes.isAddressee(words))
   }
 
-  #startPassage(isEntry: boolean, words: string[] = []): void {
-    this.#passage = { isEntry, isPast: false }
+  #startDescription(isEntry: boolean, words: string[] = []): void {
+    this.#description = { isEntry, isPast: false }
     this.#ended ||= words.some((word) => ENDING_VERBS.has(word))
   }
 
   #addText(clause: Clause, need: Need): void {
     this.coverage.needs[need].push(clause)
     if (clause.joint === 'aside') return
-    this.#passage.title ??= clause.words
-    this.#passage.last = clause.words
+    this.#description.title ??= clause.words
+    this.#description.last = clause.words
   }
 
   /** "Merge #41 into main", "Fix CI on #41" */
@@ -106,7 +106,7 @@ class ClauseReader {
     const waits = isStep && opensCondition(shapes.withoutLead(words))
     this.coverage[waits ? 'watched' : 'work'].push(...refs)
     this.#placed ||= rest.length > 0
-    this.#startPassage(!isStep && !words.some((word) => CLOSING_VERBS.has(word)), words)
+    this.#startDescription(!isStep && !words.some((word) => CLOSING_VERBS.has(word)), words)
     if (!shapes.isManner(rest)) this.coverage.needs.title.push(withWords(clause, rest))
     return true
   }
@@ -115,14 +115,14 @@ class ClauseReader {
   #takeSubject(clause: Clause): boolean {
     const [first, ...words] = shapes.withoutLead(clause.words)
     if (first !== REFERENCE || this.#hasOtherWork || this.#isAwaited(clause)) return false
-    const isInTitle = this.#passage.last !== undefined && !this.#passage.isPast
+    const isInTitle = this.#description.last !== undefined && !this.#description.isPast
     if ((isInTitle || clause.joint === 'aside') && words.length > 0) return false
     this.coverage.work.push(...(clause.runs[0] ?? []))
     // The #42 of "Merge #41, then #42" is to be merged too.
-    this.#startPassage(!this.#ended)
+    this.#startDescription(!this.#ended)
     if (words.length === 0 || this.#asksNothingNew(words)) return true
     const title: Clause = { ...withWords(clause, words), joint: 'colon' }
-    this.#addText(title, needOfTitle(title, this.#passage, true))
+    this.#addText(title, needOfTitle(title, this.#description, true))
     return true
   }
 
@@ -139,8 +139,8 @@ class ClauseReader {
     const isTracked = ['aside', 'dash'].includes(reference.joint) && reference.kind !== 'pull' && isTopic(words)
     const isNamed = shapes.isOrderByName(words) || isFault(words)
     this.coverage.work.push(...refsIn([reference]))
-    this.#startPassage(!words.some((word) => CLOSING_VERBS.has(word)), words)
-    this.#passage.title = words
+    this.#startDescription(!words.some((word) => CLOSING_VERBS.has(word)), words)
+    this.#description.title = words
     if (!isNamed && !isFiled && !isTracked) this.coverage.needs.title.push(clause)
     return true
   }
@@ -161,7 +161,9 @@ class ClauseReader {
 
   /** Whether a clause only tells how or when the work is done: "(if Dana approves)", "→ main", "(or merge it)". */
   #tellsHow({ words, joint }: Clause): boolean {
-    const setsWork = this.#passage.isPast ? startsWithOrder(words) && words[0] !== 'review' : isErrand(words[0] ?? '')
+    const setsWork = this.#description.isPast
+      ? startsWithOrder(words) && words[0] !== 'review'
+      : isErrand(words[0] ?? '')
     if (this.#endsInClosing && !setsWork) return true
     if (joint === 'aside') return shapes.isGate(words) || (words[0] === 'or' && shapes.isOtherWay(words.slice(1)))
     const mayPlace = joint === 'resumed' || (joint === 'arrow' && !this.#placed)
@@ -174,9 +176,9 @@ class ClauseReader {
     if (this.#asksNothingNew(clause.words) || this.#tellsHow(clause)) return
     if (isOnlyReference(clause) && this.#isAwaited(clause)) return
     // A field's value is read as a title is.
-    if (next?.joint === 'colon' && shapes.isFieldName(clause.words, this.#passage.isEntry))
-      this.#startPassage(this.#passage.isEntry)
-    else this.#addText(clause, needOfClause(clause, this.#passage))
+    if (next?.joint === 'colon' && shapes.isFieldName(clause.words, this.#description.isEntry))
+      this.#startDescription(this.#description.isEntry)
+    else this.#addText(clause, needOfClause(clause, this.#description))
   }
 }
 

@@ -1,5 +1,4 @@
 /** Whether free text is in the lexicon's language. Other work cannot be seen in text that is not. */
-
 import * as lexicon from '../lexicon/roles.ts'
 import { EVERYDAY_WORDS } from '../lexicon/roles-everyday.ts'
 import { isEnglishWord } from './vocabulary.ts'

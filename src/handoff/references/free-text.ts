@@ -15,8 +15,8 @@ import { isSmallWord } from './vocabulary.ts'
  */
 export type Need = 'nothing' | 'issue' | 'title' | 'never'
 
-/** What has been read since the last reference that is work. */
-export interface Passage {
+/** What an item has said of a thread since the last reference that is work. */
+export interface Description {
   /** The reference heads its own description ("#41: …", "Fix #41: …"), and is not the object of "merge" or "review". */
   isEntry: boolean
   /** The words that stand for the thread's title, before the reference or after it. */
@@ -36,7 +36,7 @@ function needOf(fitsAnyThread: boolean, fitsIssue: boolean): Need {
 }
 
 /** The clause in the place of a title. `adjoining` says that no mark stands between it and its reference. */
-export function needOfTitle({ words, joint }: Clause, { isEntry, title }: Passage, adjoining = false): Need {
+export function needOfTitle({ words, joint }: Clause, { isEntry, title }: Description, adjoining = false): Need {
   if (text.isPredicate(words, adjoining || (joint === 'resumed' && (!isEntry || title !== undefined)))) return 'title'
   // A colon names the object of "Merge #41", but a dash may lead to the next step: "Merge #41 — version bump".
   if (!isEntry) return needOf(joint !== 'dash' && text.isCaption(words), false)
@@ -44,14 +44,14 @@ export function needOfTitle({ words, joint }: Clause, { isEntry, title }: Passag
 }
 
 /** What is in parentheses may name the thread, or say more of an issue. */
-function needOfAside({ words }: Clause, { isEntry, last }: Passage): Need {
+function needOfAside({ words }: Clause, { isEntry, last }: Description): Need {
   const explains = last !== undefined && BUILDING_VERBS.has(words[0] ?? '') && text.isTitle(words)
   const isDetail = isEntry && text.isIssueDetail(words)
   return needOf(text.isCaption(words) || explains, isDetail)
 }
 
 /** The rest of a title's sentence. An order may say how to solve the issue, but is new work in a list of names. */
-function needOfSequence({ words, joint }: Clause, { isEntry, last }: Passage): Need {
+function needOfSequence({ words, joint }: Clause, { isEntry, last }: Description): Need {
   const goesOn = joint !== 'comma' && joint !== 'dash' && !text.namesByProduct(words)
   const explains = last !== undefined && (!LISTS.includes(joint) || text.startsWithOrder(last))
   const addsOrder = text.startsWithOrder(words) && !explains
@@ -61,7 +61,7 @@ function needOfSequence({ words, joint }: Clause, { isEntry, last }: Passage): N
 const topicOf = (words: string[]): string[] => stemsOf(words.filter((word) => !isSmallWord(word)).join(' '))
 
 /** A later sentence or a sub-point must say what the issue needs, or take up its title by a pronoun or a word. */
-function needOfLater({ words }: Clause, { isEntry, title = [] }: Passage): Need {
+function needOfLater({ words }: Clause, { isEntry, title = [] }: Description): Need {
   const topic = topicOf(title)
   const refersBack = words.some((word) => PRONOUNS.has(word)) || topicOf(words).some((stem) => topic.includes(stem))
   const isStatement = refersBack && text.isDescription(words) && !text.tellsOfLack(words)
@@ -69,12 +69,14 @@ function needOfLater({ words }: Clause, { isEntry, title = [] }: Passage): Need 
   return isEntry && (isStatement || isNeed) && text.isIssueDetail(words) ? 'issue' : 'never'
 }
 
-export function needOfClause(clause: Clause, passage: Passage): Need {
+export function needOfClause(clause: Clause, description: Description): Need {
   const { words, joint } = clause
-  if (joint === 'aside') return needOfAside(clause, passage)
+  if (joint === 'aside') return needOfAside(clause, description)
   if (words[0] === 'then' || joint === 'arrow') return 'never'
-  if (passage.isPast) return needOfLater(clause, passage)
-  if (passage.last) return needOfSequence(clause, passage)
+  if (description.isPast) return needOfLater(clause, description)
+  if (description.last) return needOfSequence(clause, description)
   if (!OPENS_TITLE.includes(joint)) return 'never'
-  return passage.title && joint !== 'resumed' ? needOfSequence(clause, passage) : needOfTitle(clause, passage)
+  return description.title && joint !== 'resumed'
+    ? needOfSequence(clause, description)
+    : needOfTitle(clause, description)
 }

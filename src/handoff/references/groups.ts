@@ -83,7 +83,7 @@ function repositoryIn(heading: string, names: Names): string | null | undefined 
 function withStep(group: Group, step: string, names: Names, carriesAll: boolean): Group {
   const runs = step.split(/`([^`]*)`/).map((text, at) => (at % 2 ? { text, code: true as const } : { text }))
   const line = linkReferences(runs, { names, repository: group.repository })
-  const sentences = sentencesOf(line.pieces())
+  const sentences = sentencesOf(line.parts())
   const awaited = new Set(sentences.flatMap(preconditionsIn))
   const found = [...group.found, ...line.found.filter(({ ref }) => carriesAll || awaited.has(ref))]
   enforce('references', found.length)

@@ -1,6 +1,7 @@
 import { identify, type UnmergedItem } from '../identity.ts'
 import { createBudget, type Spend } from '../limits.ts'
-import { type Draft, linesOf } from '../markdown/lines.ts'
+import { endsInColon } from '../markdown/blocks.ts'
+import { linesOf, type ParsedLine } from '../markdown/lines.ts'
 import { compact, textOf } from '../markdown/spans.ts'
 import { isDone } from '../sections/done.ts'
 import type { Entry } from '../sections/entries.ts'
@@ -17,7 +18,7 @@ import type { ItemReferences } from './types.ts'
 
 const LONGEST_LEAD_IN = 400
 
-interface Context {
+interface ItemContext {
   names: Names
   group: Group
   /** The item's number in its list, and the highest number there. */
@@ -27,14 +28,14 @@ interface Context {
 }
 
 /** In "api: merge #12" the number may be either repository's. */
-function repositoryOf(text: string, { names, group }: Context): string | null {
+function repositoryOf(text: string, { names, group }: ItemContext): string | null {
   if (namesOtherRepository(text, names, group.repository)) return null
   const lead = /^\W{0,6}(?:in |on )?([\w./-]{1,140})(?: repo)?(?:[:\]]|, | [—–] )/i.exec(text)?.[1] ?? ''
   const named = mayBeSlug(lead) && !lead.includes('.') ? lead.toLowerCase() : names.get(lead)?.repository
   return named === undefined || named === group.repository ? group.repository : null
 }
 
-function scopeOf(text: string, context: Context): MentionContext {
+function mentionContextOf(text: string, context: ItemContext): MentionContext {
   const { names, group, number: own, highest = 0 } = context
   // Most items have no number at all, and are spared the patterns below.
   if (!MAY_HOLD_REFERENCE.test(text)) return { names, repository: group.repository }
@@ -49,7 +50,7 @@ function scopeOf(text: string, context: Context): MentionContext {
   }
 }
 
-function lineOf({ depth, marker, pre }: Draft, spans: Span[]): Line {
+function lineOf({ depth, marker, pre }: ParsedLine, spans: Span[]): Line {
   const line: Line = { depth, spans }
   if (marker) line.marker = marker
   if (pre) line.pre = pre
@@ -57,40 +58,46 @@ function lineOf({ depth, marker, pre }: Draft, spans: Span[]): Line {
 }
 
 /** An item's lines with their references linked, and those references with its group's. */
-export function linkItem(drafts: Draft[], context: Context): Pick<ParsedItem, 'lines'> & ItemReferences {
+export function linkItem(parsedLines: ParsedLine[], context: ItemContext): Pick<ParsedItem, 'lines'> & ItemReferences {
   const { group, spend } = context
-  const scope = scopeOf(drafts.map(({ runs }) => textOf(runs)).join('\n'), context)
+  const mentionContext = mentionContextOf(parsedLines.map(({ runs }) => textOf(runs)).join('\n'), context)
 
   const refs = new Set<string>()
-  const carry = ({ ref }: WrittenReference): void => {
+  const count = ({ ref }: WrittenReference): void => {
     if (!refs.has(ref)) spend('references', 1)
     refs.add(ref)
   }
-  const linked = drafts.map(({ runs }) => {
+  const linked = parsedLines.map(({ runs }) => {
     for (const { href } of runs) if (href) spend('expanded', href.length)
-    const line = linkReferences(runs, scope)
-    line.found.forEach(carry)
+    const line = linkReferences(runs, mentionContext)
+    line.found.forEach(count)
     return line
   })
-  group.found.forEach(carry)
+  group.found.forEach(count)
 
-  const lines = linked.map(({ runs }, at) => lineOf(drafts[at] as Draft, runs.map(compact)))
+  const lines = linked.map(({ runs }, at) => lineOf(parsedLines[at] as ParsedLine, runs.map(compact)))
   if (refs.size === 0) return { lines, refs: [] }
-  const read = linked.map(({ found, pieces }, at): ReadLine => {
-    const { marker, pre } = drafts[at] as Draft
-    return { marker, pre, found, sentences: sentencesOf(pieces()) }
+  const read = linked.map(({ found, parts }, at): ReadLine => {
+    const { marker, pre } = parsedLines[at] as ParsedLine
+    return { marker, pre, found, sentences: sentencesOf(parts()) }
   })
   return { lines, ...referencesOf(read, context) }
 }
 
 /** An item's text, made to give the same references without the links elsewhere that taught it its short names. */
-function standalone(text: string, drafts: Draft[], refs: string[], context: Context, options: ReadOptions): string {
+function selfContainedText(
+  text: string,
+  parsedLines: ParsedLine[],
+  refs: string[],
+  context: ItemContext,
+  options: ReadOptions,
+): string {
   if (refs.length === 0 || context.names.knowsOnlyOwn) return text
   const carried = `${context.group.name}\n${text}`
   const names = namesOf([carried], options)
   const definitions = definitionsFor(carried, context.names, names).join('\n')
   if (!definitions) return text
-  const alone = linkItem(drafts, {
+  const alone = linkItem(parsedLines, {
     ...context,
     names,
     group: readGroup(context.group.name, names),
@@ -108,7 +115,7 @@ function groupsOf(entries: Entry[], names: Names): Group[] {
   return entries.map(({ path, prose, text }) => {
     const group = groupOf(path)
     if (leadIn?.under === group && !prose) return leadIn.group
-    const leadsIn = prose && /[:：][*_]*$/.test(text.slice(-5))
+    const leadsIn = prose && endsInColon(text.slice(-5))
     leadIn = leadsIn ? { under: group, group: withLeadIn(group, text.slice(-LONGEST_LEAD_IN), names) } : undefined
     return group
   })
@@ -124,12 +131,12 @@ export function parseEntries(entries: Entry[], names: Names, options: ReadOption
     const { number, checked, prose, text } = entry
     const group = groups[at] as Group
     spend('expanded', group.name.length + text.length)
-    const drafts = linesOf(text)
+    const parsedLines = linesOf(text)
     const context = { names, group, number: numberOf(entry), highest, spend }
-    const linked = linkItem(drafts, context)
-    const { key, work } = identify(drafts, linked.refs)
-    const done = isDone(checked, drafts)
-    const markdown = standalone(text, drafts, linked.refs, context, options)
+    const linked = linkItem(parsedLines, context)
+    const { key, work } = identify(parsedLines, linked.refs)
+    const done = isDone(checked, parsedLines)
+    const markdown = selfContainedText(text, parsedLines, linked.refs, context, options)
     const item: UnmergedItem['item'] = {
       key,
       group: group.name,

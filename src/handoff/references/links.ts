@@ -89,7 +89,7 @@ function refsOfLink(text: string, href: string, { names }: MentionContext): stri
 }
 
 /** A link's words with its reference: in the place of its number, or else after them in parentheses. */
-function piecesOfLink(text: string, refs: string[]): LinePart[] {
+function partsOfLink(text: string, refs: string[]): LinePart[] {
   const number = refs[0]?.split('#')[1]
   const words = text.split(' ')
   const place = words.findIndex((word) => word.match(/\d+/g)?.some((digits) => digits === number))
@@ -107,25 +107,25 @@ function withoutPlace(text: string, [ref = '']: string[]): string {
 }
 
 /** The line as the clauses need it. `runs` are cut at the ends of each mention. */
-function piecesOf(runs: Run[], mentions: Mention[], scope: MentionContext): LinePart[] {
-  const pieces: LinePart[] = []
+function partsOf(runs: Run[], mentions: Mention[], context: MentionContext): LinePart[] {
+  const parts: LinePart[] = []
   let offset = 0
   let next = 0
   for (const { text, code, href } of runs) {
     const mention = mentions[next]
-    const last = pieces.at(-1)
+    const last = parts.at(-1)
     const isMentioned = mention !== undefined && mention.start <= offset
-    const linked = href && !isMentioned ? refsOfLink(text, href, scope) : []
+    const linked = href && !isMentioned ? refsOfLink(text, href, context) : []
     if (isMentioned) {
-      if (mention.start === offset) pieces.push({ refs: refsOf(mention), kind: mention.found[0]?.kind })
+      if (mention.start === offset) parts.push({ refs: refsOf(mention), kind: mention.found[0]?.kind })
       if (mention.end <= offset + text.length) next++
-    } else if (linked.length > 0) pieces.push(...piecesOfLink(text, linked))
-    else if (code || href === text) pieces.push({ code: text })
+    } else if (linked.length > 0) parts.push(...partsOfLink(text, linked))
+    else if (code || href === text) parts.push({ code: text })
     else if (last && 'text' in last) last.text += text
-    else pieces.push({ text: last && 'refs' in last ? withoutPlace(text, last.refs) : text })
+    else parts.push({ text: last && 'refs' in last ? withoutPlace(text, last.refs) : text })
     offset += text.length
   }
-  return pieces
+  return parts
 }
 
 export interface LinkedLine {
@@ -133,11 +133,11 @@ export interface LinkedLine {
   /** In the order of the line. */
   found: WrittenReference[]
   /** Made only for an item that has references. */
-  pieces(): LinePart[]
+  parts(): LinePart[]
 }
 
 /** A link's target wins over its text. */
-export function linkReferences(written: Run[], scope: MentionContext): LinkedLine {
+export function linkReferences(written: Run[], context: MentionContext): LinkedLine {
   const runs = withLinks(written, bareLinks(written))
   /** The references that stand in links, and by where each such link ends, its repository. */
   const linked: Mention[] = []
@@ -147,26 +147,26 @@ export function linkReferences(written: Run[], scope: MentionContext): LinkedLin
     const start = offset
     offset += text.length
     if (!href) continue
-    const refs = refsOfLink(text, href, scope)
+    const refs = refsOfLink(text, href, context)
     linked.push({ start, end: offset, found: refs.map((ref) => ({ ref })) })
     if (refs[0]?.includes('/')) repositories.set(offset, refs[0].split('#')[0] as string)
   }
 
-  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, scope))), scope, repositories)
+  const mentions = mentionsIn(searchable(runs.map((run) => unhidden(run, context))), context, repositories)
   const links: Link[] = []
   for (const { start, end, found } of mentions) {
     const ref = found[0]?.ref
-    if (ref?.includes('/')) links.push({ start, end, href: scope.names.write(ref) })
+    if (ref?.includes('/')) links.push({ start, end, href: context.names.write(ref) })
   }
   const found: WrittenReference[] = []
   for (const mention of linked.concat(mentions).sort((a, b) => a.start - b.start)) found.push(...mention.found)
   const withAllLinks = withLinks(runs, links)
 
-  function pieces(): LinePart[] {
+  function parts(): LinePart[] {
     // A mention that cannot be resolved has no link, and so is not cut out yet.
     const isCut = links.length === mentions.length
     const cuts = (): Link[] => mentions.map(({ start, end }) => ({ start, end, href: '' }))
-    return piecesOf(isCut ? withAllLinks : withLinks(runs, cuts()), mentions, scope)
+    return partsOf(isCut ? withAllLinks : withLinks(runs, cuts()), mentions, context)
   }
-  return { runs: withAllLinks, found, pieces }
+  return { runs: withAllLinks, found, parts }
 }

@@ -121,21 +121,26 @@ function placeBeside(
 }
 
 /** Where a number belongs that is not joined to a name. */
-function placeOfBareNumber(number: string, word: string | undefined, around: TextAround, scope: MentionContext): Place {
+function placeOfBareNumber(
+  number: string,
+  word: string | undefined,
+  around: TextAround,
+  context: MentionContext,
+): Place {
   const { before, after } = around
   if (word && !word.includes('#') && isAmount(after)) return { repository: undefined }
-  const leading = placeBeside(WORD_BEFORE.exec(before), Boolean(word), scope)
+  const leading = placeBeside(WORD_BEFORE.exec(before), Boolean(word), context)
   if (leading) return leading
   if (!word && isSomethingElse(number, around)) return { repository: undefined }
   if (namesTracker(around, kindCalled(word) === 'pull')) return { repository: null }
 
   // In "#4 and #5 in acme/api", the place after the run holds for all of it.
-  const following = placeBeside(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, scope)
+  const following = placeBeside(PLACE_AFTER.exec(after.replace(REST_OF_RUN, '')), false, context)
   if (following) return following
-  if (followsOtherName(before, scope.names, scope.repository)) return { repository: null }
-  const isOwnNumber = scope.isOwnNumber?.(number) && !followsSignOfThread(before)
+  if (followsOtherName(before, context.names, context.repository)) return { repository: null }
+  const isOwnNumber = context.isOwnNumber?.(number) && !followsSignOfThread(before)
   const isDoubtful = !word && (isOwnNumber || !leadsToReference(number, before))
-  return isDoubtful ? { repository: null, likely: scope.repository } : { repository: scope.repository }
+  return isDoubtful ? { repository: null, likely: context.repository } : { repository: context.repository }
 }
 
 /** A mention's place, and what it passes on to the numbers that go on from it. */
@@ -177,13 +182,13 @@ function foundIn(
  *
  * @param links The repositories of the line's links to issues, by where each ends: a run of numbers can start with one.
  */
-export function mentionsIn(line: string, scope: MentionContext, links = new Map<number, string>()): Mention[] {
+export function mentionsIn(line: string, context: MentionContext, links = new Map<number, string>()): Mention[] {
   const isWorthSearching = MAY_HOLD_REFERENCE.test(line)
   if (!isWorthSearching && links.size === 0) return []
   const mentions: (Mention & { written: PlacedNumber })[] = []
   let total = 0
   const add = (start: number, end: number, written: PlacedNumber, first: number, last: number): void => {
-    const found = foundIn(written, first, last, scope.names)
+    const found = foundIn(written, first, last, context.names)
     total += found.length
     enforce('references', total)
     mentions.push({ start, end, found, written })
@@ -191,7 +196,7 @@ export function mentionsIn(line: string, scope: MentionContext, links = new Map<
   const addContinuations = (from: number, written: PlacedNumber): void => {
     if (written.repository === undefined) return
     for (const { start, end, first, last, sure } of continuationsOf(line, from, /s\b/i.test(written.word ?? ''))) {
-      const place = placeBeside(PLACE_AFTER.exec(line.slice(end, end + NEARBY)), false, scope) ?? written
+      const place = placeBeside(PLACE_AFTER.exec(line.slice(end, end + NEARBY)), false, context) ?? written
       const doubtful = { repository: null, likely: place.repository ?? place.likely }
       add(start, end, { ...written, ...(sure ? place : doubtful) }, first, last)
     }
@@ -202,22 +207,23 @@ export function mentionsIn(line: string, scope: MentionContext, links = new Map<
     const start = match.index
     const end = start + match[0].length
     const around = { before: line.slice(Math.max(0, start - NEARBY), start), after: line.slice(end, end + NEARBY) }
-    if (name) return placedNumber(placeOfName(name, around.before, scope), name, word)
+    if (name) return placedNumber(placeOfName(name, around.before, context), name, word)
 
     const last = mentions.at(-1)
     const isJoined = last && start - last.end < LONGEST_JOINT && JOINT.test(line.slice(last.end, start))
     const previous = isJoined ? last.written : undefined
     if (previous && !word) {
-      return placedNumber(placeBeside(PLACE_AFTER.exec(around.after), false, scope) ?? previous, name, previous.word)
+      return placedNumber(placeBeside(PLACE_AFTER.exec(around.after), false, context) ?? previous, name, previous.word)
     }
     const linkEnd = start - around.before.length + around.before.lastIndexOf(HIDDEN) + 1
     if (!word && links.has(linkEnd) && JOINT.test(line.slice(linkEnd, start))) {
       return placedNumber({ repository: links.get(linkEnd) }, name, word)
     }
     // In "api PR #12 and issue #13", the name may hold for both.
-    const mayCarry = previous?.repository !== undefined && (previous.repository ?? previous.likely) !== scope.repository
+    const mayCarry =
+      previous?.repository !== undefined && (previous.repository ?? previous.likely) !== context.repository
     return placedNumber(
-      placeOfBareNumber(number, word, around, mayCarry ? { ...scope, repository: null } : scope),
+      placeOfBareNumber(number, word, around, mayCarry ? { ...context, repository: null } : context),
       name,
       word,
     )

@@ -1,7 +1,7 @@
 import { BRANCHES_AND_FOLDERS, COUNTED_THINGS, NAMED_SERIES, NOT_SHORT_NAMES } from '../lexicon/references.ts'
 import type { ReadOptions } from '../types.ts'
 import { type Addresses, addressesOf, bareUrlsIn } from './addresses.ts'
-import { holds } from './bare-numbers.ts'
+import { isListed } from './bare-numbers.ts'
 
 /** What a short name stands for. */
 export interface Name {
@@ -39,7 +39,7 @@ const JOINED = /(?<![\w./#-])([a-z][\w-]{1,99})#\d/gi
 const HAS_JOINED_NUMBER = /[\w.-]#\d/
 
 /** Whether the word in `step#2` names a series, and so no repository. */
-export const isSeriesName = (name: string): boolean => holds(COUNTED_THINGS, name) || holds(NAMED_SERIES, name)
+export const isSeriesName = (name: string): boolean => isListed(COUNTED_THINGS, name) || isListed(NAMED_SERIES, name)
 
 /** Learns short names from the links of a hand-off's sources. */
 export function namesOf(texts: string[], options: ReadOptions): Names {

@@ -38,6 +38,7 @@ export function onlyOrdersClosing(words: string[]): boolean {
   // Code right after the reference names its branches. Any other, and a second run of references, is not listed.
   const end = words.findIndex((word, at) => at > place && word !== CODE)
   const said = [...words.slice(0, place), ...(end < 0 ? words.slice(place + 1) : words.slice(end))]
+  // Nearly every item ends here, at its first word.
   const hasUnlisted = said.some((word) => partsOf(word).includes('unlisted'))
   if (place < 0 || hasUnlisted || said.every(isEnglishWord)) return false
   const parts = said.flatMap(partsOf).filter((part) => part !== 'filler')

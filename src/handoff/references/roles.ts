@@ -95,11 +95,10 @@ function workOf(lines: ReadLine[], place: ItemPlace): Work {
   const sentences = open.flatMap((line) => line.sentences)
   const first = sentences[0] ?? []
   const { work, watched, needs } = coverageOf(sentences)
-  const named = work.concat(watched)
-  const isNamed = new Set(named)
+  const named = new Set(work.concat(watched))
 
   const hasOwnStep = open.some(
-    ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => isNamed.has(ref))),
+    ({ marker, pre, found }) => pre || (marker === '[ ]' && !found.some(({ ref }) => named.has(ref))),
   )
   const said = wordsIn(sentences)
   if (!hasOwnStep && !place.group.setsOtherWork && onlyOrdersClosing(said)) {
@@ -108,7 +107,7 @@ function workOf(lines: ReadLine[], place: ItemPlace): Work {
   // Under "To verify", a reference with no verb of its own is there to be verified.
   const ordersFinishing = first.some(({ words }) => isFinishingVerb(words[0] ?? '') && words.includes(REFERENCE))
   const hasOtherWork = needs.never.length > 0 || hasOwnStep || (place.group.setsOtherWork && !ordersFinishing)
-  if (named.length === 0 || hasOtherWork) return { refs: work }
+  if (named.size === 0 || hasOtherWork) return { refs: work }
   const isForeign = said.some(isForeignWord) || (needs.issue.length > 0 && !mayBeEnglish(said))
   if (isForeign) return { refs: work }
 
@@ -118,7 +117,7 @@ function workOf(lines: ReadLine[], place: ItemPlace): Work {
   const detailStems = stemsIn(needs.issue).slice(0, MOST_STEMS)
   // "Wait for CI on #41 — deploy" may be due then, so its reference stays a precondition.
   const mayLeadOn = needs.title.some(({ joint }) => joint !== 'aside')
-  const covering: Work = { refs: mayLeadOn ? work : named, covered: true }
+  const covering: Work = { refs: mayLeadOn ? work : [...named], covered: true }
   if (titleStems.length > 0) covering.titleStems = titleStems
   if (detailStems.length > 0) covering.detailStems = detailStems
   return covering

@@ -1,6 +1,7 @@
 import { clausesOf, kindOf } from '../lexicon/headings.ts'
 import { says, without } from '../lexicon/lexicon.ts'
 import { countWords, fold, wordsOf } from '../lexicon/words.ts'
+import { endsInColon } from '../markdown/blocks.ts'
 import {
   isHeading,
   isMainList,
@@ -10,9 +11,9 @@ import {
   type OutlineNode,
   type Section,
 } from '../markdown/outline.ts'
-import { NOTE_MARK } from '../marks.ts'
+import { NOTE_MARK } from '../write.ts'
 import type { Entry } from './entries.ts'
-import { givesOrder, hasLaterOrder, sentencesOf, soundsUnfinished, toneOf } from './tone.ts'
+import { givesOrder, hasLaterOrder, soundsUnfinished, splitSentences, toneOf } from './tone.ts'
 
 const HAS_LIST = /\n *(?:[-*+]|\d+[.)]) /
 
@@ -20,7 +21,7 @@ const HAS_LIST = /\n *(?:[-*+]|\d+[.)]) /
 export function saysNothing(text: string): boolean {
   const lead = leadOf(text)
   const said = lead && kindOf(lead.label) === 'next' ? lead.rest : text
-  const [clause = ''] = clausesOf(fold(sentencesOf(said)[0] ?? '').replace(/(?<=.)\(.*|(?<=n)\/(?=a)/g, ' '))
+  const [clause = ''] = clausesOf(fold(splitSentences(said)[0] ?? '').replace(/(?<=.)\(.*|(?<=n)\/(?=a)/g, ' '))
   const namesNoWork = says('none', clause, 'start') && without('noneOf', without('none', clause, 'start')) === ''
   return (namesNoWork || says('nothing', clause, 'whole')) && !hasLaterOrder(said) && !/\b(?:but|except)\b/.test(said)
 }
@@ -67,21 +68,21 @@ function isAside(entry: Entry, prose: boolean, besideList: boolean): boolean {
   if (besideList && nodes.some((node) => 'quoted' in node && node.quoted)) return true
   const tone = toneOf(text)
   if (tone === 'order' || hasLaterOrder(text)) return false
-  return besideList && (tone !== 'open' || /[:：][*_]*$/.test(text))
+  return besideList && (tone !== 'open' || endsInColon(text))
 }
 
 const isListLabel = (node: OutlineNode): boolean => isSection(node) && !isHeading(node) && isMainList(node)
 
 /** Tells, for each entry, whether it is a note. An entry loses its note mark. */
 export function withAsides(entries: Entry[]): Entry[] {
-  const sectionOf = ({ path }: Entry): Section => path.at(-1) as Section
+  const ownSection = ({ path }: Entry): Section => path.at(-1) as Section
   const listing = new Set(entries.filter(({ prose }) => !prose).flatMap(({ path }) => path))
   const aboveList = new Set([...listing].filter(({ children }) => children.some(isListLabel)))
   return entries.map((entry) => {
     // A paragraph with a bold label is usually an item, but above "Next actions:" it only sets the scene.
     const isField = entry.nodes[0]?.type === 'paragraph' && /^\*\*[^*]*(?::|\*\*:)/.test(entry.text)
-    const prose = entry.prose || (isField && aboveList.has(sectionOf(entry)))
-    const besideList = listing.has(sectionOf(entry)) && !isPinned(sectionOf(entry))
+    const prose = entry.prose || (isField && aboveList.has(ownSection(entry)))
+    const besideList = listing.has(ownSection(entry)) && !isPinned(ownSection(entry))
     const text = entry.text.replace(` ${NOTE_MARK}`, '')
     const isMarked = text !== entry.text
     return { ...entry, text, aside: entry.aside || isMarked || isAside(entry, prose, besideList) }

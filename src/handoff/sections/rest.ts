@@ -6,8 +6,8 @@ import type { RestPart, SectionPlace, SectionReading } from '../types.ts'
 import type { Selection, WeighedSection } from './select.ts'
 import { ENOUGH, ownScoreOf, SIGNS, scoreOf } from './signs.ts'
 
-function placeOf(reading: WeighedSection, source: string): SectionPlace {
-  return { source, heading: reading.section.name, path: reading.path.slice(1, -1).map(({ name }) => name) }
+function placeOf(weighed: WeighedSection, source: string): SectionPlace {
+  return { source, heading: weighed.section.name, path: weighed.path.slice(1, -1).map(({ name }) => name) }
 }
 
 function markdownOf(blocks: ContentBlock[]): string {
@@ -31,13 +31,13 @@ const isMereName = (heading: string): boolean => NAMES.some((meaning) => says(me
 export function restOf(selection: Selection, source: string): RestPart[] {
   const listed = new Set<OutlineNode>(selection.entries.flatMap(({ partial, nodes }) => (partial ? [] : nodes)))
   const groups = new Set(selection.entries.map(({ path }) => path.at(-1)))
-  const parts = selection.readings.map((reading) => {
-    const blocks = reading.section.children.filter(
+  const parts = selection.sections.map((weighed) => {
+    const blocks = weighed.section.children.filter(
       (node): node is ContentBlock => !isSection(node) && !listed.has(node),
     )
-    return { reading, markdown: blocks.some(({ type }) => type !== 'rule') ? markdownOf(blocks) : '' }
+    return { weighed, markdown: blocks.some(({ type }) => type !== 'rule') ? markdownOf(blocks) : '' }
   })
-  const named = new Set(parts.flatMap(({ reading, markdown }) => (markdown ? reading.path : [])))
+  const named = new Set(parts.flatMap(({ weighed, markdown }) => (markdown ? weighed.path : [])))
 
   /** A heading that is shown nowhere else is kept, unless it only names the file or the list. */
   const keepsHeading = (section: Section): boolean => {
@@ -45,11 +45,11 @@ export function restOf(selection: Selection, source: string): RestPart[] {
     return !section.children.some(isSection) || !isMereName(section.name)
   }
   return parts
-    .filter(({ reading, markdown }) => markdown || keepsHeading(reading.section))
-    .map(({ reading, markdown }) => ({
-      ...placeOf(reading, source),
+    .filter(({ weighed, markdown }) => markdown || keepsHeading(weighed.section))
+    .map(({ weighed, markdown }) => ({
+      ...placeOf(weighed, source),
       markdown,
-      mayHoldWork: markdown !== '' && mayHoldWork(reading),
+      mayHoldWork: markdown !== '' && mayHoldWork(weighed),
     }))
 }
 
@@ -63,18 +63,18 @@ function reasonsOf({ choice, signs, listed }: WeighedSection, recognised: boolea
 }
 
 /** Why each section was taken or left. */
-export function sectionsOf(
-  { readings, entries, recognised }: Selection,
+export function explainSections(
+  { sections, entries, recognised }: Selection,
   source: string,
   spend: Spend,
 ): SectionReading[] {
   const holders = new Set(entries.flatMap(({ path }) => path))
-  return readings
-    .filter((reading) => reading.section.level > 0 || reading.entries.length > 0)
-    .map((reading) => {
-      const place = placeOf(reading, source)
+  return sections
+    .filter((weighed) => weighed.section.level > 0 || weighed.entries.length > 0)
+    .map((weighed) => {
+      const place = placeOf(weighed, source)
       spend('expanded', place.path.join('').length)
-      const isGroup = holders.has(reading.section) && reading.taken
-      return { ...place, taken: reading.listed.length > 0 || isGroup, reasons: reasonsOf(reading, recognised) }
+      const isGroup = holders.has(weighed.section) && weighed.taken
+      return { ...place, taken: weighed.listed.length > 0 || isGroup, reasons: reasonsOf(weighed, recognised) }
     })
 }

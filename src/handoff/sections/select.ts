@@ -5,7 +5,7 @@ import { ENOUGH, ownScoreOf, SIGNS, type Sign, scoreOf } from './signs.ts'
 import { straysOf } from './strays.ts'
 import { carriesWork, holdsGroups, isTask, taskOf } from './tasks.ts'
 import { toneOf } from './tone.ts'
-import { type FileContext, isInList, settingOf, signBelow, weigh } from './weigh.ts'
+import { type FileContext, fileContextOf, isInList, signBelow, weigh } from './weigh.ts'
 
 /** What the reader made of one section. */
 export interface WeighedSection {
@@ -22,7 +22,7 @@ export interface WeighedSection {
 }
 
 export interface Selection {
-  readings: WeighedSection[]
+  sections: WeighedSection[]
   /** The list's entries, in the file's order. */
   entries: Entry[]
   /** The evidence was enough. Otherwise the entries are a guess. */
@@ -32,7 +32,7 @@ export interface Selection {
 }
 
 /** What a section inherits from the one above it. */
-interface Above {
+interface Inherited {
   sign?: Sign
   choice?: Choice
   holdsGroups?: boolean
@@ -48,7 +48,7 @@ const CLOSING = [SIGNS.earlierSession, SIGNS.notWork, SIGNS.underNotWork]
 
 function listedOf(
   { section, signs, choice, taken, entries }: WeighedSection,
-  above: Above,
+  above: Inherited,
   { frames }: FileContext,
 ): Entry[] {
   if (choice?.leftovers) return entries.filter((entry) => !entry.prose && (!entry.checked || hasOpenBox(entry)))
@@ -66,7 +66,7 @@ function listedOf(
   return entries.filter((entry) => soundsLikeWork(entry) && !isIntroduction(entry))
 }
 
-function choiceOf(section: Section, above: Above, choices: Choices, { earlier }: FileContext): Choice | undefined {
+function choiceOf(section: Section, above: Inherited, choices: Choices, { earlier }: FileContext): Choice | undefined {
   const choice = choices.sections.get(section) ?? above.choice
   if (choice) return choice
   if (choices.exclusive && !isInList(above.sign)) return choices.exclusive
@@ -77,19 +77,20 @@ function choiceOf(section: Section, above: Above, choices: Choices, { earlier }:
  * With no section to take, every list that is not finished work is better than nothing. In a report, which shows by
  * its background, only those with a sign of work are given, or failing that the others as notes.
  */
-function guess(readings: WeighedSection[], { frames }: FileContext): Entry[] {
+function guess(sections: WeighedSection[], { frames }: FileContext): Entry[] {
   const isClosed = (section: Section): boolean =>
     ['finished', 'past', 'notWork'].includes(section.kind) && !frames.has(section)
-  const possible = readings.filter(
+  const possible = sections.filter(
     ({ choice, path, entries }) => !choice && !path.some(isClosed) && entries.some(isBullet),
   )
-  const isReport = readings.some(({ signs }) => signs.includes(SIGNS.background))
+  const isReport = sections.some(({ signs }) => signs.includes(SIGNS.background))
   const likely = isReport ? possible.filter(({ signs }) => ownScoreOf(signs) > 0) : possible
   const neutral = possible.filter(({ signs }) => ownScoreOf(signs) === 0)
-  for (const reading of [likely, neutral].find((some) => some.length > 0) ?? possible) {
-    reading.listed = reading.entries.filter(isBullet).map((entry) => ({ ...entry, aside: likely.length === 0 }))
+  const best = [likely, neutral].find((some) => some.length > 0) ?? possible
+  for (const weighed of best) {
+    weighed.listed = weighed.entries.filter(isBullet).map((entry) => ({ ...entry, aside: likely.length === 0 }))
   }
-  return readings.flatMap(({ listed }) => listed)
+  return sections.flatMap(({ listed }) => listed)
 }
 
 /** A section's own entries, and those of the sections in it, in the order in which they are written. */
@@ -101,40 +102,40 @@ function inFileOrder({ section, listed }: WeighedSection, entriesUnder: (inner: 
 
 /** Weighs every section of a file, and gives the entries of those that are taken. */
 export function select(root: Section, source: string, choices: Choices): Selection {
-  const setting = settingOf(root, source)
-  const readings: WeighedSection[] = []
+  const file = fileContextOf(root, source)
+  const sections: WeighedSection[] = []
 
-  function isOneTask(section: Section, above: Above): boolean {
-    if (setting.frames.has(section) || sectionsIn(section).some((inner) => choices.sections.has(inner))) return false
-    const standsUnderWork = ((above.sign ?? setting.sign)?.weight ?? 0) > 0
+  function isOneTask(section: Section, above: Inherited): boolean {
+    if (file.frames.has(section) || sectionsIn(section).some((inner) => choices.sections.has(inner))) return false
+    const standsUnderWork = ((above.sign ?? file.sign)?.weight ?? 0) > 0
     return carriesWork(section) || (standsUnderWork && isTask(section, above.holdsGroups === true))
   }
 
-  function visit(section: Section, outer: Section[], above: Above): Entry[] {
+  function visit(section: Section, outer: Section[], above: Inherited): Entry[] {
     const path = [...outer, section]
     const entries = entriesOf(path)
-    const signs = weigh(section, entries, above.sign, setting)
-    const choice = choiceOf(section, above, choices, setting)
+    const signs = weigh(section, entries, above.sign, file)
+    const choice = choiceOf(section, above, choices, file)
     const taken = choice ? choice.on : scoreOf(signs) >= ENOUGH
-    const reading: WeighedSection = { section, path, signs, choice, taken, entries, listed: [] }
-    readings.push(reading)
+    const weighed: WeighedSection = { section, path, signs, choice, taken, entries, listed: [] }
+    sections.push(weighed)
     if (taken && !choice && isOneTask(section, above)) {
-      reading.listed = [taskOf(path)]
-      return reading.listed
+      weighed.listed = [taskOf(path)]
+      return weighed.listed
     }
-    reading.listed = listedOf(reading, above, setting)
+    weighed.listed = listedOf(weighed, above, file)
 
-    const below: Above = { holdsGroups: holdsGroups(section) }
+    const below: Inherited = { holdsGroups: holdsGroups(section) }
     if (choice?.inherited) below.choice = choice
     if (choice?.on) below.sign = isPinned(section) ? SIGNS.underNext : SIGNS.underChosen
-    else if (!choice && !setting.frames.has(section)) below.sign = signBelow(section, above.sign, taken)
-    return inFileOrder(reading, (inner) => visit(inner, path, below))
+    else if (!choice && !file.frames.has(section)) below.sign = signBelow(section, above.sign, taken)
+    return inFileOrder(weighed, (inner) => visit(inner, path, below))
   }
 
   const entries = visit(root, [], {})
-  const { outdated } = setting
-  if (entries.length === 0) return { readings, entries: guess(readings, setting), recognised: false, outdated }
+  const { outdated } = file
+  if (entries.length === 0) return { sections, entries: guess(sections, file), recognised: false, outdated }
   // Session notes whose overview only points to another day's have no list.
   const recognised = !choices.exclusive || entries.some(({ prose }) => !prose)
-  return { readings, entries, recognised, outdated }
+  return { sections, entries, recognised, outdated }
 }

@@ -1,6 +1,6 @@
 import { wordsOf } from '../lexicon/words.ts'
 import { headingsUnder, type Section, sectionsIn } from '../markdown/outline.ts'
-import { compare, newestOf, type Stamp, stampOf } from './stamps.ts'
+import { compareStamps, newestOf, type Stamp, stampOf } from './stamps.ts'
 import { hasNextField } from './strays.ts'
 
 /** One of the dated or numbered sessions that a file records. */
@@ -18,7 +18,7 @@ export interface Sessions {
 
 const withInner = (section: Section): Section[] => [section, ...sectionsIn(section)]
 
-const isList = ({ kind, children }: Section): boolean => kind === 'next' && children.length > 0
+const isWorkList = ({ kind, children }: Section): boolean => kind === 'next' && children.length > 0
 
 const undated = ({ name }: Section): string => wordsOf(name.replace(/\(.{0,80}\)|\d/g, ''))
 
@@ -34,13 +34,13 @@ function sessionsIn(parent: Section, recurs: (list: Section) => boolean): Sessio
     if (stamp && inner.length < 2) {
       const session = { stamp, sections: withInner(section) }
       sessions.push(session)
-      flat = session.sections.some(isList) ? undefined : { session, following: [] }
+      flat = session.sections.some(isWorkList) ? undefined : { session, following: [] }
       continue
     }
     for (const session of inner) sessions.push(session)
     if (!flat) continue
     for (const part of withInner(section)) flat.following.push(part)
-    if (flat.session.sections.some(isList) || (isList(section) && recurs(section))) {
+    if (flat.session.sections.some(isWorkList) || (isWorkList(section) && recurs(section))) {
       for (const part of flat.following.splice(0)) flat.session.sections.push(part)
     }
   }
@@ -50,7 +50,7 @@ function sessionsIn(parent: Section, recurs: (list: Section) => boolean): Sessio
 /** Tells which parts of a file a newer session has replaced. */
 export function sessionsOf(top: Section): Sessions {
   const all = sectionsIn(top)
-  const lists = all.filter(isList)
+  const lists = all.filter(isWorkList)
   const archived = new Set(all.filter(({ kind }) => kind === 'past').flatMap(withInner))
   const isAllArchived = lists.length > 0 && lists.every((list) => archived.has(list))
   const earlier = isAllArchived ? new Set<Section>() : archived
@@ -61,7 +61,7 @@ export function sessionsOf(top: Section): Sessions {
   const sessions = found.filter(({ sections }) => !earlier.has(sections[0] as Section))
   const dated = new Set(sessions.flatMap(({ sections }) => sections))
   const hasUndatedList = lists.some((list) => !dated.has(list) && !earlier.has(list))
-  const withList = sessions.filter(({ sections }) => sections.some(isList))
+  const withList = sessions.filter(({ sections }) => sections.some(isWorkList))
   // A log may end each session with a line, "Next: …", in place of a list.
   const listing = withList.length > 0 ? withList : sessions.filter(({ sections }) => sections.some(hasNextField))
 
@@ -70,8 +70,9 @@ export function sessionsOf(top: Section): Sessions {
   const current = hasUndatedList ? newest : newestOf(listing.map(({ stamp }) => stamp))
   const [latest] = current
   for (const { stamp, sections } of sessions) {
-    if (!latest || current.has(stamp) || compare(stamp, latest) > 0) continue
+    if (!latest || current.has(stamp) || compareStamps(stamp, latest) > 0) continue
     for (const section of sections) earlier.add(section)
   }
-  return { earlier, outdated: isAllArchived || (current.size > 0 && [...current].every((stamp) => !newest.has(stamp))) }
+  const newestHasNoList = current.size > 0 && [...current].every((stamp) => !newest.has(stamp))
+  return { earlier, outdated: isAllArchived || newestHasNoList }
 }

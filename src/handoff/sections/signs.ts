@@ -3,7 +3,7 @@ import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
 import { isHeading, isMainList, isSection, leadOf, type Section } from '../markdown/outline.ts'
 import { isDoneStatus, isOpenStatus } from '../markdown/rows.ts'
-import { type Entry, hasOpenBox } from './entries.ts'
+import { type Entry, hasOpenBox, isList } from './entries.ts'
 import { isTask } from './tasks.ts'
 import { givesOrder, type Tone, toneOf } from './tone.ts'
 
@@ -104,7 +104,7 @@ function statusSign(entries: Entry[]): Sign | false {
 const LINK = /^(?:[^:\n]{1,40}:\** )?(?:\[[^\]\n]*\]\((?![^)]*\/(?:issues|pull)\/)|`[^`\n]*\.md`)/
 
 export function contentSigns(section: Section, entries: Entry[]): Sign[] {
-  const listed = entries.filter(({ nodes }) => nodes[0]?.type === 'item' || nodes[0]?.type === 'table')
+  const listed = entries.filter(({ nodes: [first] }) => first && isList(first))
   const sample = (listed.length > 0 ? listed : entries).slice(0, SAMPLE)
   const tones = sample.map(({ checked, text }): Tone => (checked ? 'report' : toneOf(text)))
   const isHalf = (count: number): boolean => count > 0 && 2 * count >= sample.length
@@ -139,8 +139,8 @@ export function fileSign(title: Section | undefined, parts: Section[], source: s
   const fileName = source.replace(/^.*[\\/]|\.\w+$/g, '').replace(/[_-]/g, ' ')
   const names = [title?.name ?? '', fileName].filter((name) => kindOf(name) === 'next').map(wordsOf)
   if (names.length === 0) return says('plan', wordsOf(title?.name ?? ''), 'end') ? SIGNS.planTitle : undefined
-  const others = parts.filter(({ kind }) => kind !== 'other').length
+  const namedParts = parts.filter(({ kind }) => kind !== 'other').length
   if (names.some((name) => /\bto ?dos?\b/.test(name))) return parts.some(isMainList) ? SIGNS.planFile : SIGNS.listFile
-  const mayHave = title?.kind === 'next' && !says('nextSession', wordsOf(title.name)) ? 1 : 0
-  return others > mayHave ? SIGNS.planFile : SIGNS.listFile
+  const allowed = title?.kind === 'next' && !says('nextSession', wordsOf(title.name)) ? 1 : 0
+  return namedParts > allowed ? SIGNS.planFile : SIGNS.listFile
 }

@@ -54,7 +54,7 @@ export function stampOf(heading: string): Stamp | undefined {
 }
 
 /** Above zero if `a` is the later one, and zero if their headings do not tell. */
-export function compare(a: Stamp, b: Stamp): number {
+export function compareStamps(a: Stamp, b: Stamp): number {
   for (const part of ['day', 'time', 'serial'] as const) {
     const difference = (a[part] ?? Number.NaN) - (b[part] ?? Number.NaN)
     if (difference) return difference
@@ -66,8 +66,9 @@ export function compare(a: Stamp, b: Stamp): number {
 export function newestOf(stamps: Stamp[]): Set<Stamp> {
   const [first, last] = [stamps[0], stamps.at(-1)]
   if (!first || !last) return new Set()
-  const latest = stamps.reduce((best, stamp) => (compare(stamp, best) > 0 ? stamp : best))
-  const tied = stamps.filter((stamp) => compare(stamp, latest) >= 0)
-  const order = compare(last, first)
-  return new Set(order === 0 ? tied : order > 0 ? tied.slice(-1) : tied.slice(0, 1))
+  const latest = stamps.reduce((best, stamp) => (compareStamps(stamp, best) > 0 ? stamp : best))
+  const tied = stamps.filter((stamp) => compareStamps(stamp, latest) >= 0)
+  const order = compareStamps(last, first)
+  if (order === 0) return new Set(tied)
+  return new Set(order > 0 ? tied.slice(-1) : tied.slice(0, 1))
 }

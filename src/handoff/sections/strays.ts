@@ -1,6 +1,8 @@
+/** Finds strays: single lines of work in a section that is not taken onto the list. */
 import { hasDoneStatus, kindOf, namesWorkPlainly, saysOnlyFinished } from '../lexicon/headings.ts'
 import { says } from '../lexicon/lexicon.ts'
 import { wordsOf } from '../lexicon/words.ts'
+import { endsInColon, indentOf } from '../markdown/blocks.ts'
 import { LABEL, leadOf, type Section, sectionOf } from '../markdown/outline.ts'
 import { saysNothing } from './asides.ts'
 import { type Entry, hasOpenBox } from './entries.ts'
@@ -33,9 +35,8 @@ function nextFieldOf(text: string): { label: string; text: string } | undefined 
   const start = pieces.findIndex((piece) => namesWork(labelOf(piece)) || announcesWork(wordsOf(piece)))
   if (start < 0) return undefined
 
-  const indentOf = (piece = ''): number => piece.search(/[^ ]|$/)
   const isBullet = (piece = ''): boolean => /^ *[-*+] /.test(piece)
-  const first = pieces[start]
+  const first = pieces[start] ?? ''
   const ends = (piece: string, at: number): boolean => {
     if (at <= start || !pieces[at - 1]?.endsWith('\n')) return false
     if (isBullet(piece)) return isBullet(first) && indentOf(piece) <= indentOf(first)
@@ -53,7 +54,7 @@ export const hasNextField = ({ children }: Section): boolean =>
 
 /** "These still need doing:" */
 function introducesWork({ text, nodes }: Entry): boolean {
-  if (nodes[0]?.type !== 'paragraph' || !/[:：][*_]*$/.test(text)) return false
+  if (nodes[0]?.type !== 'paragraph' || !endsInColon(text)) return false
   const words = wordsOf(text.split(BREAK).at(-1) ?? '')
   return says('next', words) && !says('notWork', words)
 }

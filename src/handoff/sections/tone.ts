@@ -14,14 +14,14 @@ const OPEN_MARK = /[⏳🚧⬜☐🔲🔜❌⚠]/u
 /** Long enough for a paragraph, and short enough to keep the time linear. */
 const MOST_SENTENCES = 12
 
-export const sentencesOf = (text: string): string[] => text.split(/[.!?;]\s|[。；！]|\n *[-*+] /, MOST_SENTENCES)
+export const splitSentences = (text: string): string[] => text.split(/[.!?;]\s|[。；！]|\n *[-*+] /, MOST_SENTENCES)
 
 export const soundsOpen = (text: string): boolean =>
-  OPEN_MARK.test(text) || sentencesOf(text).some((sentence) => says('open', wordsOf(sentence)))
+  OPEN_MARK.test(text) || splitSentences(text).some((sentence) => says('open', wordsOf(sentence)))
 
 /** "Done, but…": open words anywhere, or a hedge in the first sentence. */
 export const soundsUnfinished = (text: string): boolean =>
-  soundsOpen(text) || says('hedge', wordsOf(sentencesOf(text)[0] ?? ''))
+  soundsOpen(text) || says('hedge', wordsOf(splitSentences(text)[0] ?? ''))
 
 /** The order may follow a label ("Backend: add tests") or a condition ("Once it is green, deploy"). */
 export function givesOrder(sentence: string): boolean {
@@ -32,7 +32,7 @@ export function givesOrder(sentence: string): boolean {
   return isOrder(second) && (/^[^,]*[:：—–→]|^[^,]* - /.test(text) || says('notYet', first, 'start'))
 }
 
-export const hasLaterOrder = (text: string): boolean => sentencesOf(text).slice(1).some(givesOrder)
+export const hasLaterOrder = (text: string): boolean => splitSentences(text).slice(1).some(givesOrder)
 
 /** "Phase 2 complete", but not "once phase 2 is complete" or a long clause that happens to end so. */
 const isStatusReport = (clause: string): boolean =>
@@ -41,7 +41,7 @@ const isStatusReport = (clause: string): boolean =>
 export const toneOf = memoised((markdown): Tone => {
   // Code is a name, whatever words it holds.
   const text = markdown.slice(0, 2000).replace(/`[^`]*`/g, 'x')
-  const [first = '', second = ''] = sentencesOf(text)
+  const [first = '', second = ''] = splitSentences(text)
   const start = wordsOf(first)
   if (says('prohibition', start, 'start') || says('prohibitionLast', start, 'end')) return 'rule'
   const reports =

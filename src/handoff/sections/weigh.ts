@@ -33,10 +33,14 @@ const SEVERAL = 3
 
 function hasSeveral(items: ContentBlock[], counts: (item: ContentBlock) => boolean): boolean {
   let found = 0
-  return items.some((item) => counts(item) && ++found === SEVERAL)
+  for (const item of items) {
+    if (counts(item)) found++
+    if (found === SEVERAL) return true
+  }
+  return false
 }
 
-export function settingOf(root: Section, source: string): FileContext {
+export function fileContextOf(root: Section, source: string): FileContext {
   const [first, second] = headingsUnder(root)
   const title = !second && first && headingsUnder(first).length > 0 ? first : undefined
   const top = title ?? root
@@ -56,8 +60,8 @@ export function settingOf(root: Section, source: string): FileContext {
 /** The sign is that of a list's inner part. */
 export const isInList = (above: Sign | undefined): boolean => above === SIGNS.underNext || above === SIGNS.underChosen
 
-function placeSigns(section: Section, above: Sign | undefined, setting: FileContext): Sign[] {
-  if (setting.earlier.has(section) && above !== SIGNS.underChosen) return [SIGNS.earlierSession]
+function placeSigns(section: Section, above: Sign | undefined, file: FileContext): Sign[] {
+  if (file.earlier.has(section) && above !== SIGNS.underChosen) return [SIGNS.earlierSession]
   // An explicit heading is not weakened by the one above it: "Completed" may end with "Remaining".
   if (section.kind === 'next') {
     const isOverruled =
@@ -66,13 +70,13 @@ function placeSigns(section: Section, above: Sign | undefined, setting: FileCont
   }
   if (above && isInList(above)) return [above]
   const fileCounts = !above || above.weight > 0
-  const lacksBoxes = setting.usesBoxes && !section.children.some(hasBox)
-  const needsList = !setting.namesList && !setting.hasOpenBoxes && setting.sign !== SIGNS.listFile
+  const lacksBoxes = file.usesBoxes && !section.children.some(hasBox)
+  const needsList = !file.namesList && !file.hasOpenBoxes && file.sign !== SIGNS.listFile
   return [
     above,
-    fileCounts && setting.sign,
+    fileCounts && file.sign,
     needsList && SIGNS.noOtherList,
-    lacksBoxes && setting.sign === SIGNS.listFile && SIGNS.noBoxes,
+    lacksBoxes && file.sign === SIGNS.listFile && SIGNS.noBoxes,
   ].filter((sign) => typeof sign === 'object')
 }
 
@@ -100,14 +104,14 @@ function excusedAmong(signs: Sign[], { name }: Section): Sign[] {
  *
  * @param above What the sections above it tell.
  */
-export function weigh(section: Section, entries: Entry[], above: Sign | undefined, setting: FileContext): Sign[] {
-  const heading = setting.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
-  const place = placeSigns(section, above, setting)
-  const isClosed = scoreOf(heading) <= -ENOUGH && scoreOf(place) < ENOUGH && !setting.steps.has(section)
-  // Hearing how lines sound takes most of the time, and only an open box could outweigh such a heading or place.
+export function weigh(section: Section, entries: Entry[], above: Sign | undefined, file: FileContext): Sign[] {
+  const heading = file.frames.has(section) && section.kind !== 'next' ? [] : headingSigns(section)
+  const place = placeSigns(section, above, file)
+  const isClosed = scoreOf(heading) <= -ENOUGH && scoreOf(place) < ENOUGH && !file.steps.has(section)
+  // Finding the tone of its lines takes most of the time, and only an open box could outweigh such a heading or place.
   const isSettled = (isClosed || scoreOf(place) <= SIGNS.underNotWork.weight) && !entries.some(hasOpenBox)
   const content = isSettled ? [] : contentSigns(section, entries)
-  const isStep = setting.steps.has(section) && ownScoreOf(place) > 0
+  const isStep = file.steps.has(section) && ownScoreOf(place) > 0
   const signs = [...heading, ...content, ...place, ...(isStep ? [SIGNS.inSeries] : [])]
   const excused = excusedAmong(signs, section)
   return signs.filter((sign) => !excused.includes(sign))

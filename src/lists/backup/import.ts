@@ -8,7 +8,7 @@ import { renameHandoffs } from '../intake/upgrade.ts'
 import { upgradedName } from '../settings.ts'
 import { currentHandoffs, findHandoff, type HandoffRow, listHandoffs } from '../tables/handoffs.ts'
 import { activate, allProjects, findProject, updateProject } from '../tables/projects.ts'
-import { cut, noteRewrite, readText } from '../tables/texts.ts'
+import { cutIntoRows, noteRewrite, readText } from '../tables/texts.ts'
 
 export type ExportedRow = Record<string, string | number | null>
 
@@ -97,7 +97,7 @@ function importHandoff(sql: Sql, given: ExportedRow): void {
   if (given.details === undefined) {
     requireColumns('handoffs', given, ['id', 'notices', 'sources'])
     row = { ...given, details: JSON.stringify({ notices: jsonIn('handoffs', given, 'notices') }) }
-    for (const [part, text] of cut(String(given.sources)).entries())
+    for (const [part, text] of cutIntoRows(String(given.sources)).entries())
       importText(sql, { handoff: String(given.id), kind: 'sources', part, text })
   }
   requireColumns('handoffs', row, COLUMNS.handoffs)
@@ -121,7 +121,7 @@ export function inPieces(record: StoreRecord): StoreRecord[] {
   if (table !== 'items' || row.piece !== undefined) return [record]
   requireColumns(table, row, ['handoff', 'part', 'items'])
   jsonIn(table, row, 'items')
-  return cut(`${row.items}\n`).map((items, piece) => ({ table, row: { ...row, items, piece } }))
+  return cutIntoRows(`${row.items}\n`).map((items, piece) => ({ table, row: { ...row, items, piece } }))
 }
 
 /** Format 1 sent a hand-off's items after it. `row` is one of `inPieces`. */

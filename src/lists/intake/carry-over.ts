@@ -49,6 +49,8 @@ function predecessorOf(context: Context, project: Project, row: HandoffRow): Pre
   return { brief: briefOf(context, project, list), items: list.handoff.items, revisions: allRevisionsOf(list) }
 }
 
+const idOf = ({ brief }: Predecessor): string => brief.freshness.handoff?.id ?? ''
+
 /** Whether a list that a draft offered was really taken over. An added item goes on without being written. */
 function carriesOpenItemOf({ brief, items }: Predecessor, later: StoredItem[]): boolean {
   const matches = matchItems(items, later)
@@ -91,8 +93,14 @@ function editsFromShownList(
 }
 
 /** The items that no current list has, whether as written or as added. */
-function itemsEntering({ sql }: Context, { items, current }: Arrival, inheritances: Inheritance[]): StoredItem[] {
-  const listed = new Set(current.flatMap(({ id }) => itemsOf(sql, id).map(({ key }) => key)))
+function itemsEntering(
+  { sql }: Context,
+  { items, current }: Arrival,
+  predecessors: Predecessor[],
+  inheritances: Inheritance[],
+): StoredItem[] {
+  const loaded = new Map(predecessors.map((list) => [idOf(list), list.items]))
+  const listed = new Set(current.flatMap(({ id }) => (loaded.get(id) ?? itemsOf(sql, id)).map(({ key }) => key)))
   for (const { adopted } of inheritances) for (const { item } of adopted) listed.add(item.key)
   return items.filter(({ key }) => !listed.has(key))
 }
@@ -153,7 +161,7 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
     ...offered.map((list) => predecessorOf(context, project, list)).filter((list) => carriesOpenItemOf(list, items)),
   ]
   const inheritances = predecessors.map((predecessor) => inherit(predecessor, items, draftedAt))
-  const entering = itemsEntering(context, arrival, inheritances)
+  const entering = itemsEntering(context, arrival, predecessors, inheritances)
   const old = own && fromFile ? oldItemsOf(context, project, row, own, entering) : { all: [], untouched: [] }
   // After a draft the file is a wrap-up, and all that it holds was written again.
   const neverLeft = new Set(draftedAt ? [] : old.untouched)
@@ -173,7 +181,7 @@ export function carryOver(context: Context, project: Project, arrival: Arrival):
   const broughtBack = old.all.filter(({ done, aside }) => !done && !aside)
   const changed = inheritances.flatMap((inheritance) => inheritance.changed)
   return {
-    replaces: predecessors.flatMap(({ brief }) => brief.freshness.handoff?.id ?? []),
+    replaces: predecessors.map(idOf),
     inherited: inheritedEdits(context, project, arrival, inheritances),
     leftOut: [...leftOutEarlier, ...leftOut],
     previousRefs: [...new Set(unfinished.flatMap(({ refs }) => refs))],

@@ -173,11 +173,3 @@ export function saveStandIn(
   const row: HandoffRow = { id: digest(content + at, 16), project: name, source, at, content, standIn, notices: [] }
   storeHandoff(context, project, { row, sources, items, fromFile: false })
 }
-
-/** Whether these to-dos should be the list: nobody wrote a hand-off, and they are not the list already. */
-export function wantsTodos({ sql }: Context, reader: Reader, project: Project, todos: string[]): boolean {
-  const current = currentHandoffs(sql, project)
-  if (current.some(({ standIn }) => !standIn)) return false
-  const shown = current.flatMap(({ id }) => itemsOf(sql, id).map(({ text }) => text))
-  return JSON.stringify(shown) !== JSON.stringify([...new Set(todos.map(reader.redact))])
-}

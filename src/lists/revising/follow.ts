@@ -23,10 +23,10 @@ import { type Edit, likelyFor } from './edits.ts'
 /** Whether `row` replaced `ancestor`, directly or through hand-offs in between. */
 function descendsFrom(sql: Sql, row: HandoffRow, ancestor: HandoffRow): boolean {
   // The loop also visits what it appends. Nothing older than the ancestor can have replaced it.
-  const line = [row]
-  for (const { project, at, standIn, replaces = [] } of line) {
+  const lineage = [row]
+  for (const { project, at, standIn, replaces = [] } of lineage) {
     if (replaces.includes(ancestor.id)) return true
-    if (at >= ancestor.at || standIn) line.push(...replaces.flatMap((id) => findHandoff(sql, project, id) ?? []))
+    if (at >= ancestor.at || standIn) lineage.push(...replaces.flatMap((id) => findHandoff(sql, project, id) ?? []))
   }
   return false
 }

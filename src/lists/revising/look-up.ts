@@ -6,7 +6,7 @@ import type { Context } from '../context.ts'
 import type { Snapshots } from '../snapshots.ts'
 import { currentHandoffs } from '../tables/handoffs.ts'
 import { loadProject } from '../tables/projects.ts'
-import { resolved } from '../watch.ts'
+import { resolvedRefs } from '../watch.ts'
 import { keepJudgment, type OpenList, openList } from './save-revision.ts'
 
 /** How long an answer waits for GitHub. The look-up goes on after that. */
@@ -46,7 +46,7 @@ async function sweepFor(
 
 /** It never rejects: the revision is kept already, and the next sweep reads what this one could not. */
 export async function lookUp(context: Context, snapshots: Snapshots, addition: AddedItems): Promise<void> {
-  if (resolved(addition.items.flatMap(({ refs }) => refs)).length === 0) return
+  if (resolvedRefs(addition.items.flatMap(({ refs }) => refs)).length === 0) return
   const sweeping = sweepFor(context, snapshots, addition).catch(() => undefined)
   context.defer(sweeping)
   await new Promise<void>((resolve) => {

@@ -1,27 +1,31 @@
 /** How long each item has been carried. Rows are replaced and never updated, so that an export under way meets them. */
 import type { StoredHandoff } from '../../brief/stored.ts'
+import { memoised } from '../../handoff/memo.ts'
 import type { ParsedItem } from '../../handoff/types.ts'
 import type { Sql } from '../../storage/sql.ts'
 import { digest } from '../../text/digest.ts'
 
-const keyOf = ({ key }: ParsedItem): string => digest(key, 16)
+/** The table holds a digest of each item's key. One change asks for it several times. */
+const storedKey = memoised((key) => digest(key, 16))
+const keyOf = ({ key }: ParsedItem): string => storedKey(key)
 const keysOf = (items: ParsedItem[]): string => JSON.stringify(items.map(keyOf))
 
-const THESE = 'project = ? AND key IN (SELECT value FROM json_each(?))'
+const OF_THESE_ITEMS = 'project = ? AND key IN (SELECT value FROM json_each(?))'
 
 /** When each of these items was first carried, and last renewed. */
 export function timesOf(sql: Sql, project: string, items: ParsedItem[]): Pick<StoredHandoff, 'carried' | 'renewed'> {
-  const keys = new Map(items.map((item) => [keyOf(item), item.key]))
-  const query = `SELECT key, since, renewed FROM carried WHERE ${THESE}`
-  const rows = sql.all<{ key: string; since: string; renewed: string | null }>(
-    query,
-    project,
-    JSON.stringify([...keys.keys()]),
-  )
-  return {
-    carried: Object.fromEntries(rows.map(({ key, since }) => [keys.get(key), since])),
-    renewed: Object.fromEntries(rows.map(({ key, renewed }) => [keys.get(key), renewed])),
+  const query = `SELECT key, since, renewed FROM carried WHERE ${OF_THESE_ITEMS}`
+  const rows = sql.all<{ key: string; since: string; renewed: string | null }>(query, project, keysOf(items))
+  const byKey = new Map(rows.map((row) => [row.key, row]))
+  const carried: Record<string, string> = {}
+  const renewed: Record<string, string | null> = {}
+  for (const item of items) {
+    const row = byKey.get(keyOf(item))
+    if (!row) continue
+    carried[item.key] = row.since
+    renewed[item.key] = row.renewed
   }
+  return { carried, renewed }
 }
 
 /** Notes that a hand-off of this time carries these items. Each keeps its earliest time. */
@@ -41,7 +45,7 @@ export function carry(sql: Sql, project: string, items: ParsedItem[], at: string
 
 /** Notes that these items came back to the list, so that what had closed by then does not strike them. */
 export function renew(sql: Sql, project: string, items: ParsedItem[], at: string): void {
-  const rows = `SELECT project, key, since, max(coalesce(renewed, ''), ?) FROM carried WHERE ${THESE}`
+  const rows = `SELECT project, key, since, max(coalesce(renewed, ''), ?) FROM carried WHERE ${OF_THESE_ITEMS}`
   if (items.length > 0) sql.run(`REPLACE INTO carried ${rows}`, at, project, keysOf(items))
 }
 

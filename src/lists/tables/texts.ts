@@ -19,15 +19,12 @@ interface Texts {
 export function readText<Kind extends keyof Texts>(sql: Sql, handoff: string, kind: Kind): Texts[Kind] {
   const query = 'SELECT text FROM texts WHERE handoff = ? AND kind = ? ORDER BY part'
   const rows = sql.all<{ text: string }>(query, handoff, kind)
-  const lines = rows
-    .map(({ text }) => text)
-    .join('')
-    .split('\n')
-  return lines.flatMap((line) => (line ? JSON.parse(line) : []))
+  const whole = rows.map(({ text }) => text).join('')
+  return whole.split('\n').flatMap((line) => (line ? JSON.parse(line) : []))
 }
 
 /** Cuts between characters, never inside one. */
-export function cut(text: string): string[] {
+export function cutIntoRows(text: string): string[] {
   const parts: string[] = []
   for (let from = 0; from < text.length; ) {
     const splitsCharacter = (text.codePointAt(from + ROW_CHARACTERS - 1) ?? 0) > 0xffff
@@ -41,7 +38,7 @@ export function cut(text: string): string[] {
 export function writeTexts(sql: Sql, handoff: string, texts: Partial<Texts>): void {
   for (const [kind, values] of Object.entries(texts)) {
     sql.run('DELETE FROM texts WHERE handoff = ? AND kind = ?', handoff, kind)
-    const parts = values.length ? cut(JSON.stringify(values)) : []
+    const parts = values.length ? cutIntoRows(JSON.stringify(values)) : []
     for (const [part, text] of parts.entries())
       sql.run('INSERT INTO texts VALUES (?, ?, ?, ?)', handoff, kind, part, text)
   }

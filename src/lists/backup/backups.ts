@@ -15,7 +15,7 @@ export interface Backups {
   finishImport(): Promise<string[]>
 }
 
-export function createTransfer(context: Context, snapshots: Snapshots): Backups {
+export function createBackups(context: Context, snapshots: Snapshots): Backups {
   const { sql } = context
 
   async function publishAll(): Promise<void> {
