@@ -34,10 +34,6 @@ export function createApp(host: Host): App {
     if (c.req.url.length <= URL_CHARACTERS) return next()
     throw new OndeckError('too_large', `The address is over the limit of ${URL_CHARACTERS} characters.`)
   })
-  if (host.compress) {
-    const compressing = compress()
-    app.use((c, next) => (isForPrograms(c) ? next() : compressing(c, next)))
-  }
 
   app.get('/healthz', (c) => c.json({ ok: true }))
   app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
@@ -48,6 +44,8 @@ export function createApp(host: Host): App {
   app.use(auth.guard)
   addRestRoutes(app, edge)
   addMcpRoute(app)
+  // Only the pages below are compressed. A program's answer is sent as it is, which takes less time.
+  if (host.compress) app.use(compress())
   addGuardedPages(app, pages)
 
   app.notFound((c) => {
