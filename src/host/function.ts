@@ -41,6 +41,7 @@ export async function openFunction(options: {
   adminToken?: string
   kv?: Storage
   compress?: boolean
+  jsonBody?: Host['jsonBody']
 }): Promise<DiskFunction> {
   const forgetful = Object.entries(FORGETFUL_HOSTS).find(([variable]) => process.env[variable])?.[1]
   if (forgetful) {

@@ -65,7 +65,9 @@ describe.each(RUNTIMES)('on %s', (runtime) => {
   test('serves a snapshot far over 64 KiB', async () => {
     await wrapUp('large', list(...Array.from({ length: 3000 }, (_, index) => `任务 ${index} ${'word '.repeat(50)}`)))
     await server.cron()
-    expect((await brief('large')).items).toHaveLength(3000)
+    const { items } = await brief('large')
+    expect(items).toHaveLength(3000)
+    expect(items[0].text).toMatch(/^任务 0 word/)
     expect((await server.json('/api/status')).kv_error).toBeNull()
   })
 

@@ -42,7 +42,7 @@ export function createApp(host: Host): App {
 
   // Only the routes above are open. Every one below, and any that is added later, needs a token or a paired browser.
   app.use(auth.guard)
-  addRestRoutes(app, edge)
+  addRestRoutes(app, host, edge)
   addMcpRoute(app)
   // Only the pages below are compressed. A program's answer is sent as it is, which takes less time.
   if (host.compress) app.use(compress())

@@ -1,13 +1,14 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono'
-import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
+import { deleteCookie, getCookie, getSignedCookie, setSignedCookie } from 'hono/cookie'
 import { type Caller, OWNER } from '../../access/scopes.ts'
-import { callerOf, type HashedToken, type Token, type TokenKey } from '../../access/tokens.ts'
+import { callerOf, type Token, type TokenKey } from '../../access/tokens.ts'
+import { LEAVING_COOKIE } from '../../brief/html/sign-in.ts'
 import type { Brief } from '../../brief/types.ts'
 import { OndeckError } from '../../errors.ts'
 import { digest } from '../../text/digest.ts'
 import { connect, type Engines } from '../engine.ts'
 import type { Call } from '../operation.ts'
-import { findToken } from '../operations/access.ts'
+import { findToken, revokeToken } from '../operations/access.ts'
 import { BRIEF_ROUTE } from '../route.ts'
 import type { Edge } from './edge.ts'
 
@@ -33,12 +34,14 @@ export interface Auth {
   guard: MiddlewareHandler<Guarded>
   /** The token id in a cookie that this server signed. Needs neither KV nor the store. */
   signedIn(c: Context): Promise<string | undefined>
-  /** The browser's pairing, unless it has none or the store has revoked it. */
-  pairing(c: Context): Promise<Caller | undefined>
+  /** Whether the browser has a pairing that the store has not revoked, and has not signed out. */
+  isPaired(c: Context): Promise<boolean>
+  /** Gives the browser this pairing, and revokes the one that it had. */
   signIn(c: Context, tokenId: string): Promise<void>
-  signOut(c: Context): void
-  /** Throws where the server has no admin token. */
-  ready(): string
+  /** Revokes the browser's pairing, and takes its cookies away. */
+  signOut(c: Context): Promise<void>
+  /** Gives the admin token, which also signs the cookies. Throws where the server has none. */
+  requireAdminToken(): string
 }
 
 /** Compares two digests in constant time. Hono's comparison hashes again, and awaits, for each token that it tries. */
@@ -49,6 +52,9 @@ function sameHash(a: string, b: string): boolean {
 }
 
 export const isRead = ({ method }: { method: string }): boolean => method === 'GET' || method === 'HEAD'
+
+/** A browser that signs out with no connection sets this cookie, so that its next request ends the pairing. */
+const hasSignedOut = (c: Context): boolean => getCookie(c, LEAVING_COOKIE) !== undefined
 
 function unknownCaller(c: Context): OndeckError {
   const cause = c.req.header('authorization')
@@ -61,14 +67,14 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
   const adminHash = digest(adminToken ?? '')
   const asOwner = connect(engines, OWNER)
 
-  function ready(): string {
+  function requireAdminToken(): string {
     if (!adminToken) throw new OndeckError('unavailable', NO_ADMIN_TOKEN)
     return adminToken
   }
 
   async function inKv(key: TokenKey): Promise<Token | undefined> {
-    const matches = ({ id, hash }: HashedToken): boolean => ('id' in key ? id === key.id : sameHash(hash, key.hash))
-    return (await edge.manifest())?.tokens.find(matches)
+    const manifest = await edge.manifest()
+    return manifest?.tokens.find((token) => ('id' in key ? token.id === key.id : sameHash(token.hash, key.hash)))
   }
 
   async function inStore({ req }: Context, key: TokenKey): Promise<Token | undefined> {
@@ -92,25 +98,40 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
   }
 
   const signedIn = async (c: Context): Promise<string | undefined> =>
-    (await getSignedCookie(c, ready(), COOKIE)) || undefined
+    (await getSignedCookie(c, requireAdminToken(), COOKIE)) || undefined
 
   async function pairing(c: Context): Promise<Caller | undefined> {
     const id = await signedIn(c)
     return id ? find(c, { id }) : undefined
   }
 
-  async function identify(c: Context): Promise<Caller | undefined> {
-    ready()
-    const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
-    if (bearer) {
-      const hash = digest(bearer)
-      return sameHash(hash, adminHash) ? OWNER : find(c, { hash })
+  async function revoke(id: string | undefined): Promise<void> {
+    // It may be revoked already, and the browser must be signed out whatever the store says.
+    if (id) await asOwner(revokeToken, { id }).catch(() => undefined)
+    edge.wrote([])
+  }
+
+  async function signOut(c: Context): Promise<void> {
+    await revoke(await signedIn(c))
+    deleteCookie(c, COOKIE, { path: '/' })
+    deleteCookie(c, LEAVING_COOKIE, { path: '/' })
+  }
+
+  async function byCookie(c: Context): Promise<Caller | undefined> {
+    if (hasSignedOut(c)) {
+      await signOut(c)
+      throw new OndeckError('unauthorized', 'This browser has signed out. Run `ondeck pair` to sign in again.')
     }
     if (isRead(c.req)) return pairing(c)
     // A browser names the origin of every write. Without one, a cookie proves nothing about who made the request.
     if (c.req.header('origin') === undefined) return undefined
     requireOwnOrigin(c)
     return pairing(c)
+  }
+
+  function byBearer(c: Context, token: string): Caller | Promise<Caller | undefined> {
+    const hash = digest(token)
+    return sameHash(hash, adminHash) ? OWNER : find(c, { hash })
   }
 
   const callAs =
@@ -122,28 +143,33 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
     }
 
   return {
-    ready,
+    requireAdminToken,
     signedIn,
-    pairing,
+    signOut,
+    isPaired: async (c) => !hasSignedOut(c) && Boolean(await pairing(c).catch(() => undefined)),
     async guard(c, next) {
-      const caller = await identify(c)
+      requireAdminToken()
+      const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
+      const caller = await (bearer ? byBearer(c, bearer) : byCookie(c))
       if (!caller) throw unknownCaller(c)
       c.set('caller', caller)
       c.set('call', callAs(caller))
       await next()
     },
     async signIn(c, tokenId) {
+      const earlier = await signedIn(c)
+      await revoke(earlier === tokenId ? undefined : earlier)
       // Behind a proxy that ends TLS, only the form's own origin tells that the browser is on HTTPS.
       const secure = [c.req.url, c.req.header('origin')].some((address) => address?.startsWith('https:'))
-      await setSignedCookie(c, COOKIE, tokenId, ready(), {
+      await setSignedCookie(c, COOKIE, tokenId, requireAdminToken(), {
         httpOnly: true,
         sameSite: 'Lax',
         secure,
         path: '/',
         maxAge: COOKIE_SECONDS,
       })
+      if (hasSignedOut(c)) deleteCookie(c, LEAVING_COOKIE, { path: '/' })
     },
-    signOut: (c) => void deleteCookie(c, COOKIE, { path: '/' }),
   }
 }
 

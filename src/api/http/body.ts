@@ -6,9 +6,10 @@ export const URL_CHARACTERS = 8192
 
 /** Reads a request's body, and stops as soon as it passes the limit, which counts bytes after decompression. */
 export async function readBody(request: Request, limit = BODY_BYTES): Promise<Uint8Array<ArrayBuffer>> {
+  const { headers } = request
   const refusal = new OndeckError('too_large', `The request's body is over the limit of ${size(limit)}.`)
-  if (Number(request.headers.get('content-length')) > limit) throw refusal
-  const encoding = request.headers.get('content-encoding')?.toLowerCase() ?? 'identity'
+  if (Number(headers.get('content-length')) > limit) throw refusal
+  const encoding = headers.get('content-encoding')?.toLowerCase() ?? 'identity'
   if (encoding !== 'identity' && encoding !== 'gzip') {
     throw new OndeckError('invalid', `Content-Encoding "${encoding}" is not supported. Send gzip, or none.`)
   }
@@ -21,13 +22,15 @@ export async function readBody(request: Request, limit = BODY_BYTES): Promise<Ui
       controller.enqueue(chunk)
     },
   })
-  const plain = encoding === 'gzip' ? request.body?.pipeThrough(new DecompressionStream('gzip')) : request.body
+  // The runtime ends such a body at the length that was checked above, and reads it faster than the counter would.
+  const isOfKnownLength = encoding === 'identity' && headers.has('content-length') && !headers.has('transfer-encoding')
   try {
+    if (isOfKnownLength) return new Uint8Array(await request.arrayBuffer())
+    const plain = encoding === 'gzip' ? request.body?.pipeThrough(new DecompressionStream('gzip')) : request.body
     return new Uint8Array(await new Response(plain?.pipeThrough(counter)).arrayBuffer())
   } catch (error) {
-    throw length > limit
-      ? refusal
-      : new OndeckError('invalid', `The request's body could not be read: ${messageOf(error)}`)
+    if (length > limit) throw refusal
+    throw new OndeckError('invalid', `The request's body could not be read: ${messageOf(error)}`)
   }
 }
 

@@ -24,7 +24,7 @@ import { readBrief } from '../operations/list.ts'
 const MEMORY_MS = 100
 
 /** A query as the operation `brief` takes it. */
-type Query = BriefQuery & { branch?: string; checkout?: string }
+export type Query = BriefQuery & { branch?: string; checkout?: string }
 
 /** Reads from KV, and from the store when KV is missing, unreadable or behind. */
 export interface Edge {

@@ -1,14 +1,12 @@
-import { Hono } from 'hono'
+import { type Context, Hono } from 'hono'
 import { toOndeckError } from '../../errors.ts'
-import { fromStrings } from '../fields.ts'
-import { type EngineName, validate } from '../operation.ts'
-import { readBrief } from '../operations/list.ts'
+import type { EngineName } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
 import { createApp, refusal } from './app.ts'
 import { type App, createAuth, isRead } from './auth.ts'
 import { createEdge } from './edge.ts'
 import type { Host } from './host.ts'
-import { briefResponse } from './rest.ts'
+import { briefQueryOf, briefResponse } from './rest.ts'
 
 /** KV shows a write within a minute or so. Until then, whoever wrote through this isolate reads from the store. */
 const KV_LAG_MS = 90_000
@@ -30,7 +28,7 @@ export function createFront(host: Host, passOn: PassOn): App {
   let wholeApp: App | undefined
   let lastWrite = Number.NEGATIVE_INFINITY
 
-  async function pass(request: Request, path: string): Promise<Response> {
+  async function pass({ req: { raw: request, path } }: Context): Promise<Response> {
     const engine = path.startsWith('/api/history/') ? 'history' : 'store'
     if (engine === 'store' && !isRead(request)) lastWrite = host.now()
     try {
@@ -45,15 +43,14 @@ export function createFront(host: Host, passOn: PassOn): App {
   front.get('/healthz', (c) => c.json({ ok: true }))
   front.get(
     BRIEF_ROUTE.path,
-    (c, next) => (host.now() - lastWrite < KV_LAG_MS ? pass(c.req.raw, c.req.path) : next()),
+    (c, next) => (host.now() - lastWrite < KV_LAG_MS ? pass(c) : next()),
     auth.guard,
     async (c) => {
-      const query = validate(readBrief.input, fromStrings(readBrief, c.req.query()))
-      const brief = await edge.briefFromKv(query, c.var.caller)
-      return brief ? briefResponse(brief) : pass(c.req.raw, c.req.path)
+      const brief = await edge.briefFromKv(briefQueryOf(c), c.get('caller'))
+      return brief ? briefResponse(brief, host) : pass(c)
     },
   )
-  front.notFound((c) => pass(c.req.raw, c.req.path))
-  front.onError((_error, c) => pass(c.req.raw, c.req.path))
+  front.notFound((c) => pass(c))
+  front.onError((_error, c) => pass(c))
   return front
 }

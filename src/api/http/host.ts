@@ -12,4 +12,6 @@ export interface Host {
   webhookSecret?: string
   /** Compress pages here, where the runtime does not. */
   compress?: boolean
+  /** Turns JSON that will be sent many times into the body that the runtime sends fastest. By default, UTF-8 bytes. */
+  jsonBody?(json: string): string | Uint8Array
 }

@@ -4,14 +4,16 @@ import type { Context } from 'hono'
 import { authorizeOperation } from '../../access/authorize.ts'
 import type { Brief } from '../../brief/types.ts'
 import { parseJsonObject } from '../../text/json.ts'
+import { encode } from '../../text/utf8.ts'
 import { fieldsOf, fromStrings } from '../fields.ts'
 import { type Operation, validate } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 import { registry } from '../registry.ts'
-import type { Route } from '../route.ts'
+import { BRIEF_ROUTE, type Route } from '../route.ts'
 import type { App } from './auth.ts'
 import { readBody, readBodyText } from './body.ts'
-import type { Edge } from './edge.ts'
+import type { Edge, Query } from './edge.ts'
+import type { Host } from './host.ts'
 
 export const JSON_HEADERS = {
   'content-type': 'application/json',
@@ -30,28 +32,35 @@ async function inputOf(c: Context, operation: Operation, route: Route): Promise<
   return { ...query, ...body, ...(key && { idempotency_key: key }), ...c.req.param() }
 }
 
-const serialised = new WeakMap<Brief, Uint8Array<ArrayBuffer>>()
+/** The query of `GET /api/brief`, checked. */
+export const briefQueryOf = (c: Context): Query => validate(readBrief.input, fromStrings(readBrief, c.req.query()))
 
-/** The edge hands out one object for as long as it remembers a snapshot, so that is serialised once. */
-export function briefResponse(brief: Brief): Response {
-  const body = serialised.get(brief) ?? new TextEncoder().encode(JSON.stringify(brief))
-  serialised.set(brief, body)
+const bodies = new WeakMap<Brief, BodyInit>()
+
+/** The edge hands out one object for as long as it remembers a snapshot, so its body is made once. */
+export function briefResponse(brief: Brief, { jsonBody = encode }: Host): Response {
+  let body = bodies.get(brief)
+  if (!body) {
+    body = jsonBody(JSON.stringify(brief)) as BodyInit
+    bodies.set(brief, body)
+  }
   return new Response(body, { headers: JSON_HEADERS })
 }
 
-/** Gives each operation of the registry its route. */
-export function addRestRoutes(app: App, edge: Edge): void {
+/** Gives each operation of the registry its route. The brief's alone may be answered from KV. */
+export function addRestRoutes(app: App, host: Host, edge: Edge): void {
+  app.get(BRIEF_ROUTE.path, async (c) => briefResponse(await edge.brief(briefQueryOf(c), c.get('caller')), host))
+
   for (const operation of registry) {
     const { route } = operation
-    if (!route) continue
+    if (!route || operation === readBrief) continue
     const path = route.path.replace(/\{(\w+)\}/g, ':$1')
     app.on(route.method, path, async (c) => {
       const { caller, call } = c.var
       // Before the body is read, so that a refusal costs nothing.
       authorizeOperation(caller, operation)
-      const input = await inputOf(c, operation, route)
-      if (operation === readBrief) return briefResponse(await edge.brief(validate(readBrief.input, input), caller))
-      return new Response(JSON.stringify(await call(operation, input)), { headers: JSON_HEADERS })
+      const output = await call(operation, await inputOf(c, operation, route))
+      return new Response(JSON.stringify(output), { headers: JSON_HEADERS })
     })
   }
 }

@@ -8,7 +8,7 @@ import type { App, Guarded } from '../auth.ts'
 import { addForms } from './forms.ts'
 import { addHistoryPages } from './history.ts'
 import { addListPages, builtPage } from './lists.ts'
-import { addSignInPages, finishSignOut, signInPage } from './sign-in.ts'
+import { addSignInPages, signInPage } from './sign-in.ts'
 import type { Pages } from './site.ts'
 
 /** Files that hold nothing of anyone's, and that a browser fetches without its cookie. */
@@ -29,7 +29,6 @@ async function fileAnswer(c: Context, { host }: Pages, caching: string): Promise
 export function addOpenPages(app: App, pages: Pages, asOwner: Call): void {
   addSignInPages(app, pages, asOwner)
   for (const path of PUBLIC_FILES) app.get(path, (c) => fileAnswer(c, pages, 'no-cache'))
-  app.use(finishSignOut(pages, asOwner))
 }
 
 /** What only a token or a paired browser reaches. */
