@@ -186,3 +186,7 @@ it('reads and writes the addresses of GitHub Enterprise', () => {
   expect(refs).toEqual(['a/b#1', 'acme/web#2'])
   expect(lines[0]?.spans.at(-1)).toEqual({ text: '#2', href: 'https://git.example.com/acme/web/issues/2' })
 })
+
+it('looks up a number in the repository named after it, also where it goes on from a doubtful one', () => {
+  expect(itemOf('Close task #41 (slow) and 42 (acme/api)').uses?.['acme/api#42']).toEqual({ role: 'work' })
+})

@@ -198,7 +198,7 @@ export function mentionsIn(line: string, context: MentionContext, links = new Ma
     for (const { start, end, first, last, sure } of continuationsOf(line, from, /s\b/i.test(written.word ?? ''))) {
       const place = placeBeside(PLACE_AFTER.exec(line.slice(end, end + NEARBY)), false, context) ?? written
       const doubtful = { repository: null, likely: place.repository ?? place.likely }
-      add(start, end, { ...written, ...(sure ? place : doubtful) }, first, last)
+      add(start, end, placedNumber(sure ? place : doubtful, written.name, written.word), first, last)
     }
   }
 
@@ -222,11 +222,8 @@ export function mentionsIn(line: string, context: MentionContext, links = new Ma
     // In "api PR #12 and issue #13", the name may hold for both.
     const mayCarry =
       previous?.repository !== undefined && (previous.repository ?? previous.likely) !== context.repository
-    return placedNumber(
-      placeOfBareNumber(number, word, around, mayCarry ? { ...context, repository: null } : context),
-      name,
-      word,
-    )
+    const place = placeOfBareNumber(number, word, around, mayCarry ? { ...context, repository: null } : context)
+    return placedNumber(place, name, word)
   }
 
   for (const match of isWorthSearching ? line.matchAll(MENTION) : []) {
