@@ -195,7 +195,7 @@ describe('the hand-off', () => {
     user.write('diary/2026-07-22.md', 'Went for a walk.\n')
     expect(await user.json()).toMatchObject({
       items: [{ text: 'Work' }],
-      notices: ['Not merged: diary/2026-07-22.md (no list).'],
+      notices: ['Also found, and not used: diary/2026-07-22.md (no list).'],
     })
   })
 

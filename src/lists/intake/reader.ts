@@ -44,7 +44,7 @@ export function readSources(sources: Source[], readSettings: ReadSettings): Pars
   const more = [
     section && `Only the list under ${JSON.stringify(section)} is shown.`,
     parsed.items.length === 0 && droppedText(corrections),
-    skipped?.length && `Not merged: ${skipped.join(', ')}.`,
+    skipped?.length && `Also found, and not used: ${skipped.join(', ')}.`,
     doubt && `Bare numbers are not checked: ${doubt}. "project" in .ondeck.json names their repository.`,
   ]
   return { ...parsed, notices: [...parsed.notices, ...more.filter((notice) => typeof notice === 'string')] }

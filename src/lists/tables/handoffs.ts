@@ -67,7 +67,10 @@ export const findHandoff = (sql: Sql, project: string, id: string): HandoffRow |
   select(sql, 'id = ? AND project = ?', id, project)[0]
 
 export const noHandoff = (project: string): OndeckError =>
-  new OndeckError('not_found', `${project} has no hand-off to change. Run \`ondeck wrapup\` first.`)
+  new OndeckError(
+    'not_found',
+    `${project} has no hand-off to change. Start one with \`ondeck add TEXT\`, or write HANDOFF.md.`,
+  )
 
 /** The hand-off with this id, or the only one whose id starts so. */
 export function requireHandoff(sql: Sql, project: string, id: string): HandoffRow {
