@@ -7,6 +7,7 @@ import { registry } from '../../src/api/registry.ts'
 import { requestFor } from '../../src/api/route.ts'
 import { list, statesOf } from '../support/app.ts'
 import { BIN, createUser, hoursAgo, ROOT, type User } from '../support/cli.ts'
+import { startRelay } from '../support/relay.ts'
 import { ADMIN, type Server, startRuntime } from '../support/runtimes.ts'
 
 // A project that is not on GitHub, so that no sweep changes it between two calls.
@@ -61,12 +62,12 @@ const cases = () => ({
   wrapup: [{ project, source: 'list.md', markdown, at }, ['wrapup', 'list.md', '--at', at, '--project', project]],
   refresh: [{ project }, ['refresh', '--project', project]],
   revise: [
-    { project, handoff, changes: [], idempotency_key: 'k' },
+    { project, handoff, changes: [], idempotency_key: 'k', by_agent: false },
     ['revise', '--no-changes', '--idempotency-key', 'k', '--project', project],
   ],
   rest: [{ project }],
   draft: [{ project }],
-  edit: [{ project, op: 'keep', item: '1', idempotency_key: 'e' }],
+  edit: [{ project, op: 'keep', item: '1', idempotency_key: 'e', by_agent: false }],
   overview: [{}, ['projects']],
   handoffs: [{ project }, ['handoffs', '--project', project]],
   token_list: [{}, ['token', 'list']],
@@ -138,6 +139,28 @@ test('`token create` limits a token to the projects that are named, and to no ot
     'is only for acme/web, acme/api',
   )
   expect((await user.run(['session', 'search', 'zeppelin'], { env })).stderr).toContain('--no-history')
+})
+
+test("shows a model's changes as its token's agent's, even one that had to wait", async () => {
+  const relay = await startRelay(server.url)
+  const env = { ONDECK_URL: relay.url }
+  const [http, stdio] = [await overHttp(), await overStdio(env)]
+  const here = { project: 'acme/web' }
+  const { published } = await server.json('/api/handoffs', { ...here, markdown })
+  const note = (text: string) => ({ ...here, op: 'note', item: 1, text })
+  await user.run(['note', '1', 'by hand'], { env })
+  await http.callTool({ name: 'edit', arguments: note('over HTTP') })
+  await stdio.callTool({ name: 'edit', arguments: note('over stdio') })
+  await http.callTool({ name: 'revise', arguments: { ...here, handoff: published, changes: [] } })
+  relay.fault = (incoming) => incoming.destroy()
+  const queued = await stdio.callTool({ name: 'edit', arguments: note('queued') })
+  expect(queued.structuredContent.edited.queued).toBe(true)
+  relay.fault = undefined
+
+  const { revisions } = await user.json([], { env })
+  relay.close()
+  await server.json('/api/forget', here)
+  expect(revisions.map(({ author }) => author)).toEqual(['owner', ...Array(4).fill("owner's agent")])
 })
 
 test('all three refuse in the same words', async () => {

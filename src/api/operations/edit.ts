@@ -5,6 +5,8 @@ import { OndeckError } from '../../errors.ts'
 import { EDIT_OPS } from '../../lists/revising/edits.ts'
 import { described } from '../operation.ts'
 import {
+  asAuthor,
+  byAgent,
   handoffId,
   meant,
   meantToQuote,
@@ -25,7 +27,11 @@ export const editList = storeOperation({
   scope: 'edit',
   checksProjects: true,
   route: { method: 'POST', path: '/api/edits' },
-  tool: { name: 'edit', omit: [...VIEWER_FIELDS, 'time_zone', 'at', 'idempotency_key'] },
+  tool: {
+    name: 'edit',
+    omit: [...VIEWER_FIELDS, 'time_zone', 'at', 'idempotency_key', 'by_agent'],
+    defaults: { by_agent: true },
+  },
   input: () =>
     z.object({
       project: z.optional(projectName),
@@ -40,6 +46,7 @@ export const editList = storeOperation({
       handoff: z.optional(described('The hand-off whose numbers you saw.', handoffId)),
       at: z.optional(described('When an edit that waited in a queue was made.', time)),
       idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
+      by_agent: byAgent,
     }),
   output: () =>
     z.extend(brief(), {
@@ -51,7 +58,7 @@ export const editList = storeOperation({
         message: z.string(),
       }),
     }),
-  handler({ project: named, item, ...edit }, store, caller) {
+  handler({ project: named, item, by_agent, ...edit }, store, caller) {
     const project = meantToQuote(store, named, caller, edit.handoff)
     if (!allows(caller.scope, 'write') && !store.upkeep.knows(project)) {
       throw new OndeckError(
@@ -59,7 +66,7 @@ export const editList = storeOperation({
         `There is no project ${project}, and adding one needs a token with scope write.`,
       )
     }
-    return store.revising.edit(project, { ...edit, item: item?.toString() }, caller)
+    return store.revising.edit(project, { ...edit, item: item?.toString() }, asAuthor(caller, by_agent))
   },
   text: ({ edited }) => edited.message,
 })

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { modelText } from '../../brief/model-text.ts'
 import { brief } from '../../brief/shape.ts'
 import { described } from '../operation.ts'
-import { handoffId, meant, projectName, storeOperation, text, time, words } from './shapes.ts'
+import { asAuthor, byAgent, handoffId, meant, projectName, storeOperation, text, time, words } from './shapes.ts'
 
 /** An id, or a number on the list, which a model may well write without quotes. */
 const item = z.pipe(z.union([text(64), z.int()]), z.transform(String))
@@ -38,7 +38,12 @@ export const postRevision = storeOperation({
   scope: 'revise',
   route: { method: 'POST', path: '/api/revisions' },
   checksProjects: true,
-  tool: { name: 'revise', omit: ['run'], text: (revised, { now }) => modelText(revised, now) },
+  tool: {
+    name: 'revise',
+    omit: ['run', 'by_agent'],
+    defaults: { by_agent: true },
+    text: (revised, { now }) => modelText(revised, now),
+  },
   input: () =>
     z.extend(judgeAnswer(), {
       project: z.optional(projectName),
@@ -47,10 +52,11 @@ export const postRevision = storeOperation({
       run: z.optional(described("The judge's run that this answers, and ends.", text(64))),
       basis: z.optional(described("The brief's freshness.judgment.basis.", text(64))),
       idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
+      by_agent: byAgent,
     }),
   output: brief,
-  handler: ({ project, ...proposal }, store, caller) =>
-    store.revising.revise(meant(store, project, caller), proposal, caller),
+  handler: ({ project, by_agent, ...proposal }, store, caller) =>
+    store.revising.revise(meant(store, project, caller), proposal, asAuthor(caller, by_agent)),
 })
 
 export const startJudgment = storeOperation({

@@ -40,6 +40,14 @@ export const viewer = {
 /** Fields that the CLI fills in for a model. */
 export const VIEWER_FIELDS = Object.keys(viewer)
 
+export const byAgent = z.optional(
+  described("A model makes this change, so its author is the token's agent.", z.boolean()),
+)
+
+/** The caller under the name that its change is shown with. */
+export const asAuthor = (caller: Caller, isAgent?: boolean): Caller =>
+  isAgent ? { ...caller, name: `${caller.name}'s agent` } : caller
+
 export const handoffId = text(64)
 
 /** The project that a call means: the one that it names, else the only one that the caller may see. */
