@@ -58,6 +58,18 @@ describe.skipIf(!CHROMIUM)('the search page', () => {
     expect(await page.getByLabel('From').inputValue()).toBe('2026-03-03')
   })
 
+  test('offers a search without the filters where they leave nothing', async () => {
+    const page = await site.open('/history?ref=acme/api%2399&words=Mend+the+hook')
+    await press(page, 'Search all sessions for “Mend the hook”')
+    await shows(page, '.name').toBe('Mend the hook')
+    expect(await page.locator('#unfilter').isHidden()).toBe(true)
+
+    await page.goBack()
+    await page.getByRole('searchbox').fill('checkout')
+    await press(page, 'Search all sessions for “checkout”')
+    await showsAll(page, '.name').toEqual(['Deploy'])
+  })
+
   test("lists the sessions that worked on any of an item's references", async () => {
     const page = await site.open('/history?ref=acme/api%237,acme/web%2341')
     await eventually(async () => (await page.locator('.name').allInnerTexts()).sort()).toEqual([

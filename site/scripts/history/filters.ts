@@ -35,6 +35,14 @@ export function currentRequest(): Query {
   return { ...fields, since: instantOf(fields.since, '00:00'), until: instantOf(fields.until, '23:59:59.999') }
 }
 
+/** A list's link to an item's sessions brings the item's `words`, which stand in for a query where none is typed. */
+export function unfilteredRequest(): Query {
+  const { q, words, current_project } = fromAddress(['q', 'words', 'current_project'])
+  return { q: q ?? words, current_project }
+}
+
+export const hasFilters = ({ q, current_project, ...filters }: Query): boolean => Object.values(filters).some(Boolean)
+
 /** The chosen value stays on offer even if no session has it. */
 function offer(select: HTMLSelectElement, values: string[], chosen = '', nameOf = (value: string) => value): void {
   const offered = new Set(Array.from(select.options, ({ value }) => value))

@@ -4,9 +4,9 @@ import type { ListedSession } from '../../../src/history/types.ts'
 import { count } from '../../../src/text/phrases.ts'
 import { whileVisible } from '../polling.ts'
 import { byId, setChildren, setText } from './dom.ts'
-import { type Choices, connectFilters, currentRequest, showChoices } from './filters.ts'
+import { type Choices, connectFilters, currentRequest, hasFilters, showChoices, unfilteredRequest } from './filters.ts'
 import { currentPlace, keepingPlace, type Place, remember, returnTo } from './place.ts'
-import { createRunner, type Query, read } from './requests.ts'
+import { createRunner, type Query, queryString, read } from './requests.ts'
 import { keyOf, type Row, rowElement, SOUGHT } from './rows.ts'
 
 const FIRST_ROWS = 30
@@ -58,8 +58,9 @@ async function readRows(request: Query, most: number): Promise<Answer> {
 function statusOf(request: Query, { rows, total }: Answer): string {
   if (total) return count(total, 'session') + (request.q ? ` for “${request.q}”` : '')
   if (rows.length) return 'Running sessions, then the newest'
-  const isNarrowed = Object.values(request).some(Boolean)
-  return isNarrowed ? 'No session matches.' : 'No sessions yet. Run “ondeck session upload” in a project.'
+  return request.q || hasFilters(request)
+    ? 'No session matches.'
+    : 'No sessions yet. Run “ondeck session upload” in a project.'
 }
 
 function show(request: Query, answer: Answer): void {
@@ -75,6 +76,10 @@ function show(request: Query, answer: Answer): void {
   results.hidden = !elements.size
   byId('more').hidden = answer.next_offset === null
   setText(byId('status'), statusOf(request, answer))
+
+  const { q } = unfilteredRequest()
+  byId('unfilter').hidden = elements.size > 0 || !hasFilters(request)
+  setText(byId('unfilter'), q ? `Search all sessions for “${q}”` : 'Show all sessions')
 }
 
 async function load(most: number): Promise<void> {
@@ -105,6 +110,7 @@ connectFilters(() => {
   returning = undefined
   void run(async () => (location.search === address ? load(FIRST_ROWS) : undefined))
 })
+byId('unfilter').addEventListener('click', () => location.assign(`/history?${queryString(unfilteredRequest())}`))
 // The steps grow with the list, so that reading it afresh each time costs a few times its length in all.
 byId('more').addEventListener('click', () => run(() => load(wanted + Math.max(FIRST_ROWS, wanted >> 1))))
 whileVisible(REFRESH_MS, () => run(refresh))

@@ -1,12 +1,19 @@
-const AGENTS = new Map([
+/** The agents' titles are repeated here, so that the page need not load their adapters. A test keeps the two equal. */
+const SOURCE_NAMES = new Map([
+  ['aider', 'Aider'],
   ['claude', 'Claude Code'],
+  ['cline', 'Cline'],
   ['codex', 'Codex'],
+  ['copilot', 'GitHub Copilot CLI'],
+  ['cursor', 'Cursor'],
   ['gemini', 'Gemini CLI'],
+  ['opencode', 'OpenCode'],
+  ['pi', 'Pi'],
   ['asciicast', 'Recording'],
   ['text', 'Terminal'],
 ])
 
-export const agentName = (source: string): string => AGENTS.get(source) ?? source
+export const agentName = (source: string): string => SOURCE_NAMES.get(source) ?? source
 
 /** In the reader's time zone, and with the year unless it is this one. */
 export function dateText(at: string): string {
