@@ -36,8 +36,8 @@ export interface Command {
   usage?: string
   description: string
   flags?: Record<string, Flag>
-  /** Resolves to the exit code, or to nothing for 0. */
-  run(invocation: Invocation): Promise<number | undefined>
+  /** Resolves to the exit code. */
+  run(invocation: Invocation): Promise<number>
 }
 
 export type NamedCommand = [name: string, command: Command]

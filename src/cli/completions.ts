@@ -6,8 +6,9 @@ export type Completable = [name: string, flags: string[]]
 /** By the words typed so far, the words that can follow. */
 function choicesOf(commands: Completable[]): Map<string, string[]> {
   const choices = new Map<string, string[]>()
-  const offer = (after: string, words: string[]): void =>
-    void choices.set(after, [...new Set([...(choices.get(after) ?? []), ...words])])
+  function offer(after: string, words: string[]): void {
+    choices.set(after, [...new Set([...(choices.get(after) ?? []), ...words])])
+  }
   for (const [name, flags] of commands) {
     const words = name.split(' ').filter(Boolean)
     for (const [index, word] of words.entries()) offer(words.slice(0, index).join(' '), [word])

@@ -88,7 +88,7 @@ export async function main(argv: string[]): Promise<number> {
       return 0
     }
     invocation = createInvocation(parsed)
-    return (await command.run(invocation)) ?? 0
+    return await command.run(invocation)
   } catch (error) {
     if (error instanceof UsageError) {
       complain(`${error.message} See \`${helpLine}\`.`)

@@ -73,6 +73,10 @@ function inputOf(operation: Operation, invocation: Invocation): Record<string, u
   return input
 }
 
+/** Whether an answer has a list with nothing in it, such as a search's results. */
+const hasEmptyList = (output: unknown): boolean =>
+  Object.values(output ?? {}).some((value) => Array.isArray(value) && value.length === 0)
+
 const commandOf = (operation: Operation): Command => ({
   usage: operation.command?.argument?.label,
   description: operation.description,
@@ -85,7 +89,12 @@ const commandOf = (operation: Operation): Command => ({
       ? callStore(invocation, operation, input)
       : invocation.backend.call(operation, input))
     invocation.print(output, operation.text?.(output, { style: invocation.style, now: invocation.now() }) ?? '')
-    return operation.unreachable && (output as { engine: string | null }).engine ? 3 : 0
+    const isUnreachable = operation.unreachable && (output as { engine: string | null }).engine
+    if (isUnreachable) return 3
+    if (invocation.flags.project && hasEmptyList(output)) {
+      await (await import('./no-list.ts')).warnOfUnknownProject(invocation)
+    }
+    return 0
   },
 })
 

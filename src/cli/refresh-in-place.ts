@@ -16,7 +16,9 @@ export async function refreshInPlace(invocation: Invocation, before: Brief): Pro
     const after = await refreshed(invocation)
     const [, fact] = factsOf(after.freshness)
     const changes = deltaChanges(before, after, style)
-    const ending = changes.length || after.freshness.delta.error ? '' : '. No news.'
+    const { state, error } = after.freshness.delta
+    const wasChecked = state === 'warm' && !error
+    const ending = wasChecked && changes.length === 0 ? '. No news.' : ''
     const heading = oneLine(factText(fact, invocation.now()) + ending)
     say([restart + style.paint(fact.tone === 'warn' ? 'yellow' : 'bold', heading), ...changes].join('\n'))
     return after

@@ -20,6 +20,7 @@ export const within = ({ home, backend, checkout }: Client, ms: number): Client 
   deadline: deadlineIn(ms),
 })
 
+/** A project, and where in it the caller works. */
 export interface Place {
   project: string
   branch?: string

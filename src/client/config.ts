@@ -38,11 +38,12 @@ export function updateConfig(home: string, changes: Config): void {
 /** A server's address, once it is known that a secret may be sent there. */
 export function safeAddress(address: string): string {
   const url = /^https?:\/\//i.test(address) && URL.canParse(address) && new URL(address)
-  if (!url)
+  if (!url) {
     throw new OndeckError(
       'invalid',
       `"${address}" is not a server's address. It looks like https://ondeck.example.com.`,
     )
+  }
   if (url.protocol === 'http:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) {
     throw new OndeckError(
       'invalid',

@@ -56,12 +56,10 @@ function subjectOf(client: Client, { freshness, items }: Brief, edit: PlacedEdit
   if (handoff && handoff !== atHand) return { id: '', about: `item ${selector}`, handoff }
 
   // Only the store can choose between an item whose adding still waits and those on the list.
-  const waitingAdds = isItemNumber(selector)
-    ? []
-    : waitingIn(client)
-        .filter(isEdit)
-        .filter(({ op }) => op === 'add')
-  if (waitingAdds.some(({ about }) => holdsWords(about, selector))) return { id: '', about: selector, handoff }
+  const addsMatch = ({ op, about }: WaitingEdit): boolean => op === 'add' && holdsWords(about, selector)
+  if (!isItemNumber(selector) && waitingIn(client).filter(isEdit).some(addsMatch)) {
+    return { id: '', about: selector, handoff }
+  }
 
   const item = selectItem(items, selector, likelyFor(edit.op))
   // By the time that the edit is sent, the same words may fit another item of a newer hand-off.

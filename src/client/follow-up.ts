@@ -1,14 +1,14 @@
 /** What follows a paint, in a process that nobody waits for. For the embedded store this stands in for the cron. */
 import { isJudged } from '../brief/freshness.ts'
 import type { Brief } from '../brief/types.ts'
+import { detach } from '../system/processes.ts'
 import { MINUTE } from '../text/phrases.ts'
 import type { Client } from './client.ts'
 import { readConfig } from './config.ts'
-import { detach } from './detach.ts'
 import { isUploadDue } from './earlier-sessions.ts'
 import { headMovedAt } from './git-files.ts'
 import { recall, recallCheckout, remember, rememberCheckout } from './memory.ts'
-import type { Painted } from './paint/first-paint.ts'
+import type { Painted } from './paint/local.ts'
 
 /** A judge's run that failed or hangs is not started again sooner: each one costs money. */
 const RETRY_MS = 30 * MINUTE
@@ -40,7 +40,7 @@ function isSweepDue(client: Client, { brief, published }: Painted): boolean {
 }
 
 /** Whether there may be commits that the brief does not count yet. It says so once for each move of HEAD. */
-function claimNewCommits(client: Client): boolean {
+function noticeNewCommits(client: Client): boolean {
   const { git, foreign } = client.checkout()
   const movedAt = git && !foreign ? headMovedAt(git) : 0
   if (movedAt === (recallCheckout(client)?.headMovedAt ?? 0)) return false
@@ -58,7 +58,7 @@ export function followUp(client: Client, painted: Painted, { refreshed, judge, s
       tasks.push('--refresh')
     }
     if (judge && wantsJudgment(brief, client.backend.now()) && readConfig(client.home).judge) tasks.push('--judge')
-    if (brief.freshness.handoff && claimNewCommits(client)) tasks.push('--since')
+    if (brief.freshness.handoff && noticeNewCommits(client)) tasks.push('--since')
   }
   if (session && (tasks.length > 0 || isUploadDue(client))) {
     rememberCheckout(client, { uploadedAt: Date.now() })

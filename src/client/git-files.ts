@@ -1,9 +1,10 @@
-/** Reads git's own files, since starting `git` would take a fifth of the time that a first paint has. */
+/** Uses git's own files, since starting `git` would take a fifth of the time that a first paint has. */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { hostOfSshAlias } from '../github/hosts.ts'
 import { projectOfRemote } from '../lists/settings.ts'
+import { writeWhole } from '../system/files.ts'
 
 export interface GitFolders {
   /** This working tree's. */
@@ -90,4 +91,11 @@ export function remotesOf({ common }: GitFolders): Map<string, Remote> {
     if (remote) remotes.set(name, remote)
   }
   return remotes
+}
+
+/** Adds a rule to git's private list of ignored files, which is itself never committed. */
+export function keepOutOfCommits(gitFolder: string, rule: string): void {
+  const file = join(gitFolder, 'info', 'exclude')
+  const rules = existsSync(file) ? readFileSync(file, 'utf8') : ''
+  if (!rules.includes(rule)) writeWhole(file, `${rules}\n${rule}\n`, 0o644)
 }

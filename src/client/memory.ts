@@ -58,14 +58,14 @@ const memoryFile = (client: Client): string => join(folderOf(client), 'memory.js
 
 export const recall = (client: Client): Memory => readCache(memoryFile(client)) ?? {}
 
-const lastOf = <Value>(entries: Record<string, Value>): Record<string, Value> =>
+const newestOf = <Value>(entries: Record<string, Value>): Record<string, Value> =>
   Object.fromEntries(Object.entries(entries).slice(-MOST_CHECKOUTS))
 
 export function remember(client: Client, changes: Memory): void {
   const before = recall(client)
   const { version, refreshedAt } = { ...before, ...changes }
-  const published = lastOf({ ...before.published, ...changes.published })
-  const checkouts = lastOf({ ...before.checkouts, ...changes.checkouts })
+  const published = newestOf({ ...before.published, ...changes.published })
+  const checkouts = newestOf({ ...before.checkouts, ...changes.checkouts })
   writeCache(memoryFile(client), { version, refreshedAt, published, checkouts })
 }
 

@@ -12,7 +12,7 @@ const RELAY_CHARACTERS = 1500
 const NEW_LIST_CHARACTERS = 3000
 const KEPT_MS = 30 * DAY
 
-/** What an agent session has been told. */
+/** What an agent session has been told. A relay tells it what has changed since. */
 export interface Told {
   handoff: string | null
   revisions: number
@@ -50,11 +50,11 @@ export function relayText(told: Told, brief: Brief, now: number): string | undef
   }
   const unheard = brief.revisions.slice(told.revisions)
   const { state } = brief.freshness.judgment
-  const silent = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
+  const isNewFailure = (state === 'failed' || state === 'overdue') && told.judgment !== current.judgment
   const parts = [
     unheard.length && revisionsText(unheard, brief, RELAY_CHARACTERS),
     verdictsText(told.verdicts ?? {}, brief, RELAY_CHARACTERS),
-    silent && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
+    isNewFailure && `${oneLine(factText(factsOf(brief.freshness)[2], now))}. The list is still provisional.`,
   ].filter(Boolean)
   return parts.length ? `Since the first paint: ${parts.join('\n')}` : undefined
 }

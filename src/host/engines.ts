@@ -32,7 +32,9 @@ export function openEngines(options: EngineOptions): OpenEngines {
       store: async (request) => (await open('store')).engine(request),
       history: async (request) => (await open('history')).engine(request),
     },
-    prepare: async (name, apart) => void (await Promise.allSettled([open(name, apart)])),
+    async prepare(name, apart) {
+      await Promise.allSettled([open(name, apart)])
+    },
     async close() {
       await Promise.allSettled([...opened.values()].map(async (opening) => (await opening).close?.()))
     },

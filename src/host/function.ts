@@ -55,7 +55,13 @@ export async function openFunction(options: {
   const { home, kv = fileKv(home) } = options
   const { engines, close } = openEngines({ home, serving: true, kv })
   const call = connect(engines, OWNER)
-  await call(listProjects, {}).catch((error) => close().then(() => Promise.reject(error)))
+  try {
+    // The first call opens the store.
+    await call(listProjects, {})
+  } catch (error) {
+    await close()
+    throw error
+  }
   const app = createApp({
     ...options,
     engines,

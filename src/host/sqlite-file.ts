@@ -4,9 +4,12 @@ import { pathToFileURL } from 'node:url'
 import { diskFault, messageOf, OndeckError } from '../errors.ts'
 import { sqliteFault } from '../storage/faults.ts'
 import { makePrivateFolder } from '../system/files.ts'
+import { pause } from '../system/processes.ts'
 import { type Connection, connectSqlite } from './sqlite-drivers.ts'
 
 const BUSY_MS = 30_000
+const WAL_ATTEMPTS = 200
+const WAL_RETRY_MS = 10
 /** With less free than this, an I/O error is taken for a full disk: SQLite's shared memory alone needs 32 kB. */
 const NEARLY_FULL_BYTES = 64 * 1024
 
@@ -70,8 +73,8 @@ function enterWal(connection: Connection, layout: string): void {
       connection.exec(`${layout}; PRAGMA journal_mode = WAL`)
       return
     } catch (error) {
-      if (attempt === 200 || sqliteFault(error) !== 'busy') throw error
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+      if (attempt === WAL_ATTEMPTS || sqliteFault(error) !== 'busy') throw error
+      pause(WAL_RETRY_MS)
     }
   }
 }

@@ -41,6 +41,7 @@ export function openSqlite(path: string, layout = ''): SqliteFile {
     makeTables()
   }
 
+  /** Runs work on the connection, and names the cause of a fault. */
   function using<Result>(work: (connection: Connection) => Result): Result {
     if (file.readOnly && !inTransaction && Date.now() > reopenAt) reopen()
     try {
@@ -70,7 +71,7 @@ export function openSqlite(path: string, layout = ''): SqliteFile {
     }
   }
 
-  function within<Result>(kind: 'IMMEDIATE' | 'DEFERRED', work: () => Result): Result {
+  function transact<Result>(kind: 'IMMEDIATE' | 'DEFERRED', work: () => Result): Result {
     if (inTransaction) return work()
     using((connection) => connection.exec(file.readOnly ? 'BEGIN' : `BEGIN ${kind}`))
     inTransaction = true
@@ -93,6 +94,7 @@ export function openSqlite(path: string, layout = ''): SqliteFile {
     return result
   }
 
+  /** Makes the tables in the file or, where that cannot be written, in a copy of it in memory. */
   function makeAnywhere<Result>(make: () => Result): Result {
     if (file.standIn) return makeInStandIn(make)
     try {
@@ -131,8 +133,8 @@ export function openSqlite(path: string, layout = ''): SqliteFile {
     get: <Found>(query: string, ...values: SqlValue[]) => rows(query, values)[0] as Found | undefined,
     run: (query, ...values) => void rows(query, values),
     script,
-    transaction: (work) => within('IMMEDIATE', work),
-    snapshot: (work) => within('DEFERRED', work),
+    transaction: (work) => transact('IMMEDIATE', work),
+    snapshot: (work) => transact('DEFERRED', work),
     withTables,
     shrink,
     // The write-ahead log holds pages as they were.

@@ -2,10 +2,12 @@ import { closeSync, fstatSync, openSync, readSync, statSync, writeSync } from 'n
 import { messageOf, OndeckError } from '../errors.ts'
 import { size } from '../text/phrases.ts'
 import { inert, PLAIN, richStyle, type Style } from '../text/terminal.ts'
+import { pause } from './processes.ts'
 
 // Descriptors are used directly where they can be: setting up `process.stdout` or `process.stdin`
 // for a pipe takes a quarter of the time that a first paint has.
 
+/** Text is wrapped at this column even in a wider terminal. */
 const WIDEST = 110
 
 export function atTerminal(): boolean {
@@ -21,28 +23,33 @@ export function outputStyle(): Style {
 }
 
 /** Reads or writes a descriptor that may not be ready, and gives the number of bytes. */
-function patiently(transfer: () => number): number {
+function whenReady(transfer: () => number): number {
   for (;;) {
     try {
       return transfer()
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
+      pause(2)
     }
   }
 }
 
+/** Prints a line on standard output. */
 export function say(text: string): void {
-  if (atTerminal()) return void process.stdout.write(`${text}\n`)
+  if (atTerminal()) {
+    process.stdout.write(`${text}\n`)
+    return
+  }
   const bytes = Buffer.from(`${text}\n`)
   try {
-    for (let done = 0; done < bytes.length; ) done += patiently(() => writeSync(1, bytes, done))
+    for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done))
   } catch (error) {
     // The reader, `head` for one, has all that it wants.
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error
   }
 }
 
+/** Prints a line on standard error. */
 export function complain(message: string): void {
   process.stderr.write(`ondeck: ${inert(message)}\n`)
 }
@@ -55,7 +62,7 @@ export function readInput(file: string, limit: number): string {
   try {
     const descriptor = file === '-' ? 0 : openSync(file, 'r')
     for (let read = 1; read > 0 && length <= limit; length += read) {
-      read = patiently(() => readSync(descriptor, buffer, length, buffer.length - length, null))
+      read = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null))
     }
     if (descriptor) closeSync(descriptor)
     if (length <= limit) return new TextDecoder('utf-8', { fatal: true }).decode(buffer.subarray(0, length))

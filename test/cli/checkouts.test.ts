@@ -124,9 +124,21 @@ test.each([
   expect((await user.json()).project).toBe(project)
 })
 
+test.each([[[]], [['handoffs']], [['session', 'search', 'work']]])(
+  'the command %j warns of a --project that is unknown',
+  async (command) => {
+    const warningFor = async (project: string) => (await user.run([...command, '--project', project])).stderr
+    await user.run(['wrapup', '-'], { input: list('Web work') })
+    expect(await warningFor('web')).toBe('ondeck: No project is called "web". Did you mean acme/web?\n')
+    expect(await warningFor('shop')).toBe('ondeck: No project is called "shop". `ondeck projects` lists them.\n')
+    expect(await warningFor('Acme/Web')).toBe('')
+  },
+)
+
 test('a folder with no repository and no list shows every project, and becomes none', async () => {
   const cwd = join(user.folder, 'plain')
   mkdirSync(cwd)
+  expect((await user.run([], { cwd })).stdout).toMatch(/^There is no list yet\. .*`ondeck add TEXT`\.\n$/)
   await user.run(['wrapup', '-'], { input: list('Web work') })
   expect((await user.run([], { cwd })).stdout).toMatch(/^acme\/web · 1 open.*next: Web work/s)
   await user.run(['refresh'], { cwd })

@@ -39,21 +39,28 @@ test('refreshes a cold delta in a detached process', async () => {
   await expect.poll(async () => statesOf(await user.json()), { timeout: 30_000 }).toEqual({ 'Land #2': 'struck' })
 })
 
-test.runIf(process.platform === 'linux')(
-  'at a terminal, paints in colour, then refreshes and prints what changed',
-  async () => {
-    github.pull('acme/web#3', { createdAt: hoursAgo(99), title: 'Three' })
-    github.merge('acme/web#3', hoursAgo(1))
-    user.write('HANDOFF.md', list('Land #3'), hoursAgo(5))
-    const terminal = spawn('script', ['-qec', `"${process.execPath}" "${BIN}"`, '/dev/null'], {
+describe.runIf(process.platform === 'linux')('at a terminal', () => {
+  async function screenAfter(options = '') {
+    const terminal = spawn('script', ['-qec', `"${process.execPath}" "${BIN}" ${options}`, '/dev/null'], {
       cwd: user.repo,
       env: user.env,
     })
-    const screen = Buffer.concat(await terminal.stdout.toArray()).toString()
+    return Buffer.concat(await terminal.stdout.toArray()).toString()
+  }
+
+  test('does not say that there is no news where GitHub was not asked', async () => {
+    expect(await screenAfter('--project shop')).toMatch(/Checking GitHub.*not checked yet[^.]*$/s)
+  })
+
+  test('paints in colour, then refreshes and prints what changed', async () => {
+    github.pull('acme/web#3', { createdAt: hoursAgo(99), title: 'Three' })
+    github.merge('acme/web#3', hoursAgo(1))
+    user.write('HANDOFF.md', list('Land #3'), hoursAgo(5))
+    const screen = await screenAfter()
     expect(screen).toContain('\x1b[1macme/web')
     expect(screen).toMatch(/not checked yet.*Land.*GitHub: checked just now.*struck.*#3 merged: "Three"/s)
-  },
-)
+  })
+})
 
 describe('the project', () => {
   test('is shared by a subfolder and a worktree, and not by another repository of the same name', async () => {

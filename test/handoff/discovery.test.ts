@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import type { Checkout } from '../../src/client/checkout.ts'
-import { findCandidates, fingerprintOf } from '../../src/client/paint/discovery.ts'
+import { findCandidates, fingerprintOf } from '../../src/client/discovery/candidates.ts'
 import { gatherFound } from '../../src/client/paint/gather.ts'
 
 const LIST = '## Next steps\n- Prune the pears\n'

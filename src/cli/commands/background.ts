@@ -10,9 +10,9 @@ import { standInForCron } from '../../client/upload/upkeep.ts'
 import type { Command } from '../command.ts'
 
 export const command: Command = {
-  description: 'What ondeck starts by itself, detached, after a first paint.',
+  description: 'What ondeck starts by itself, detached, after it has shown a list.',
   flags: {
-    refresh: { description: 'Sweep GitHub.' },
+    refresh: { description: 'Check GitHub.' },
     judge: { description: 'Run the configured judge, if the list still needs it.' },
     since: { description: 'Work out what has happened since the hand-off.' },
     session: { value: 'ID', description: "The agent session that has started. Uploads the project's sessions." },

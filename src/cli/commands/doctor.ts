@@ -1,3 +1,4 @@
+import type * as z from 'zod/mini'
 import { allows } from '../../access/scopes.ts'
 import { listSessions } from '../../api/operations/history.ts'
 import { readStatus } from '../../api/operations/upkeep.ts'
@@ -6,11 +7,10 @@ import { deadlineIn } from '../../client/backend/backend.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { waitingIn } from '../../client/outbox.ts'
 import { refreshed } from '../../client/refresh.ts'
-import { agentFindings } from '../../client/setup/health.ts'
+import { agentFindings, type Finding } from '../../client/setup/health.ts'
 import { toOndeckError } from '../../errors.ts'
 import { SIGN_IN } from '../../github/notices.ts'
 import { damageIn } from '../../host/integrity.ts'
-import type { Status } from '../../lists/upkeep.ts'
 import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { wrap } from '../../text/wrap.ts'
@@ -20,20 +20,16 @@ const SERVER_DEADLINE_MS = 10_000
 /** As wide as a finding's mark and name. */
 const INDENT = ' '.repeat(15)
 
-interface Finding {
-  check: string
-  /** `note`: it works without. */
-  state: 'ok' | 'note' | 'fail'
-  detail: string
-  fix?: string
-}
+type Status = z.output<typeof readStatus.output>
 
 const ok = (check: string, detail: string): Finding => ({ check, state: 'ok', detail })
 const note = (check: string, detail: string, fix: string): Finding => ({ check, state: 'note', detail, fix })
 const fail = (check: string, detail: string, fix: string): Finding => ({ check, state: 'fail', detail, fix })
 
-async function githubFinding(invocation: Invocation, status: Status, maySweep: boolean): Promise<Finding> {
-  const { delta } = (await (maySweep ? refreshed(invocation) : currentBrief(invocation, { fresh: true }))).freshness
+async function githubFinding(invocation: Invocation, status: Status): Promise<Finding> {
+  const maySweep = allows(status.scope, 'write')
+  const brief = await (maySweep ? refreshed(invocation) : currentBrief(invocation, { fresh: true }))
+  const { delta } = brief.freshness
   const fix = invocation.backend.url ? `On the server: ${SIGN_IN}.` : `${SIGN_IN}.`
   if (delta.error) return fail('GitHub', delta.error, `Check the network and the token. ${fix}`)
   if (!status.github_token) return note('GitHub', 'no token: public repositories only, at 60 requests an hour', fix)
@@ -41,26 +37,22 @@ async function githubFinding(invocation: Invocation, status: Status, maySweep: b
 }
 
 function serverFindings({ backend, now }: Invocation, { cron_at, webhook_at, kv_error }: Status): Finding[] {
-  if (!backend.hasCron)
-    return [
-      ok('Cron', 'none is needed: `ondeck` checks GitHub when that is due'),
-      ok('Webhook', 'none is needed without a server'),
-    ]
   const cron = cron_at ? `last ran ${ago(cron_at, now())}` : 'has never run'
-  const hook = `Optional: add a webhook for ${backend.url}/webhooks/github, with the secret in ONDECK_WEBHOOK_SECRET.`
+  const isCronRunning = cron_at && now() - Date.parse(cron_at) < WARM_MS
+  const cronFix = "Check the cron trigger and the server's log. On Cloudflare a new trigger takes up to 15 minutes."
+  const hookFix = `Optional: add a webhook for ${backend.url}/webhooks/github, with the secret in ONDECK_WEBHOOK_SECRET.`
+  const kvFix = "Lists are read from the store meanwhile. Check KV's quota."
   return [
-    cron_at && now() - Date.parse(cron_at) < WARM_MS
-      ? ok('Cron', cron)
-      : fail(
-          'Cron',
-          cron,
-          "Check the cron trigger and the server's log. On Cloudflare a new trigger takes up to 15 minutes.",
-        ),
-    webhook_at ? ok('Webhook', `last delivery ${ago(webhook_at, now())}`) : note('Webhook', 'none received', hook),
-    ...(kv_error
-      ? [note('KV', `the last write failed: ${kv_error}`, "Lists are read from the store meanwhile. Check KV's quota.")]
-      : []),
+    isCronRunning ? ok('Cron', cron) : fail('Cron', cron, cronFix),
+    webhook_at ? ok('Webhook', `last delivery ${ago(webhook_at, now())}`) : note('Webhook', 'none received', hookFix),
+    ...(kv_error ? [note('KV', `the last write failed: ${kv_error}`, kvFix)] : []),
   ]
+}
+
+function tokenFinding({ name, scope }: Status): Finding {
+  const token = `"${name}", scope ${scope}`
+  if (allows(scope, 'write')) return ok('Token', token)
+  return note('Token', token, 'To publish and upload, log in with a token of scope write.')
 }
 
 /** Checks the databases on this machine. A server checks its own when `ondeck doctor` is run there. */
@@ -80,30 +72,22 @@ async function storeFindings(invocation: Invocation): Promise<Finding[]> {
     const { backend, home } = invocation
     const status = await backend.call(readStatus, {}, deadlineIn(SERVER_DEADLINE_MS))
     const { engine } = await backend.call(listSessions, { limit: 1 })
-    const writes = allows(status.scope, 'write')
-    const token = `"${status.name}", scope ${status.scope}`
     return [
       ok('Server', backend.url ?? `none is needed: everything is kept in ${home}`),
-      writes
-        ? ok('Token', backend.url ? token : 'none is needed')
-        : note('Token', token, 'To publish and upload, log in with a token of scope write.'),
+      ...(backend.url ? [tokenFinding(status)] : []),
       ...outboxFindings(invocation),
       engine ? fail('History', engine, 'Check the disk that holds it.') : ok('History', 'readable'),
-      await githubFinding(invocation, status, writes),
-      ...serverFindings(invocation, status),
+      await githubFinding(invocation, status),
+      ...(backend.url ? serverFindings(invocation, status) : []),
     ]
   } catch (error) {
     const { code, message } = toOndeckError(error)
     if (code === 'invalid') return [fail('Settings', message, 'Mend that setting.')]
-    if (code === 'unauthorized')
+    if (code === 'unauthorized') {
       return [ok('Server', invocation.backend.url ?? 'embedded'), fail('Token', message, 'Run `ondeck login URL`.')]
-    return [
-      fail(
-        'Server',
-        message,
-        'Start it, or run `ondeck login URL` with the right address, or `ondeck logout` for none.',
-      ),
-    ]
+    }
+    const fix = 'Start it, or run `ondeck login URL` with the right address, or `ondeck logout` for none.'
+    return [fail('Server', message, fix)]
   }
 }
 

@@ -11,16 +11,17 @@ import { type Command, type Invocation, UsageError } from '../command.ts'
 const ITEM = 'ITEM is its number on the list, its id, or words that only it holds.'
 const QUOTED_ITEM = `${ITEM} Put several words in quotes.`
 
-type Requests = (words: string[]) => Omit<EditRequest, 'op'>[]
+/** Turns a command's words into edits; none where the words do not fit. */
+type ReadWords = (words: string[]) => Omit<EditRequest, 'op'>[]
 
 /** `done 2 5` and `done 2,5` are two items, and `done export fix` is one. */
-function items(words: string[]): ReturnType<Requests> {
+function items(words: string[]): ReturnType<ReadWords> {
   const parts = words.join(' ').match(/[^\s,]+/g) ?? []
   return parts.every(isItemNumber) ? parts.map((item) => ({ item })) : [{ item: words.join(' ') }]
 }
 
 const itemAnd =
-  (field: 'text' | 'until'): Requests =>
+  (field: 'text' | 'until'): ReadWords =>
   ([item, ...rest]) =>
     rest.length > 0 ? [{ item, [field]: rest.join(' ') }] : []
 
@@ -34,7 +35,7 @@ function showIfRenumbered(invocation: Invocation, result: EditResult | undefined
   noteShown(invocation, result.brief)
 }
 
-function editCommand(op: EditOp, usage: string, description: string, requestsIn: Requests): Command {
+function editCommand(op: EditOp, usage: string, description: string, requestsIn: ReadWords): Command {
   return {
     usage,
     description,
@@ -48,7 +49,8 @@ function editCommand(op: EditOp, usage: string, description: string, requestsIn:
         for (const notice of result.notices) complain(notice)
         invocation.print(result.brief, oneLine(result.brief.edited.message))
       }
-      return void showIfRenumbered(invocation, result)
+      showIfRenumbered(invocation, result)
+      return 0
     },
   }
 }

@@ -76,8 +76,12 @@ export const command: Command = {
   async run({ args, backend, print }) {
     const [file = '-', ...more] = args
     if (more.length || (!args.length && atTerminal())) throw new UsageError('Name one file, such as ondeck.jsonl.')
-    if (file === '-') return void (await writeAll(backend.call, say))
+    if (file === '-') {
+      await writeAll(backend.call, say)
+      return 0
+    }
     const records = await exportTo(backend.call, file)
-    return void print({ file, records }, `Exported ${count(records, 'record')} to ${file}.`)
+    print({ file, records }, `Exported ${count(records, 'record')} to ${file}.`)
+    return 0
   },
 }

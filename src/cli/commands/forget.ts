@@ -22,12 +22,14 @@ export const command: Command = {
     const erased = await callStore(invocation, forget, { project, handoff })
     if (handoff !== undefined) {
       rmSync(join(folderOf(invocation), 'copies'), { recursive: true, force: true })
-      return void invocation.print(erased, `Erased hand-off ${handoff} of ${project}.`)
+      invocation.print(erased, `Erased hand-off ${handoff} of ${project}.`)
+      return 0
     }
 
     rmSync(folderOf(invocation), { recursive: true, force: true })
     const { forgotten: sessions } = await invocation.backend.call(forgetProjectSessions, { project })
     const text = `Erased ${count(erased.handoffs, 'hand-off')} and ${count(sessions, 'session')} of ${project}.`
-    return void invocation.print({ ...erased, sessions }, text)
+    invocation.print({ ...erased, sessions }, text)
+    return 0
   },
 }

@@ -5,10 +5,9 @@ import { hookText } from '../../brief/model-text.ts'
 import { briefText } from '../../brief/text.ts'
 import { currentBrief } from '../../client/calls.ts'
 import { within } from '../../client/client.ts'
-import { detach } from '../../client/detach.ts'
 import { noteTurn } from '../../client/earlier-sessions.ts'
 import { followUp } from '../../client/follow-up.ts'
-import { record } from '../../client/ledger.ts'
+import { record, recordPaint } from '../../client/ledger.ts'
 import { noteShown } from '../../client/memory.ts'
 import { firstPaint } from '../../client/paint/first-paint.ts'
 import { lastTold, noteTold, relayText } from '../../client/relay.ts'
@@ -16,6 +15,7 @@ import { isRepeat, readPayload } from '../../client/setup/hook-input.ts'
 import { folderOfSession, leaveSubmodule } from '../../client/setup/session-folder.ts'
 import { surroundings } from '../../client/setup/surroundings.ts'
 import { messageOf } from '../../errors.ts'
+import { detach } from '../../system/processes.ts'
 import { say } from '../../system/streams.ts'
 import { inertJson, oneLine, PLAIN } from '../../text/terminal.ts'
 import type { Command, Invocation } from '../command.ts'
@@ -35,7 +35,7 @@ async function sessionStart(invocation: Invocation, session: string, tell: Tell)
   const now = invocation.now()
   const forModel = tagged(hookText(brief, now, BRIEF_CHARACTERS))
   tell({ forUser: briefText(brief, { style: PLAIN, now, limit: BRIEF_CHARACTERS }), forModel })
-  record(invocation, { step: 'first_paint', tier: brief.freshness.delta.state === 'cold' ? 0 : 1, session }, forModel)
+  recordPaint(invocation, brief, session, forModel)
   try {
     noteTold(invocation.home, session, brief)
   } catch {

@@ -12,7 +12,8 @@ import { type Command, UsageError } from '../command.ts'
 const BATCH_BYTES = 1_000_000
 const LONGEST_LINE = 64 * 2 ** 20
 
-interface Source {
+/** An export that is being read. */
+interface ExportFile {
   name: string
   stream: NodeJS.ReadableStream
   /** Unknown for standard input. */
@@ -25,7 +26,7 @@ interface Imported {
   fault?: string
 }
 
-function sourceOf(file: string): Source {
+function openExport(file: string): ExportFile {
   if (file === '-') return { name: 'Standard input', stream: process.stdin }
   const found = statSync(file, { throwIfNoEntry: false })
   if (!found || found.isDirectory()) throw new OndeckError('not_found', `There is no file ${file}.`)
@@ -33,7 +34,7 @@ function sourceOf(file: string): Source {
 }
 
 /** Not `readline`, which also ends a line at U+2028, and JSON may hold that as it is. */
-async function* linesOf({ name, stream }: Source): AsyncGenerator<string> {
+async function* linesOf({ name, stream }: ExportFile): AsyncGenerator<string> {
   let unfinished = ''
   for await (const chunk of stream.setEncoding('utf8')) {
     const pieces = (chunk as string).split('\n')
@@ -66,11 +67,13 @@ function checkHeader(line: string, name: string): void {
   }
 }
 
-/** Collects records, and sends them in their order, about a megabyte at a time. */
-function createBatches(call: Call): {
+interface Batches {
   add(part: ArchivePart, record: unknown, bytes: number): Promise<void>
   flush(): Promise<void>
-} {
+}
+
+/** Collects records, and sends them in their order, about a megabyte at a time. */
+function createBatches(call: Call): Batches {
   let batch = { part: 'store' as ArchivePart, records: [] as unknown[], bytes: 0 }
   async function flush(): Promise<void> {
     if (batch.records.length) await call(PARTS[batch.part].write, { records: batch.records })
@@ -87,7 +90,7 @@ function createBatches(call: Call): {
   }
 }
 
-async function sendAll(call: Call, source: Source, show: (line: string) => void): Promise<Imported> {
+async function sendAll(call: Call, source: ExportFile, show: (line: string) => void): Promise<Imported> {
   const batches = createBatches(call)
   const imported: Imported = { records: 0, fault: 'it has no last line' }
   let lineNumber = 0
@@ -123,16 +126,19 @@ async function sendAll(call: Call, source: Source, show: (line: string) => void)
 
 export const command: Command = {
   usage: 'FILE|-',
-  description: 'Add the contents of an export to this store. It removes nothing, and can be repeated.',
+  description: 'Add the contents of a file from `ondeck export`. It removes nothing, and can be repeated.',
   async run({ args, backend, print }) {
     const [file = '-', ...more] = args
     if (more.length || (!args.length && process.stdin.isTTY)) {
       throw new UsageError('Name one file, or - for standard input.')
     }
-    const source = sourceOf(file)
+    const source = openExport(file)
     const { records, fault } = await withProgress((show) => sendAll(backend.call, source, show))
     const { repairs } = await backend.call(finishImport, {})
-    if (!fault && !repairs.length) return void print({ records }, `Imported ${count(records, 'record')}.`)
+    if (!fault && !repairs.length) {
+      print({ records }, `Imported ${count(records, 'record')}.`)
+      return 0
+    }
 
     const sentences = [
       `${source.name} is not a whole export${fault ? `: ${fault}` : ''}.`,

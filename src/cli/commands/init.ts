@@ -3,11 +3,11 @@ import { relative } from 'node:path'
 import type { Agent, Setup, SetupTarget } from '../../agents/agent.ts'
 import { AGENTS, nameOf } from '../../agents/agents.ts'
 import { isInside } from '../../client/checkout.ts'
-import { detach } from '../../client/detach.ts'
 import { applySetup, type Installation } from '../../client/setup/install.ts'
 import { findProgram, launcher } from '../../client/setup/launcher.ts'
 import { thisMachine } from '../../client/setup/machine.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
+import { detach } from '../../system/processes.ts'
 import { complain } from '../../system/streams.ts'
 import { oneLine, type Style } from '../../text/terminal.ts'
 import { wrap } from '../../text/wrap.ts'
@@ -73,8 +73,9 @@ export const command: Command = {
       try {
         const installation = applySetup(agent.setup, target, install)
         changed.push(...installation.changed)
-        if (install || args.length || installation.changed.length)
+        if (install || args.length || installation.changed.length) {
           reports.push(reportOf(agent, installation, install, style))
+        }
       } catch (error) {
         if (agents.length === 1) throw error
         complain(`${agent.title}: ${toOndeckError(error).message}`)

@@ -1,10 +1,10 @@
 import { revisionsText } from '../../brief/changes.ts'
 import { headerText } from '../../brief/text.ts'
 import { readConfig, updateConfig } from '../../client/config.ts'
+import { JUDGE_NAMES } from '../../client/judge/agents.ts'
 import type { Judge } from '../../client/judge/ask.ts'
 import { JUDGE_SECONDS, runJudge } from '../../client/judge/run.ts'
 import { upToDate } from '../../client/paint/first-paint.ts'
-import { JUDGE_NAMES } from '../../client/setup/judge.ts'
 import { complain } from '../../system/streams.ts'
 import { type Command, type Invocation, secondsFlag, UsageError } from '../command.ts'
 
@@ -20,7 +20,7 @@ function judgeIn({ args, rest }: Invocation): Judge | undefined {
 export const command: Command = {
   usage: `[${JUDGE_NAMES.join('|')} | -- COMMAND…]`,
   description:
-    'Have a model judge the list, and post its answer as a revision. A named agent runs with no tools and saves no transcript. Any other COMMAND gets the prompt on standard input.',
+    'Have a model review the list, and apply its changes. A named agent runs with no tools and saves no transcript. Any other COMMAND gets the prompt on standard input.',
   flags: {
     focus: { value: 'TEXT', description: 'What matters most today.' },
     timeout: { value: 'SECONDS', description: `When to give up (${JUDGE_SECONDS} by default).` },
@@ -39,7 +39,8 @@ export const command: Command = {
       const text = judge
         ? 'Saved. It runs when a list with no judgment is shown, and for --auto.'
         : 'No judge starts by itself now.'
-      return void invocation.print({ judge: judge ?? null }, text)
+      invocation.print({ judge: judge ?? null }, text)
+      return 0
     }
 
     const judge = given ?? readConfig(home).judge

@@ -10,6 +10,8 @@ import { oneLine } from '../../text/terminal.ts'
 import { type Command, UsageError } from '../command.ts'
 
 const TOKEN_BYTES = 4096
+const HOW_TO_MOVE =
+  "This machine's own lists stay as they are. To move them: log out, `ondeck export FILE`, log in, `ondeck import FILE`."
 
 async function askForToken(): Promise<string> {
   if (!process.stdin.isTTY) return readInput('-', TOKEN_BYTES)
@@ -34,10 +36,9 @@ export const command: Command = {
     if (!token) throw new UsageError('No token was given.')
     const { name, scope } = await remoteBackend(home, { url, token }).call(readStatus, {})
     updateConfig(home, { url, token })
-    const moving = `\nThe embedded store stays as it is. To move it: log out, \`ondeck export FILE\`, log in, \`ondeck import FILE\`.`
-    const text =
-      oneLine(`Logged in to ${url} as ${name}, with scope ${scope}.`) +
-      (existsSync(join(home, 'store.db')) ? moving : '')
-    return void print({ url, name, scope }, text)
+    const lines = [oneLine(`Logged in to ${url} as ${name}, with scope ${scope}.`)]
+    if (existsSync(join(home, 'store.db'))) lines.push(HOW_TO_MOVE)
+    print({ url, name, scope }, lines.join('\n'))
+    return 0
   },
 }

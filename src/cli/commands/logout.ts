@@ -2,12 +2,11 @@ import { updateConfig } from '../../client/config.ts'
 import type { Command } from '../command.ts'
 
 export const command: Command = {
-  description: 'Forget the server and its token, and use the embedded store again.',
+  description: "Forget the server and its token, and use this machine's own lists again.",
   async run({ home, print }) {
     updateConfig(home, { url: undefined, token: undefined })
-    return void print(
-      { url: null },
-      'Logged out. ondeck now uses the embedded store. Any hand-off still pending for the server waits for your next login.',
-    )
+    const text = "Logged out. ondeck now uses this machine's own lists. Changes not yet sent wait for your next login."
+    print({ url: null }, text)
+    return 0
   },
 }

@@ -11,7 +11,7 @@ import { callStore, currentBrief } from '../../client/calls.ts'
 import { findCheckout } from '../../client/checkout.ts'
 import { type Client, placeOf } from '../../client/client.ts'
 import { abandonedLists } from '../../client/draft.ts'
-import { catchUp, makeEdit } from '../../client/edit.ts'
+import { catchUp, type EditResult, makeEdit } from '../../client/edit.ts'
 import { followUp } from '../../client/follow-up.ts'
 import { noteShown } from '../../client/memory.ts'
 import { findLocal, markPublished } from '../../client/paint/local.ts'
@@ -31,10 +31,11 @@ async function localInput(client: Client, { name, input: schema }: Operation): P
   return { ...place }
 }
 
-async function editHere(client: Client, given: Input): Promise<Brief> {
+async function editHere(client: Client, given: Input): Promise<EditResult['brief']> {
   const { item, ...request } = validate(editList.input, given)
   const { brief, notices } = await makeEdit(client, { ...request, item: item?.toString() })
-  return Object.assign(brief, { edited: { ...brief.edited, message: [...notices, brief.edited.message].join('\n') } })
+  const message = [...notices, brief.edited.message].join('\n')
+  return { ...brief, edited: { ...brief.edited, message } }
 }
 
 async function callTool(client: Client, operation: Operation, given: Input): Promise<unknown> {
@@ -57,7 +58,7 @@ async function callTool(client: Client, operation: Operation, given: Input): Pro
 }
 
 export const command: Command = {
-  description: 'Serve the MCP tools on standard input and output, from the embedded store or the server.',
+  description: "Serve ondeck's tools to a coding agent. It speaks MCP on standard input and output.",
   async run(invocation) {
     await leaveSubmodule(invocation)
     const { home, backend, flags } = invocation

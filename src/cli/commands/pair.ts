@@ -3,8 +3,8 @@ import { renderUnicodeCompact } from 'uqr'
 import { offerPairing } from '../../api/operations/access.ts'
 import { safeAddress } from '../../client/config.ts'
 import { OndeckError } from '../../errors.ts'
-import { isAlive } from '../../system/alive.ts'
 import { readCache } from '../../system/files.ts'
+import { isAlive } from '../../system/processes.ts'
 import type { Command } from '../command.ts'
 
 /** Where `ondeck serve` notes the address of the embedded store's page. */
@@ -27,11 +27,12 @@ export const command: Command = {
   },
   async run({ flags, backend, home, style, print }) {
     const address = flags.url ?? backend.url ?? servedAt(home)
-    if (!address)
+    if (!address) {
       throw new OndeckError(
         'unavailable',
         'There is no server to pair with. Run `ondeck serve`, or `ondeck login URL`.',
       )
+    }
     const server = safeAddress(String(address))
     const offer = await backend.call(offerPairing, {
       name: flags.name as string | undefined,
@@ -45,6 +46,7 @@ export const command: Command = {
     const local = server.startsWith('http:')
       ? ['This address works only on this machine. For a phone, put HTTPS in front of it and pass --url.']
       : []
-    return void print({ ...offer, url }, [...code, '', url, 'It works once, within 10 minutes.', ...local].join('\n'))
+    print({ ...offer, url }, [...code, '', url, 'It works once, within 10 minutes.', ...local].join('\n'))
+    return 0
   },
 }

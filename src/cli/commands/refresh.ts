@@ -9,13 +9,16 @@ import type { Command } from '../command.ts'
 import { showBrief } from '../show.ts'
 
 export const command: Command = {
-  description: 'Sweep GitHub now, wait, and show the list. Exits 3 where GitHub could not be read in full.',
+  description: 'Check GitHub now, wait, and show the list. Exits 3 where GitHub could not be read in full.',
   async run(invocation) {
     const before = await upToDate(invocation).catch((error) => {
       if (!isRefusal(error)) throw error
       complain(`${error.message} The previous list stands.`)
     })
-    if (before && isNowhere(invocation, before.brief)) return void showBrief(invocation, before.brief)
+    if (before && isNowhere(invocation, before.brief)) {
+      showBrief(invocation, before.brief)
+      return 0
+    }
     // A token that cannot write reports nothing, and that must not stop the sweep.
     await reportSince(invocation).catch(() => undefined)
     const brief = await refreshed(invocation)

@@ -20,16 +20,18 @@ async function handoffMeant(invocation: Invocation, changes: unknown): Promise<s
 export const command: Command = {
   usage: '[FILE|-]',
   description:
-    'Post a revision. It is JSON, such as {"changes": [{"op": "note", "item": "ID", "text": "…"}]}; `ondeck --ids` shows the ids.',
+    'Make several changes to the list at once. They are JSON, such as {"changes": [{"op": "note", "item": "ID", "text": "…"}]}; `ondeck --ids` shows the ids.',
   flags: {
     'no-changes': { description: 'Say that the list stands as it is.' },
-    summary: { value: 'TEXT', description: 'One sentence about the revision.' },
+    summary: { value: 'TEXT', description: 'One sentence about the changes.' },
     'idempotency-key': { value: 'KEY', description: 'Makes a retry apply once.' },
   },
   async run(invocation) {
     const { args, flags } = invocation
     const unchanged = flags['no-changes']
-    if (unchanged ? args.length : args.length > 1 || (!args.length && process.stdin.isTTY)) {
+    const hasTooManyFiles = args.length > (unchanged ? 0 : 1)
+    const lacksInput = !unchanged && args.length === 0 && process.stdin.isTTY
+    if (hasTooManyFiles || lacksInput) {
       throw new UsageError('Give one file, - for standard input, or --no-changes.')
     }
     const given = unchanged ? { changes: [] } : parseJsonObject(readInput(args[0] ?? '-', BODY_BYTES), 'The revision')
@@ -42,6 +44,7 @@ export const command: Command = {
       project: invocation.project(),
       handoff,
     }
-    return void showBrief(invocation, await callStore(invocation, postRevision, validate(postRevision.input, revision)))
+    showBrief(invocation, await callStore(invocation, postRevision, validate(postRevision.input, revision)))
+    return 0
   },
 }

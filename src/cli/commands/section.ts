@@ -28,7 +28,8 @@ const correction = (on: boolean, description: string): Command => ({
     const brief = await callStore(invocation, correctSection, { ...placeOf(invocation), section, on })
     showBrief(invocation, brief)
     // The section may have references that GitHub was not asked about.
-    return void followUp(invocation, { brief, published: true })
+    followUp(invocation, { brief, published: true })
+    return 0
   },
 })
 

@@ -49,8 +49,9 @@ export const command: Command = {
   async run(invocation) {
     const { flags, home, style } = invocation
     const port = Number(flags.port ?? (process.env.PORT || DEFAULT_PORT))
-    if (!Number.isInteger(port) || port < 0 || port > 65_535)
+    if (!Number.isInteger(port) || port < 0 || port > 65_535) {
       throw new UsageError('--port takes a number from 0 to 65535.')
+    }
     const tokenFile = process.env.ONDECK_TOKEN ? undefined : join(home, 'admin-token')
     const adminToken = tokenFile ? storedToken(tokenFile) : process.env.ONDECK_TOKEN
     const { url, call } = await startServer({
@@ -74,6 +75,7 @@ export const command: Command = {
       `Sign in with this link, which works once, within 10 minutes:\n${style.link(link, link)}`,
       `The admin token is in ${tokenFile ?? 'ONDECK_TOKEN'}`,
     ]
-    return void invocation.print({ url, pair: link, brief }, lines.join('\n'))
+    invocation.print({ url, pair: link, brief }, lines.join('\n'))
+    return 0
   },
 }

@@ -27,8 +27,9 @@ function runAgent([program = '', ...args]: string[], cwd: string | null): number
   // On Windows, npm installs a program as a batch file, which only a shell can start.
   const shell = process.platform === 'win32'
   const { error, status, signal } = spawnSync(program, args, { cwd: cwd ?? undefined, stdio: 'inherit', shell })
-  if (error)
+  if (error) {
     throw new OndeckError('not_found', `\`${program}\` could not be started (${messageOf(error)}). Is it on PATH?`)
+  }
   return status ?? 128 + (signal ? constants.signals[signal] : 0)
 }
 

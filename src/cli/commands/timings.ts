@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import { OVERDUE_MS } from '../../brief/freshness.ts'
 import { BYTES_A_TOKEN, type LedgerLine, ledgerFile } from '../../client/ledger.ts'
-import { isAlive } from '../../system/alive.ts'
 import { readText } from '../../system/files.ts'
+import { isAlive } from '../../system/processes.ts'
 import { DAY } from '../../text/phrases.ts'
+import type { Style } from '../../text/terminal.ts'
 import type { Command } from '../command.ts'
 
 const DAYS_SCORED = 7
@@ -33,77 +34,69 @@ function entriesIn(file: string): LedgerLine[] {
   })
 }
 
+function scoreOf(check: string, values: number[], limit: number, unit = ''): Score {
+  const worst = values.length ? Math.max(...values) : null
+  return { check, limit, unit, count: values.length, worst, misses: values.filter((value) => value >= limit).length }
+}
+
+/** The tokens that each model's context was given. A first paint opens a context, and relays add to it. */
+function contextSizes(entries: LedgerLine[]): number[] {
+  const contexts: { tokens: number }[] = []
+  const openContexts = new Map<string, { tokens: number }>()
+  for (const { step, session, context_tokens: tokens = 0 } of entries) {
+    const open = openContexts.get(session)
+    if (step === 'relay' && open) open.tokens += tokens
+    if (step === 'first_paint') {
+      const context = { tokens }
+      contexts.push(context)
+      openContexts.set(session, context)
+    }
+  }
+  return contexts.map(({ tokens }) => tokens)
+}
+
 function scoresOf(entries: LedgerLine[], now: number): Score[] {
-  const of = (step: LedgerLine['step']): LedgerLine[] => entries.filter((entry) => entry.step === step)
-  const score = (check: string, values: number[], limit: number, unit: string): Score => {
-    const worst = values.length ? Math.max(...values) : null
-    return { check, limit, unit, count: values.length, worst, misses: values.filter((value) => value >= limit).length }
-  }
-
-  // A first paint opens a context (again, after a compaction), and relays add to it.
-  const contexts: number[] = []
-  const openContext = new Map<string, number>()
-  for (const { step, session, context_tokens = 0 } of entries) {
-    const index = step === 'relay' ? openContext.get(session) : undefined
-    if (index !== undefined) contexts[index] = (contexts[index] ?? 0) + context_tokens
-    else if (step === 'first_paint') openContext.set(session, contexts.push(context_tokens) - 1)
-  }
-
-  const endings = new Map([...of('judgment'), ...of('judgment_failed')].map(({ run, step }) => [run, step]))
-  const settled = of('judgment_started').filter(
-    ({ run, ts, pid }) => endings.has(run) || now - Date.parse(ts) > OVERDUE_MS || !isAlive(pid),
-  )
+  const linesOf = (step: LedgerLine['step']): LedgerLine[] => entries.filter((entry) => entry.step === step)
+  const timesOf = (step: LedgerLine['step']): number[] => linesOf(step).map(({ ms }) => ms)
+  const endings = new Map([...linesOf('judgment'), ...linesOf('judgment_failed')].map(({ run, step }) => [run, step]))
+  const isOver = ({ run, ts, pid }: LedgerLine): boolean =>
+    endings.has(run) || now - Date.parse(ts) > OVERDUE_MS || !isAlive(pid)
+  // For each run, 1 if it went wrong in that way, else 0.
+  const silences = linesOf('judgment_started')
+    .filter(isOver)
+    .map(({ run }) => Number(!endings.has(run)))
+  const failures = [...endings.values()].map((step) => Number(step === 'judgment_failed'))
   return [
-    score(
-      'First paint under 10 s',
-      of('first_paint').map(({ ms }) => ms),
-      FIRST_PAINT_MS,
-      'ms',
-    ),
-    score(
-      'Judgment posted under 2 min',
-      of('judgment').map(({ ms }) => ms),
-      OVERDUE_MS,
-      'ms',
-    ),
-    score('Context under 10% of 200,000 tokens', contexts, CONTEXT_TOKENS, 'tokens'),
-    score(
-      'No judge began and never reported',
-      settled.map(({ run }) => Number(!endings.has(run))),
-      1,
-      '',
-    ),
-    score(
-      'No judge failed',
-      [...endings.values()].map((step) => Number(step === 'judgment_failed')),
-      1,
-      '',
-    ),
+    scoreOf('First paint under 10 s', timesOf('first_paint'), FIRST_PAINT_MS, 'ms'),
+    scoreOf('Judgment posted under 2 min', timesOf('judgment'), OVERDUE_MS, 'ms'),
+    scoreOf('Context under 10% of 200,000 tokens', contextSizes(entries), CONTEXT_TOKENS, 'tokens'),
+    scoreOf('No judge began and never reported', silences, 1),
+    scoreOf('No judge failed', failures, 1),
   ]
 }
 
+function rowOf({ check, count, worst, misses, unit }: Score, style: Style): string {
+  const name = check.padEnd(36)
+  if (count === 0) return `${style.paint('dim', 'none')}  ${name} nothing recorded`
+  const mark = misses > 0 ? style.paint('red', 'MISS') : style.paint('green', 'ok  ')
+  const worstText = unit ? `, worst ${worst} ${unit}` : ''
+  return `${mark}  ${name} ${count - misses} of ${count}${worstText}`
+}
+
 export const command: Command = {
-  description: `Score the timing ledger. It covers this project's last ${DAYS_SCORED} days, and exits 1 on a miss.`,
+  description: `Check how fast the list was shown and judged. It covers this project's last ${DAYS_SCORED} days, and exits 1 on a miss.`,
   async run(invocation) {
-    const { style } = invocation
-    const [file, project, now] = [ledgerFile(invocation), invocation.project(), Date.now()]
+    const file = ledgerFile(invocation)
+    const project = invocation.project()
+    const now = Date.now()
     const entries = entriesIn(file).filter(
       (entry) => (entry.project ?? project) === project && now - Date.parse(entry.ts) < DAYS_SCORED * DAY,
     )
     const scores = scoresOf(entries, now)
     const ok = scores.every(({ misses }) => !misses)
-    const rows = scores.map(({ check, count, worst, misses, unit }) => {
-      const mark = misses
-        ? style.paint('red', 'MISS')
-        : count
-          ? style.paint('green', 'ok  ')
-          : style.paint('dim', 'none')
-      return `${mark}  ${check.padEnd(36)} ${count ? `${count - misses} of ${count}${unit && `, worst ${worst} ${unit}`}` : 'nothing recorded'}`
-    })
-    invocation.print(
-      { ok, ledger: file, scores },
-      [...rows, '', `Tokens are an estimate, at ${BYTES_A_TOKEN} bytes each. Ledger: ${file}`].join('\n'),
-    )
+    const rows = scores.map((score) => rowOf(score, invocation.style))
+    const footer = `Tokens are an estimate, at ${BYTES_A_TOKEN} bytes each. Ledger: ${file}`
+    invocation.print({ ok, ledger: file, scores }, [...rows, '', footer].join('\n'))
     return ok ? 0 : 1
   },
 }

@@ -9,6 +9,7 @@ export const command: Command = {
     const text = borrowsName
       ? `Checkouts of ${repository} may now read and replace the list of ${project}.`
       : `Nothing to allow: this checkout may use ${project} as it is.`
-    return void invocation.print({ project, repository }, text)
+    invocation.print({ project, repository }, text)
+    return 0
   },
 }

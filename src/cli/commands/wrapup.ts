@@ -10,14 +10,16 @@ import { showBrief } from '../show.ts'
 function timeFlag(text: string, now: number): string {
   if (text === 'now') return iso(now)
   const time = /^\d{4}-\d\d-\d\d([T ]\d|$)/.test(text) ? Date.parse(text) : Number.NaN
-  if (Number.isNaN(time))
+  if (Number.isNaN(time)) {
     throw new UsageError(`--at takes an ISO time, such as 2027-01-02T09:30:00Z; "${text}" is not one.`)
+  }
   return iso(time)
 }
 
 export const command: Command = {
   usage: '[FILE|-]',
-  description: "Publish a hand-off. With no FILE it is this folder's, such as HANDOFF.md; - is standard input.",
+  description:
+    "Make a hand-off file the current list. With no FILE it is this folder's, such as HANDOFF.md; - is standard input.",
   flags: {
     at: { value: 'ISO', description: "When it was written (or `now`), in place of the file's time." },
     section: { value: 'HEADING', description: 'Take the list from under this heading.' },
@@ -25,17 +27,17 @@ export const command: Command = {
   },
   async run(invocation) {
     const { args, flags } = invocation
-    if (args.length > (flags.draft ? 0 : 1))
-      throw new UsageError(flags.draft ? '--draft takes no file.' : 'Give one file.')
+    if (flags.draft && args.length > 0) throw new UsageError('--draft takes no file.')
+    if (args.length > 1) throw new UsageError('Give one file.')
     if (flags.draft) {
-      const { brief, markdown } = await (await import('../../client/draft.ts')).draftHere(invocation)
-      return void invocation.print(brief, markdown)
+      const { draftHere } = await import('../../client/draft.ts')
+      const { brief, markdown } = await draftHere(invocation)
+      invocation.print(brief, markdown)
+      return 0
     }
 
-    const at =
-      flags.at === undefined
-        ? undefined
-        : { at: timeFlag(String(flags.at), invocation.now()), clock: undefined, inferred: false }
+    const at = flags.at === undefined ? undefined : timeFlag(String(flags.at), invocation.now())
+    const statedTime = at && { at, clock: undefined, inferred: false }
     const local = findLocal(invocation, { from: args[0], section: flags.section as string | undefined })
     const [wrapUp] = await Promise.all([local.read(), invocation.backend.prepare('store')])
     if (!wrapUp) {
@@ -45,7 +47,7 @@ export const command: Command = {
     const { notes, others: files } = local.candidates
     const others = [...notes.slice(0, 1), ...files].filter(({ source }) => source !== wrapUp.source)
     const skipped = local.from ? others.map(({ source }) => `${source} (another file was named)`) : wrapUp.skipped
-    const brief = await publishOrKeep(invocation, { ...wrapUp, ...at, skipped })
+    const brief = await publishOrKeep(invocation, { ...wrapUp, ...statedTime, skipped })
     // Until they change, this folder's own files are not published over what the user has chosen.
     markPublished(invocation, local)
     showBrief(invocation, brief)

@@ -39,7 +39,7 @@ async function exchange(
   }).finally(() => clearTimeout(timer))
 }
 
-function parsed(text: string): { error?: ErrorBody } | undefined {
+function parseAnswer(text: string): { error?: ErrorBody } | undefined {
   try {
     return JSON.parse(text)
   } catch {
@@ -65,7 +65,7 @@ export async function send(
   const skew = Math.abs(ahead) > LEAST_SKEW_MS ? ahead : 0
 
   const { statusCode = 0, headers } = response
-  const answer = parsed(text)
+  const answer = parseAnswer(text)
   if (statusCode === 200 && answer) return { output: answer, skew }
   if (answer?.error?.message) throw OndeckError.fromJSON(answer.error)
   const fault = headers.location

@@ -1,5 +1,6 @@
-import { DAY } from '../../text/phrases.ts'
+import { DAY, HOUR } from '../../text/phrases.ts'
 import { type FileRole, MAIN_NAMES, nameKey } from './places.ts'
+import { baseOf } from './tree.ts'
 
 /** A candidate, once it has been read and dated. */
 export interface ReadFile {
@@ -20,17 +21,16 @@ export interface Chosen<File> {
 }
 
 /** A wrap-up often updates its log just after it writes the hand-off. */
-const LOG_HANDICAP = 60 * 60 * 1000
+const LOG_HANDICAP_MS = HOUR
 
 /** A log is a hand-off only if it names its next work. In any other file, a list without a heading will do. */
 const isReal = ({ role, hasList, items }: ReadFile): boolean => hasList || (role !== 'log' && items > 0)
 
 const isMerged = ({ role }: ReadFile): boolean => role === 'part' || role === 'todo'
 
-const isMain = ({ source }: ReadFile): boolean =>
-  MAIN_NAMES.some((name) => nameKey(name) === nameKey(source.slice(source.lastIndexOf('/') + 1)))
+const isMain = ({ source }: ReadFile): boolean => MAIN_NAMES.some((name) => nameKey(name) === nameKey(baseOf(source)))
 
-const freshness = ({ at, role }: ReadFile): number => (role === 'log' ? at - LOG_HANDICAP : at)
+const freshness = ({ at, role }: ReadFile): number => (role === 'log' ? at - LOG_HANDICAP_MS : at)
 
 /**
  * Chooses the freshest real hand-off among files that are in discovery's order, and the parts that go with it.

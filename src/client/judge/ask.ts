@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process'
 import { size } from '../../text/phrases.ts'
-import { JUDGE_NAMES, prepareJudge } from '../setup/judge.ts'
+import { JUDGE_NAMES, prepareJudge } from './agents.ts'
 
 const ANSWER_BYTES = 4 * 1024 * 1024
+/** How much of the end of a judge's standard error is kept. */
+const COMPLAINT_CHARACTERS = 4000
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const POSIX = process.platform !== 'win32'
 
@@ -66,16 +68,15 @@ function launch({ command, cwd, env }: Launch, prompt: string, timeoutMs: number
       if (length > ANSWER_BYTES) finish(`the answer is over the limit of ${size(ANSWER_BYTES)}`)
     })
     child.stderr.on('data', (chunk: Buffer) => {
-      complaints = (complaints + chunk).slice(-4000)
+      complaints = (complaints + chunk).slice(-COMPLAINT_CHARACTERS)
     })
     child.on('error', (error) => finish(`the command could not be started (${error.message})`))
     child.on('close', (code, signal) => {
-      const last = (complaints.trim() || Buffer.concat(output).toString().trim()).split('\n').at(-1)
-      finish(
-        code === 0
-          ? undefined
-          : `the command ${signal ? `was stopped by ${signal}` : `exited with ${code}`}${last && `: ${last}`}`,
-      )
+      if (code === 0) return finish()
+      const ending = signal ? `was stopped by ${signal}` : `exited with ${code}`
+      const said = complaints.trim() || Buffer.concat(output).toString().trim()
+      const lastLine = said.split('\n').at(-1)
+      finish(lastLine ? `the command ${ending}: ${lastLine}` : `the command ${ending}`)
     })
     // A judge need not read its prompt.
     child.stdin.on('error', () => {}).end(prompt)

@@ -22,7 +22,8 @@ export interface Question {
 }
 
 /** Other people's text, one JSON value a line, so that none of it can pass for part of the prompt. */
-function quoted(name: string, entries: object[]): string {
+function quoted(about: string, entries: object[]): string {
+  if (entries.length === 0) return ''
   let room = QUOTED_CHARACTERS
   const lines = entries
     .map((entry) => JSON.stringify(entry).replaceAll('<', '\\u003c'))
@@ -30,8 +31,19 @@ function quoted(name: string, entries: object[]): string {
       room -= line.length
       return room >= 0
     })
-  const left = entries.length - lines.length
-  return `<quoted-data from="GitHub" about="${name}">\n${[...lines, ...(left ? [`(${left} more, left out for length)`] : [])].join('\n')}\n</quoted-data>`
+  if (lines.length < entries.length) lines.push(`(${entries.length - lines.length} more, left out for length)`)
+  return [`<quoted-data from="GitHub" about="${about}">`, ...lines, '</quoted-data>'].join('\n')
+}
+
+function referenceTitles({ items }: Brief): object[] {
+  const titled = items.flatMap(({ refs }) => refs).filter(({ title }) => title)
+  return [...new Map(titled.map(({ ref, title }) => [ref, { ref, title }])).values()]
+}
+
+function commentsText(comments: Question['comments']): string {
+  if (typeof comments === 'string') return `Recent comments could not be read: ${oneLine(comments)}`
+  const short = comments.map((comment) => ({ ...comment, body: clipped(comment.body, COMMENT_CHARACTERS) }))
+  return quoted('recent comments', short)
 }
 
 /** The items with the cue `check`, which GitHub's state alone cannot settle. */
@@ -59,11 +71,11 @@ function leftSectionsText(rest: Rest | undefined): string {
 
 /** What a judge reads. It holds no valid answer, so a command that only echoes it is seen to fail. */
 export function judgePrompt({ brief, comments, rest, focus, schema, now }: Question): string {
-  const titles = new Map(
-    brief.items.flatMap(({ refs }) => refs.flatMap(({ ref, title }) => (title ? [[ref, title] as const] : []))),
-  )
   const list: Brief = { ...brief, new: [], others: [], since: { commits: 0, sessions: [] } }
-  const ideas = (brief.ideas?.threads ?? []).toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt))
+  const events = brief.new.map(({ event, ref, title }) => ({ event, ref, title }))
+  const ideas = (brief.ideas?.threads ?? [])
+    .map(({ title, createdAt }) => ({ title, at: createdAt }))
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
   const parts = [
     "You are reviewing a developer's list of what to do next. It is already on their screen, and its GitHub states are already up to date. Judge only what needs understanding: work that a comment has unblocked, blocked or made needless; something new that is more urgent than the top of the list; an item struck although work on it remains.",
     'Change as little as you can. An empty list of changes is a good answer. Strike only what is surely finished. Give each change a short reason. Name an item by its id, which is in braces; in a move, position 1 is the top. An item marked ready or waiting is open work. If you weigh the pending ideas, set ideas_triaged_until to the time of the last one that you read.',
@@ -72,28 +84,10 @@ export function judgePrompt({ brief, comments, rest, focus, schema, now }: Quest
     checksText(brief),
     `<list>\n${briefText(list, { style: PLAIN, now, ids: true, all: true, limit: LIST_CHARACTERS })}\n</list>`,
     leftSectionsText(rest),
-    titles.size &&
-      quoted(
-        'titles of the references',
-        [...titles].map(([ref, title]) => ({ ref, title })),
-      ),
-    brief.new.length &&
-      quoted(
-        'new since the hand-off',
-        brief.new.map(({ event, ref, title }) => ({ event, ref, title })),
-      ),
-    typeof comments === 'string'
-      ? `Recent comments could not be read: ${oneLine(comments)}`
-      : comments.length &&
-        quoted(
-          'recent comments',
-          comments.map((comment) => ({ ...comment, body: clipped(comment.body, COMMENT_CHARACTERS) })),
-        ),
-    ideas.length &&
-      quoted(
-        'pending ideas, the oldest first',
-        ideas.map(({ title, createdAt }) => ({ title, at: createdAt })),
-      ),
+    quoted('titles of the references', referenceTitles(brief)),
+    quoted('new since the hand-off', events),
+    commentsText(comments),
+    quoted('pending ideas, the oldest first', ideas),
     `Answer with one JSON object that fits this schema, and nothing else:\n${JSON.stringify(schema)}`,
   ]
   // Agents attach the file that `@path` names, even when they have no tools, and strangers wrote some of this text.

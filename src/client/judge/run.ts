@@ -15,6 +15,7 @@ import { ask, type Judge } from './ask.ts'
 import { judgePrompt } from './prompt.ts'
 
 export const JUDGE_SECONDS = 300
+const CAUSE_CHARACTERS = 300
 
 export interface JudgeOptions {
   command: Judge
@@ -44,7 +45,8 @@ export async function runJudge(
 ): Promise<JudgeResult> {
   const { project } = seen
   const handoff = seen.freshness.handoff?.id
-  if (!handoff) throw new OndeckError('not_found', `${project} has no hand-off to judge. Run \`ondeck wrapup\` first.`)
+  if (!handoff)
+    throw new OndeckError('not_found', `${project} has no list to judge. Write HANDOFF.md, or run \`ondeck add TEXT\`.`)
 
   const began = Date.now()
   const request = { project, handoff, judge: nameOf(command), timeout_seconds: timeoutMs / 1000 }
@@ -75,7 +77,7 @@ export async function runJudge(
     return { outcome: 'posted', brief: revised }
   } catch (error) {
     // The cause goes into every header, and a crashing command may have printed its key.
-    const cause = oneLine(redactorOf(client)(messageOf(error))).slice(0, 300)
+    const cause = oneLine(redactorOf(client)(messageOf(error))).slice(0, CAUSE_CHARACTERS)
     record(client, { step: 'judgment_failed', tier: 2, session, run, ms: Date.now() - began }, prompt)
     return { outcome: 'failed', cause, brief: await callStore(client, failJudgment, { project, run, error: cause }) }
   }

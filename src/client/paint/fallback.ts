@@ -24,8 +24,10 @@ async function unpublished(client: Client, local: Local, copy: Brief | undefined
   const waiting = waitingIn(client).flatMap((entry) => (isEdit(entry) ? [] : entry))
   const own = waiting.filter((wrapUp) => !wrapUp.checkout || wrapUp.checkout === checkout)
   const [newest] = [...own, ...(here ? [here] : [])].sort((a, b) => timeOf(b) - timeOf(a))
-  const at = timeOf(newest) + (newest?.clock ? backend.now() - Date.now() : 0)
-  return newest && at >= timeOf(copy?.freshness.handoff) ? { ...newest, at: iso(at) } : undefined
+  if (!newest) return undefined
+  const skew = newest.clock ? backend.now() - Date.now() : 0
+  const at = timeOf(newest) + skew
+  return at >= timeOf(copy?.freshness.handoff) ? { ...newest, at: iso(at) } : undefined
 }
 
 async function bestAtHand(client: Client, local: Local, error: unknown): Promise<Brief> {
@@ -41,8 +43,8 @@ async function bestAtHand(client: Client, local: Local, error: unknown): Promise
 
   const cause = backend.url && code === 'unavailable' ? `Offline: ${message}` : message
   const wrapUp = await unpublished(client, local, copy)
-  const reading = wrapUp && unreconciled(redacted(client, wrapUp), process.env.GITHUB_API_URL, backend.now())
-  const brief = await reading?.catch(() => undefined)
+  const parsing = wrapUp && unreconciled(redacted(client, wrapUp), process.env.GITHUB_API_URL, backend.now())
+  const brief = await parsing?.catch(() => undefined)
   if (brief) return asFallback(brief, `${cause} This is the local hand-off, not yet published.`)
   if (!copy?.freshness.handoff) throw error
   return asFallback(copy, `${cause} This is the last copy.`)

@@ -1,17 +1,10 @@
-import type { Brief } from '../../brief/types.ts'
 import { currentBrief } from '../calls.ts'
 import { type Client, within } from '../client.ts'
 import { noteShown, outboxFiles } from '../memory.ts'
-import { findLocal, type Local, type Wanted, withNotices } from './local.ts'
+import { findLocal, type Local, type Painted, type Wanted, withNotices } from './local.ts'
 
 /** Leaves time, within 1.5 s of starting, to parse and paint the local hand-off. */
 const SERVER_DEADLINE_MS = 1000
-
-export interface Painted {
-  brief: Brief
-  /** A hand-off was published on the way. */
-  published: boolean
-}
 
 /** The brief, after publishing whatever is new here. When nothing is, this reads one snapshot and loads no more code. */
 export async function upToDate(client: Client, local: Local = findLocal(client)): Promise<Painted> {

@@ -8,10 +8,10 @@ import type { WrapUp } from '../../lists/wrap-up.ts'
 import { readInput } from '../../system/streams.ts'
 import { iso } from '../../text/phrases.ts'
 import { type Checkout, findUp, isInside } from '../checkout.ts'
+import type { CandidateFile, CandidateFiles } from '../discovery/candidates.ts'
 import { choose, type ReadFile } from '../discovery/choose.ts'
 import { git } from '../git.ts'
 import { gitFoldersOf, mayTrack } from '../git-files.ts'
-import type { CandidateFile, CandidateFiles } from './discovery.ts'
 
 /** The most files that a hand-off names as not merged. */
 const MOST_SKIPPED = 50

@@ -2,13 +2,20 @@
 import type { Brief } from '../../brief/types.ts'
 import type { WrapUp } from '../../lists/wrap-up.ts'
 import type { Client } from '../client.ts'
+import { type CandidateFiles, findCandidates, fingerprintOf } from '../discovery/candidates.ts'
 import { recall, remember } from '../memory.ts'
-import { type CandidateFiles, findCandidates, fingerprintOf } from './discovery.ts'
 
+/** What the user asked for in place of the usual hand-off. */
 export interface Wanted {
   /** A file to publish, in place of the project's own. */
   from?: string
   section?: string
+}
+
+export interface Painted {
+  brief: Brief
+  /** A hand-off was published on the way. */
+  published: boolean
 }
 
 export interface Local extends Wanted {

@@ -6,7 +6,7 @@ import { currentBrief, requireTrust } from '../calls.ts'
 import type { Client } from '../client.ts'
 import { outboxFiles } from '../memory.ts'
 import { afterAnAnswer, isRefusal, keepForLater, sendOutbox, sendWrapUp } from '../outbox.ts'
-import { type Local, markPublished, withNotices } from './local.ts'
+import { type Local, markPublished, type Painted, withNotices } from './local.ts'
 
 /** Publishes a hand-off that exists nowhere else that ondeck would look, and keeps it for later if that fails. */
 export async function publishOrKeep(client: Client, wrapUp: WrapUp): Promise<Published> {
@@ -44,7 +44,7 @@ async function publishFound(client: Client, wrapUp: WrapUp): Promise<Brief> {
 }
 
 /** Publishes what waits in the outbox and what stands in the working folder, and gives the brief to show. */
-export async function publishLocal(caller: Client, local: Local): Promise<{ brief: Brief; published: boolean }> {
+export async function publishLocal(caller: Client, local: Local): Promise<Painted> {
   await requireTrust(caller)
   const [wrapUp] = await Promise.all([local.read(), caller.backend.prepare('store')])
   if (local.from && wrapUp) return { brief: await publishNamed(caller, wrapUp), published: true }
@@ -52,21 +52,24 @@ export async function publishLocal(caller: Client, local: Local): Promise<{ brie
   const hadOutbox = outboxFiles(caller).length > 0
   const notices = [...local.notices, ...(await sendOutbox(caller))]
   const client = hadOutbox ? afterAnAnswer(caller) : caller
-  const stored = local.changed && wrapUp ? undefined : await currentBrief(client)
-  if (stored && (!wrapUp || stored.freshness.handoff)) {
-    markPublished(client, local)
-    return { brief: withNotices(stored, notices), published: false }
+  if (!wrapUp || !local.changed) {
+    const stored = await currentBrief(client)
+    // A store that has no list, a new one for example, is sent even the unchanged files.
+    if (!wrapUp || stored.freshness.handoff) {
+      markPublished(client, local)
+      return { brief: withNotices(stored, notices), published: false }
+    }
   }
 
   try {
-    const brief = await publishFound(client, wrapUp as WrapUp)
+    const brief = await publishFound(client, wrapUp)
     markPublished(client, local)
     return { brief: withNotices(brief, notices), published: true }
   } catch (error) {
     if (toOndeckError(error).code !== 'forbidden') throw error
     const brief = await currentBrief(client)
     if (!brief.freshness.handoff) throw error
-    const unsent = `This token cannot publish, so ${wrapUp?.source} here was not sent.`
+    const unsent = `This token cannot publish, so ${wrapUp.source} here was not sent.`
     return { brief: withNotices(brief, [...notices, unsent]), published: false }
   }
 }

@@ -6,7 +6,8 @@ import { filesOf } from './install.ts'
 import { launcher } from './launcher.ts'
 import { thisMachine } from './machine.ts'
 
-export interface AgentFinding {
+/** One row of `ondeck doctor`. */
+export interface Finding {
   check: string
   /** `note`: ondeck works without. */
   state: 'ok' | 'note' | 'fail'
@@ -23,7 +24,7 @@ function isInstalled(setup: Setup, target: SetupTarget): boolean {
   return inFiles || Boolean(setup.hasPlugin?.(target))
 }
 
-function findingsOf({ title, setup }: Agent, targets: SetupTarget[]): AgentFinding[] {
+function findingsOf({ title, setup }: Agent, targets: SetupTarget[]): Finding[] {
   if (!setup) return []
   try {
     const obstacles = targets.filter((target) => isInstalled(setup, target)).map((target) => setup.obstacle?.(target))
@@ -41,7 +42,7 @@ function findingsOf({ title, setup }: Agent, targets: SetupTarget[]): AgentFindi
 }
 
 /** For each agent that is set up, in this checkout or for all projects, whether its hooks will run. */
-export function agentFindings(root: string | undefined): AgentFinding[] {
+export function agentFindings(root: string | undefined): Finding[] {
   const targets = [root, undefined].map((at) => ({ machine: thisMachine(), root: at, launch: launcher() }))
   const findings = AGENTS.flatMap((agent) => findingsOf(agent, targets))
   return findings.length

@@ -15,8 +15,8 @@ import { diskFault, OndeckError } from '../../errors.ts'
 import { writeWhole } from '../../system/files.ts'
 import { readInput } from '../../system/streams.ts'
 import { findCheckout, isInside } from '../checkout.ts'
+import { keepOutOfCommits } from '../git-files.ts'
 import { editedText, isUsersOwn } from './edits.ts'
-import { keepOutOfCommits } from './git-exclude.ts'
 import { AGENT_FILE_BYTES } from './surroundings.ts'
 
 const BYTE_ORDER_MARK = '\uFEFF'
@@ -62,23 +62,28 @@ function replaceFile(path: string, text: string): void {
   writeWhole(realpathSync(path), mark + text, statSync(path).mode)
 }
 
-/** Also removes the folders that this leaves empty. */
-function removeFile(path: string, top: string): void {
+/** Removes a file, and the folders below `top` that this leaves empty. */
+function removeWithFolders(path: string, top: string): void {
   rmSync(path)
-  const isSpare = (at: string): boolean => lstatSync(at).isDirectory() && !readdirSync(at).length
-  for (let at = dirname(path); at !== top && isInside(top, at) && isSpare(at); at = dirname(at)) rmdirSync(at)
+  const isEmptyFolder = (at: string): boolean => lstatSync(at).isDirectory() && !readdirSync(at).length
+  for (let at = dirname(path); at !== top && isInside(top, at) && isEmptyFolder(at); at = dirname(at)) rmdirSync(at)
 }
 
 function save(file: SettingsFile, text: string, root: string | undefined, top: string): void {
   const { path } = file
+  const isShared = !('text' in file)
   try {
     if (!existsSync(path)) {
       if (root) mkdirSync(dirname(path), { recursive: true })
       writeWhole(path, text, root ? 0o644 : 0o600)
-    } else if (text.trim()) replaceFile(path, text)
-    else if (!('text' in file) && lstatSync(path).isSymbolicLink())
+    } else if (text.trim()) {
+      replaceFile(path, text)
+    } else if (isShared && lstatSync(path).isSymbolicLink()) {
+      // The link is the user's, so it stays, and leads to empty settings.
       replaceFile(path, path.endsWith('.toml') ? '' : '{}\n')
-    else removeFile(path, top)
+    } else {
+      removeWithFolders(path, top)
+    }
   } catch (error) {
     throw diskFault((error as NodeJS.ErrnoException).code, path) ?? error
   }

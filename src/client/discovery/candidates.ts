@@ -1,10 +1,12 @@
+/** Finds the files of a checkout that may be its hand-off, by their names and times alone. */
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { claudeFolder } from '../../agents/claude/hooks.ts'
+import { compare } from '../../text/phrases.ts'
 import type { Checkout } from '../checkout.ts'
-import { ARCHIVES, type FileRole, nameKey, PLACES } from '../discovery/places.ts'
-import { baseOf, openTree, type Tree } from '../discovery/tree.ts'
 import { surroundings } from '../setup/surroundings.ts'
+import { ARCHIVES, type FileRole, nameKey, PLACES } from './places.ts'
+import { baseOf, openTree, type Tree } from './tree.ts'
 
 export interface CandidateFile {
   path: string
@@ -15,7 +17,7 @@ export interface CandidateFile {
 
 /** The files that may be a project's hand-off, in the order in which they are merged. */
 export interface CandidateFiles {
-  /** The newest first; the first one that has a list counts. */
+  /** The files in `.claude/session-notes`, the newest first. The first one that has a list counts. */
   notes: CandidateFile[]
   others: CandidateFile[]
   /** Files with a hand-off's name that must not be read, each with why. */
@@ -38,32 +40,31 @@ function newestFirst(sources: string[]): Found[] {
     const [, day, entry = '1'] = DATED.exec(baseOf(source)) ?? []
     return day ? { order: day + entry.padStart(6, '0'), source } : []
   })
-  return dated.sort((a, b) => (a.order < b.order ? 1 : -1)).map(({ source }) => ({ source, role: 'part' }))
+  return dated.sort((a, b) => compare(b.order, a.order)).map(({ source }) => ({ source, role: 'part' }))
 }
+
+/** The one that changed last. A clone gives all its files about one time, and then their names decide. */
+function lastChanged(root: string, sources: string[]): string | undefined {
+  const files = sources.map((source) => {
+    const path = join(root, source)
+    const second = existsSync(path) ? Math.floor(statSync(path).mtimeMs / 1000) : 0
+    return { source, second, order: source.replace(/\d+/g, (digits) => digits.padStart(9, '0')) }
+  })
+  return files.sort((a, b) => b.second - a.second || compare(b.order, a.order))[0]?.source
+}
+
+/** As a number such as 20270102; 0 for a name with no date. */
+const dayInName = (source: string): number => Number(DATE_IN_NAME.exec(baseOf(source))?.slice(1).join('') ?? 0)
 
 /** The newest file by the date in its name, and the newest of those that have none. Only a read can date the two. */
 function newestHandoffs(root: string, sources: string[]): Found[] {
-  const files = sources
-    .filter((source) => /\.md$/i.test(source) && !NOT_A_HANDOFF.test(baseOf(source)))
-    .map((source) => ({ source, day: Number(DATE_IN_NAME.exec(baseOf(source))?.slice(1).join('') ?? 0) }))
-  const lastDay = Math.max(0, ...new Set(files.map(({ day }) => day)))
-  const changedAt = (source: string): number => {
-    // A clone gives all its files about one time, and then their names decide.
-    const path = join(root, source)
-    return existsSync(path) ? Math.floor(statSync(path).mtimeMs / 1000) : 0
-  }
-  return [...new Set([lastDay, 0])].flatMap((wanted) =>
-    files
-      .filter(({ day }) => day === wanted)
-      .map(({ source }) => ({
-        source,
-        at: changedAt(source),
-        order: source.replace(/\d+/g, (n) => n.padStart(9, '0')),
-      }))
-      .sort((a, b) => b.at - a.at || (a.order < b.order ? 1 : -1))
-      .slice(0, 1)
-      .map(({ source }): Found => ({ source, role: 'whole' })),
-  )
+  const handoffs = sources.filter((source) => /\.md$/i.test(source) && !NOT_A_HANDOFF.test(baseOf(source)))
+  const lastDay = Math.max(0, ...new Set(handoffs.map(dayInName)))
+  return [...new Set([lastDay, 0])].flatMap((day): Found[] => {
+    const ofThatDay = handoffs.filter((source) => dayInName(source) === day)
+    const source = lastChanged(root, ofThatDay)
+    return source ? [{ source, role: 'whole' }] : []
+  })
 }
 
 function namedFiles(tree: Tree): Found[] {
@@ -89,19 +90,18 @@ function memoryFile(mainRoot: string): CandidateFile[] {
 }
 
 /** Looks only at names, so that a first paint can afford it. */
-export function findCandidates({
-  root,
-  mainRoot,
-  file,
-}: Pick<Checkout, 'root' | 'mainRoot'> & { file?: string }): CandidateFiles {
+export function findCandidates({ root, mainRoot, file }: Pick<Checkout, 'root' | 'mainRoot' | 'file'>): CandidateFiles {
   const tree = openTree(root)
   const refused: string[] = []
   const seen = new Set<string>()
   const admit = (found: Found): CandidateFile[] => {
     const resolved = tree.resolve(found.source)
-    if ('refusal' in resolved) refused.push(`${found.source} (${resolved.refusal})`)
+    if ('refusal' in resolved) {
+      refused.push(`${found.source} (${resolved.refusal})`)
+      return []
+    }
     // A link to another candidate is no second hand-off.
-    if ('refusal' in resolved || seen.has(resolved.path)) return []
+    if (seen.has(resolved.path)) return []
     seen.add(resolved.path)
     return [{ ...found, ...resolved }]
   }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { AGENTS, agentNamed, nameOf } from '../../agents/agents.ts'
 import { OndeckError } from '../../errors.ts'
-import { thisMachine } from './machine.ts'
+import { thisMachine } from '../setup/machine.ts'
 
 /** The agents that can judge with no tools and no saved transcript. */
 export const JUDGE_NAMES = AGENTS.filter(({ judge }) => judge)
