@@ -2,6 +2,7 @@ import type { Storage } from 'unstorage'
 import { createEngine, type Engine } from '../api/engine.ts'
 import type { EngineName } from '../api/operation.ts'
 import { retentionDays } from '../api/retention.ts'
+import { unoptimisedAtFirst } from './optimiser.ts'
 
 export interface EngineOptions {
   home: string
@@ -23,9 +24,10 @@ export async function localEngine(name: EngineName, { home, serving, kv }: Engin
       import('../api/operations/history.ts'),
       import('./history-engine.ts'),
     ])
-    return createEngine(historyOperations, () =>
-      openHistory(home, retentionDays(process.env.ONDECK_HISTORY_RETENTION_DAYS)),
-    )
+    return createEngine(historyOperations, async () => {
+      const history = await openHistory(home, retentionDays(process.env.ONDECK_HISTORY_RETENTION_DAYS))
+      return { ...history, search: unoptimisedAtFirst(history.search) }
+    })
   }
   const { storeEngine } = await import('./store-engine.ts')
   return storeEngine(home, serving, kv)

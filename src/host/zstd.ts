@@ -1,3 +1,4 @@
+import { optimisingLate } from './optimiser.ts'
 import { usesNode20Libraries } from './sqlite-drivers.ts'
 
 /** The part of `node:zlib` that Node 20 lacks, and its checksum. */
@@ -12,23 +13,11 @@ export interface Zstd {
 const LEVEL = 100
 const NO_DICTIONARY = new Uint8Array(0)
 
-/**
- * Node 20 begins to optimise WebAssembly after a few calls, and a process cannot end until that is done: a quarter of
- * a search's time. Long work still reaches the higher threshold. The flag is put back because the cache of compiled
- * code is valid only under the flags that it was made with.
- */
-async function withLateOptimising(compile: () => Promise<void>): Promise<void> {
-  if (!process.versions.node.startsWith('20.')) return compile()
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8')
-  // `compile` needs this module. Under another flag, Node would compile it anew too.
-  process.getBuiltinModule('node:fs/promises')
-  setFlagsFromString('--wasm-tiering-budget=100000000')
-  await compile().finally(() => setFlagsFromString('--wasm-tiering-budget=1800000'))
-}
-
 async function inWebAssembly(): Promise<Zstd> {
   const { init, createCCtx, compressUsingDict, decompress } = (await import('@bokuweb/zstd-wasm')).default
-  await withLateOptimising(init)
+  // `init` needs this module, which Node would compile anew under another flag.
+  process.getBuiltinModule('node:fs/promises')
+  await optimisingLate(init)
   // Only the call that takes a dictionary takes a context, and making a context costs as much as compressing a passage.
   let context: number | undefined
   return {

@@ -1,0 +1,32 @@
+/**
+ * Node 20 begins to optimise code in other threads after a few calls, and a process cannot end until that is done.
+ * A short command then waits for code that it will never run: a quarter of a search's time. These hold V8 back.
+ * Each puts its flag back, because a cache of compiled code is valid only under the flags that it was made with.
+ */
+
+const IS_NODE_20 = process.versions.node.startsWith('20.')
+
+function setFlag(flag: string): void {
+  if (IS_NODE_20) process.getBuiltinModule('node:v8').setFlagsFromString(flag)
+}
+
+/** The WebAssembly that `compile` loads is optimised only once it has run for long. */
+export async function optimisingLate(compile: () => Promise<void>): Promise<void> {
+  setFlag('--wasm-tiering-budget=100000000')
+  await compile().finally(() => setFlag('--wasm-tiering-budget=1800000'))
+}
+
+/** The same function, but no code is optimised during its first call, which in a command is the only one. */
+export function unoptimisedAtFirst<Input, Output>(run: (input: Input) => Output): (input: Input) => Output {
+  let hasRun = false
+  return (input) => {
+    if (hasRun) return run(input)
+    hasRun = true
+    setFlag('--no-opt')
+    try {
+      return run(input)
+    } finally {
+      setFlag('--opt')
+    }
+  }
+}
