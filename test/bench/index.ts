@@ -1,4 +1,4 @@
-// npm run bench -- [paint] [http] [cron] [growth] [quota] [history] [search] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
+// npm run bench -- [paint] [http] [cron] [growth] [routes] [quota] [history] [search] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { removeFolder, scratchFolder } from '../support/cli.ts'
@@ -10,6 +10,7 @@ import { benchHttp } from './http.ts'
 import { benchPaint } from './paint.ts'
 import { benchQuota } from './quota.ts'
 import { benchRanking } from './ranking.ts'
+import { benchRoutes } from './routes.ts'
 import type { Row } from './row.ts'
 import { benchSearch } from './search.ts'
 
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   http: () => benchHttp(createTextSource(seed)),
   cron: () => benchCron(createTextSource(seed)),
   growth: () => benchGrowth(createTextSource(seed)),
+  routes: () => benchRoutes(createTextSource(seed)),
   quota: () => benchQuota(createTextSource(seed)),
   history: () => benchHistory({ seed, megabytes: Number(values.megabytes), folder, node: values.node }),
   search: () => benchSearch({ seed, megabytes: Number(values.megabytes), folder, node: values.node }),
