@@ -80,7 +80,9 @@ export function matchItems(earlier: StoredItem[], later: StoredItem[]): Map<stri
   const taken = new Set<StoredItem>()
   const changesHeading = headingChangeIn(earlier, later)
   for (const { signature, exact, alone } of LIKENESSES) {
-    if (matches.size === earlier.length || taken.size === later.length) break
+    // Once the first pass has matched most items, the few that are left seldom have a signature in common.
+    const sought = new Set(earlier.filter(({ id }) => !matches.has(id)).map(signature))
+    if (!later.some((item) => !taken.has(item) && sought.has(signature(item)))) continue
     const laterBySignature = bySignature(later, signature)
     for (const [value, twins] of bySignature(earlier, signature)) {
       const candidates = laterBySignature.get(value) ?? []

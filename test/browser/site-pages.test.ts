@@ -76,8 +76,9 @@ describeSite((site) => {
     })
     const page = await site.open(path)
     async function queryOf(text: string) {
-      const href = await itemOf(page, text).locator('a[href^="/history"]').first().getAttribute('href')
-      return Object.fromEntries(new URLSearchParams(href.split('?')[1]))
+      const href = await itemOf(page, text).locator('a[href^="/sessions"]').first().getAttribute('href')
+      const searchPage = await page.evaluate(async (address) => (await fetch(address)).url, href)
+      return Object.fromEntries(new URL(searchPage).searchParams)
     }
     expect(await queryOf('flaky')).toEqual({
       ref: 'acme/links#38',

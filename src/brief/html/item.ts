@@ -7,7 +7,6 @@ import type { Brief, Item, Reference } from '../types.ts'
 import {
   CHANGE_WORDS,
   deadlineText,
-  firstLine,
   headline,
   lineText,
   needsAttention,
@@ -26,8 +25,6 @@ export interface ItemView extends PageView {
   pinned?: string
 }
 
-const REFS_SEARCHED = 20
-const WORDS_SEARCHED = 12
 /** An item is clamped if it has more rows or more references than this. item.css does the clamping. */
 const MOST_ROWS = 5
 const MOST_CHIPS = 4
@@ -54,13 +51,9 @@ function chipHtml(reference: Reference, item: Item, project: string): Html {
   return html`<span class="chip ref ${toneOf(reference, item)}" title="${inert(reference.title ?? '')}">${linkHtml(reference.url, content)}</span>`
 }
 
-/** The sessions that name the item's references. Its words are searched where it has none, and offered where none is found. */
-function sessionsAddress(item: Item, project: string): string {
-  const refs = item.refs.map(({ ref }) => ref).filter((ref) => /\/.*#\d+$/.test(ref))
-  const words = firstLine(item).replaceAll('"', '').split(/\s+/, WORDS_SEARCHED).join(' ').slice(0, 300)
-  if (refs.length === 0) return addressOf('/history', { q: words, project })
-  return addressOf('/history', { ref: refs.slice(0, REFS_SEARCHED).join(), words, current_project: project })
-}
+/** Leads to a search for the item's sessions. */
+const sessionsAddress = ({ brief }: ItemView, item: string): string =>
+  addressOf('/sessions', { project: brief.project, handoff: brief.freshness.handoff?.id, item })
 
 /** `long` is clamped on a phone, and `longer` on any screen. */
 function lengthOf({ lines, refs }: Item): '' | 'long' | 'long longer' {
@@ -104,7 +97,7 @@ function factsHtml(item: Item, view: ItemView, name: string): Html | false {
     struck_at && ageHtml(struck_at, now),
     mayReadHistory &&
       (chips.length > 0 || !hasMenu(item, view)) &&
-      html`<a href="${sessionsAddress(item, project)}" aria-label="Sessions on ${name}">sessions</a>`,
+      html`<a href="${sessionsAddress(view, item.id)}" aria-label="Sessions on ${name}">sessions</a>`,
   ]
   const facts = [
     deadline && html`<span class="chip alert">${deadline}</span>`,
@@ -127,7 +120,7 @@ function menuHtml(item: Item, view: ItemView, name: string): Html {
     html`<p class="aside">Snooze until</p><form method="post" action="${address('snooze')}">${days}</form>`,
     formHtml(address('snooze'), 'Snooze', html`<input name="until" type="date" aria-label="Snooze until" required>`),
     formHtml(address('top'), 'Move to top'),
-    view.mayReadHistory && html`<a href="${sessionsAddress(item, view.brief.project)}">Find its sessions</a>`,
+    view.mayReadHistory && html`<a href="${sessionsAddress(view, item.id)}">Find its sessions</a>`,
   ]
   return html`<details class="actions popup"><summary aria-label="Actions for ${name}"></summary><div>${rows}</div></details>`
 }
