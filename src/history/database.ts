@@ -1,7 +1,7 @@
 import { OndeckError } from '../errors.ts'
 import type { Sql } from '../storage/sql.ts'
 import { DAY } from '../text/phrases.ts'
-import type { TurnText } from './turn-text.ts'
+import type { LogTurn } from './turn-text.ts'
 import type { Zlib } from './types.ts'
 
 /** The history database, with what it takes from its host. */
@@ -14,7 +14,7 @@ export interface Database {
   /** Rows count against a daily quota that the lists need too, so no call may write many of them. */
   metered?: boolean
   /** Passages that are stored and still to be indexed, by id. See `writing`. */
-  unindexed?: Map<number, TurnText>
+  unindexed?: Map<number, LogTurn[]>
 }
 
 /** A session that last received data at or before this time has expired. */

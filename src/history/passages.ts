@@ -5,7 +5,16 @@ import { beginChore, type Database } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { removeFromOldIndex } from './old-index.ts'
 import { addToIndex, removeFromIndex, type Stretch } from './search/word-index.ts'
-import { joinTurns, NO_TEXT, sliceTurns, type TurnStart, type TurnText, textsOfTurns } from './turn-text.ts'
+import {
+  cutIntoTurns,
+  joinedText,
+  joinTurns,
+  type LogTurn,
+  lengthOf,
+  sliceTurns,
+  startsOf,
+  type TurnStart,
+} from './turn-text.ts'
 
 /** The ids of one session's passages. See the schema. */
 export const PASSAGES_PER_SESSION = 2 ** 20
@@ -91,15 +100,12 @@ export function passageIdAt({ sql }: Database, session: number, offset: number):
   return low
 }
 
-export const textWithOverlapOf = ({ withOverlap, turns }: Passage): TurnText => ({ text: decode(withOverlap), turns })
+const turnsWithOverlapOf = ({ withOverlap, turns }: Passage): LogTurn[] => cutIntoTurns(decode(withOverlap), turns)
 
-export function ownTextOf({ own, turns }: Passage): TurnText {
-  const text = decode(own)
-  return { text, turns: turns.filter(({ at }) => at < text.length) }
-}
+export const ownTurnsOf = ({ own, turns }: Passage): LogTurn[] => cutIntoTurns(decode(own), turns)
 
-function stretchesIn(passage: TurnText): Stretch[] {
-  return textsOfTurns(passage).flatMap(({ turn: { role, reads, changes }, text }): Stretch[] => {
+function stretchesIn(passage: LogTurn[]): Stretch[] {
+  return passage.flatMap(({ role, reads, changes, text }): Stretch[] => {
     if (!changes) return [{ role, text, files: reads }]
     const changing = { role, text, files: changes, changes: true }
     return reads ? [changing, { role, text: '', files: reads }] : [changing]
@@ -107,33 +113,45 @@ function stretchesIn(passage: TurnText): Stretch[] {
 }
 
 /** A passage and its overlap, cut where turns start. */
-export const stretchesOf = (passage: Passage): Stretch[] => stretchesIn(textWithOverlapOf(passage))
+export const stretchesOf = (passage: Passage): Stretch[] => stretchesIn(turnsWithOverlapOf(passage))
 
-/** Where to end a stretch: behind its last line, else its last word, and not inside an escape code. */
-function cutOf(stretch: string): number {
-  const longest = stretch.length - 1
+/**
+ * Where to end a text that starts at `from` and may be `longest` characters long. The cut lies in its last quarter:
+ * behind the last line, else the last word, and not inside an escape code.
+ */
+function cutWithin(turns: LogTurn[], from: number, longest: number): number {
+  const quarter = longest / 4
+  const earliest = from + longest - quarter
+  // One character more shows whether the cut would part a surrogate pair.
+  const end = joinedText(sliceTurns(turns, earliest, from + longest + 1))
   for (const separator of ['\n', '\r', '\x1b', ' ', ',']) {
-    const index = stretch.lastIndexOf(separator, longest - 1)
-    if (index >= longest * 0.75) return separator === '\x1b' ? index : index + 1
+    const index = end.lastIndexOf(separator, quarter - 1)
+    if (index >= 0) return earliest + (separator === '\x1b' ? index : index + 1)
   }
-  return characterStart(stretch, longest)
+  return earliest + characterStart(end, quarter)
 }
 
 const encoder = new TextEncoder()
 /** Serves every passage of the usual size: allocating its bytes costs more than encoding them. */
 const SHARED_FRAME = new Uint8Array(8 * PASSAGE_CHARS)
 
-/** Texts as UTF-8, one behind the other, and where each ends. The bytes last until the next call. */
-function frameOf(texts: string[]): { frame: Uint8Array; ends: number[] } {
-  const mostBytes = texts.reduce((sum, text) => sum + 3 * text.length, 0)
+/** Lists of texts as UTF-8, one behind the other, and where each list ends. The bytes last until the next call. */
+function frameOf(lists: { text: string }[][]): { frame: Uint8Array; ends: number[] } {
+  const mostBytes = 3 * lists.reduce((sum, list) => sum + lengthOf(list), 0)
   const buffer = mostBytes > SHARED_FRAME.length ? new Uint8Array(mostBytes) : SHARED_FRAME
-  const ends: number[] = []
   let end = 0
-  for (const text of texts) {
-    end += encoder.encodeInto(text, buffer.subarray(end)).written
-    ends.push(end)
-  }
+  const ends = lists.map((list) => {
+    for (const { text } of list) end += encoder.encodeInto(text, buffer.subarray(end)).written
+    return end
+  })
   return { frame: buffer.subarray(0, end), ends }
+}
+
+/** For the column `roles`: `u` where the user starts to speak, `a` where the agent starts to answer, and else `-`. */
+function roleLetterOf({ role, continued }: LogTurn): string {
+  if (continued) return '-'
+  if (role === 'user') return 'u'
+  return role === 'assistant' ? 'a' : '-'
 }
 
 function indexWaiting({ sql, unindexed = new Map() }: Database): void {
@@ -146,7 +164,7 @@ function indexWaiting({ sql, unindexed = new Map() }: Database): void {
  * whenever ids go backwards or certain other statements run, and many small segments cost merging.
  */
 export function writing<Result>(database: Database, work: (database: Database) => Result): Result {
-  const collecting = { ...database, unindexed: new Map<number, TurnText>() }
+  const collecting = { ...database, unindexed: new Map<number, LogTurn[]>() }
   return database.sql.transaction(() => {
     const result = work(collecting)
     indexWaiting(collecting)
@@ -155,13 +173,14 @@ export function writing<Result>(database: Database, work: (database: Database) =
 }
 
 /** @returns The passage's length in bytes, without its overlap. */
-function insert(database: Database, id: number, start: number, passage: TurnText, ownChars: number): number {
+function insert(database: Database, id: number, start: number, passage: LogTurn[], ownChars: number): number {
   const { sql, zlib, unindexed } = database
-  const { text, turns } = passage
-  const { frame, ends } = frameOf([text.slice(0, ownChars), text.slice(ownChars), JSON.stringify(turns)])
+  const starts = { text: JSON.stringify(startsOf(passage)) }
+  const { frame, ends } = frameOf([sliceTurns(passage, 0, ownChars), sliceTurns(passage, ownChars), [starts]])
   const [bytes = 0, withOverlap = 0] = ends
   const body = zlib.zstdCompressSync(frame, { params: FASTEST_ZSTD, pledgedSrcSize: frame.length })
-  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?)', id, start, bytes, body, frame.length - withOverlap)
+  const roles = passage.map(roleLetterOf).join('')
+  sql.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)', id, start, bytes, body, frame.length - withOverlap, roles)
   if (!unindexed) addToIndex(sql, id, stretchesIn(passage))
   else if (unindexed.set(id, passage).size > MOST_UNINDEXED) indexWaiting(database)
   return bytes
@@ -181,30 +200,22 @@ interface Room {
   /** The passage with this id takes all that is left. */
   lastId: number
   /** The start of the text that follows. */
-  overlap: TurnText
+  overlap: LogTurn[]
 }
 
-/** A slice of two texts that follow each other. Joining them first would copy all of the second, which can be long. */
-function sliceOfBoth(first: TurnText, second: TurnText, from: number, to: number): TurnText {
-  const seam = first.text.length
-  if (from > seam) return sliceTurns(second, from - seam, to - seam)
-  return sliceTurns(joinTurns([first, sliceTurns(second, 0, to - seam)]), from, to)
-}
-
-/** Cuts the text that was kept and the one added to it into passages, and stores them. Gives the byte at which they end. */
-function writePassages(database: Database, kept: TurnText, added: TurnText, room: Room): number {
-  const length = kept.text.length + added.text.length
+/** Cuts turns into passages, and stores them. Gives the byte at which they end. */
+function writePassages(database: Database, turns: LogTurn[], room: Room): number {
+  const length = lengthOf(turns)
   let { id, start } = room
   let from = 0
   while (length - from > PASSAGE_CHARS + OPEN_CHARS && id < room.lastId) {
-    const ahead = sliceOfBoth(kept, added, from, from + PASSAGE_CHARS + OPEN_CHARS)
-    const cut = cutOf(ahead.text.slice(0, PASSAGE_CHARS + 1))
-    const end = cut + cutOf(ahead.text.slice(cut, cut + OVERLAP_CHARS + 1))
+    const ahead = sliceTurns(turns, from, from + PASSAGE_CHARS + OPEN_CHARS)
+    const cut = cutWithin(ahead, 0, PASSAGE_CHARS)
+    const end = cutWithin(ahead, cut, OVERLAP_CHARS)
     start += insert(database, id++, start, sliceTurns(ahead, 0, end), cut)
     from += cut
   }
-  const rest = sliceOfBoth(kept, added, from, length)
-  return start + insert(database, id, start, joinTurns([rest, room.overlap]), rest.text.length)
+  return start + insert(database, id, start, joinTurns([...sliceTurns(turns, from), ...room.overlap]), length - from)
 }
 
 /**
@@ -214,13 +225,14 @@ function writePassages(database: Database, kept: TurnText, added: TurnText, room
  * @param retract Dropped first, if the log ends with it.
  * @returns The log's length in bytes.
  */
-export function extendLog(database: Database, session: number, added: TurnText, retract: string): number {
+export function extendLog(database: Database, session: number, added: LogTurn[], retract: string): number {
   const last = lastPassage(database, session)
-  const open = last ? ownTextOf(last) : NO_TEXT
-  const kept = open.text.endsWith(retract) ? sliceTurns(open, 0, open.text.length - retract.length) : open
+  const open = last ? ownTurnsOf(last) : []
+  const kept =
+    retract && joinedText(open).endsWith(retract) ? sliceTurns(open, 0, lengthOf(open) - retract.length) : open
   if (last) remove(database, [last.id])
   const room = { id: last?.id ?? firstIdOf(session), start: last?.start ?? 0, lastId: lastIdOf(session) }
-  const end = writePassages(database, kept, added, { ...room, overlap: NO_TEXT })
+  const end = writePassages(database, joinTurns([...kept, ...added]), { ...room, overlap: [] })
   if (end > LIMITS.sessionBytes) {
     throw new OndeckError('too_large', `A session holds at most ${size(LIMITS.sessionBytes)}. Start a new one.`)
   }
@@ -233,16 +245,16 @@ export function movePassages({ sql }: Database, bytes: number, after: number, la
   if (bytes) sql.run('UPDATE passages SET start = start + ? WHERE id > ? AND id <= ?', bytes, after, end)
 }
 
-/** Puts a text in the place of a run of passages. Gives the bytes gained, by which those behind it must be moved. */
-export function replacePassages(database: Database, run: Passage[], text: TurnText): number {
+/** Puts turns in the place of a run of passages. Gives the bytes gained, by which those behind it must be moved. */
+export function replacePassages(database: Database, run: Passage[], turns: LogTurn[]): number {
   const [first, last] = [run[0], run.at(-1)]
   if (!first || !last) return 0
-  const overlap = sliceTurns(textWithOverlapOf(last), decode(last.own).length)
+  const overlap = sliceTurns(turnsWithOverlapOf(last), decode(last.own).length)
   remove(
     database,
     run.map(({ id }) => id),
   )
-  const end = writePassages(database, NO_TEXT, text, { id: first.id, start: first.start, lastId: last.id, overlap })
+  const end = writePassages(database, turns, { id: first.id, start: first.start, lastId: last.id, overlap })
   return end - (last.start + last.own.length)
 }
 

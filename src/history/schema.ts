@@ -67,6 +67,8 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
 
    -- The frame of a passage now ends with this many bytes of JSON: where its turns start.
    ALTER TABLE passages ADD COLUMN turn_bytes INTEGER NOT NULL DEFAULT 0;
+   -- A letter for each of those turns, so that a request and its answer are found without unpacking passages.
+   ALTER TABLE passages ADD COLUMN roles TEXT NOT NULL DEFAULT '';
    -- It cost a written row for each passage. A place is found by halving the session's ids.
    DROP INDEX passages_by_start;
 

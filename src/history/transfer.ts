@@ -2,7 +2,7 @@ import { OndeckError } from '../errors.ts'
 import type { Database } from './database.ts'
 import { addToSession } from './ingest/store.ts'
 import { LIMITS } from './limits.ts'
-import { ownTextOf, passageIdAt, passagesFrom, writing } from './passages.ts'
+import { ownTurnsOf, passageIdAt, passagesFrom, writing } from './passages.ts'
 import { BLANK } from './removal.ts'
 import {
   bookmarkOf,
@@ -13,7 +13,7 @@ import {
   stateOf,
   updateSession,
 } from './sessions.ts'
-import { joinTurns, type TurnText } from './turn-text.ts'
+import { cutIntoTurns, joinedText, joinTurns, type LogTurn, plainText, startsOf } from './turn-text.ts'
 import type { ExportRecord } from './types.ts'
 
 const RECORD_CHARS = 200_000
@@ -21,8 +21,9 @@ const PAGE_CHARS = LIMITS.batchChars - 3 * RECORD_CHARS
 /** Starts the mark of a session whose last record has not arrived. */
 const IMPORTING = 'importing '
 
-const weightOf = ({ text, turns }: Partial<TurnText>): number =>
-  (text?.length ?? 0) + JSON.stringify(turns ?? []).length
+/** About how many characters the record takes as JSON. */
+const weightOf = ({ text, turns, details, end }: ExportRecord): number =>
+  text.length + JSON.stringify([turns, details, end]).length
 
 function detailsOf({ parent, cwd, branch, agent_id, wrapped_up, todos }: Session): ExportRecord['details'] {
   const given = Object.entries({ parent, cwd, branch, agent_id }).filter(([, value]) => value !== null)
@@ -38,17 +39,17 @@ function recordOf(database: Database, stored: Session, from: number): ExportReco
   const facts = { id, state, copy, name, project, source, created_at, received_at, live_until, skipped }
   if (state !== 'kept') return { ...facts, from: 0, to: 0, text: '', end: { mark, stamp } }
 
-  const texts: TurnText[] = []
+  const parts: LogTurn[] = []
   let to = from
   let weight = 0
   for (const passage of passagesFrom(database, passageIdAt(database, session.number, from), 'on')) {
-    const text = ownTextOf(passage)
-    texts.push(text)
+    parts.push(...ownTurnsOf(passage))
     to += passage.own.length
-    weight += weightOf(text)
+    weight += passage.own.length + JSON.stringify(passage.turns).length
     if (weight >= RECORD_CHARS) break
   }
-  const record = { ...facts, from, to, ...joinTurns(texts) }
+  const turns = joinTurns(parts)
+  const record = { ...facts, from, to, text: joinedText(turns), turns: startsOf(turns) }
   if (to < session.bytes) return record
   return { ...record, details: detailsOf(session), end: { mark, stamp, bookmark: bookmarkOf(database, session) } }
 }
@@ -71,7 +72,7 @@ export function exportPage(database: Database, cursor = '0.0'): { records: Expor
     const goesOn = session.number === number && session.rewrites === rewrites
     const record = recordOf(database, session, goesOn ? offset : 0)
     records.push(record)
-    chars += weightOf(record) + JSON.stringify([record.details, record.end]).length
+    chars += weightOf(record)
     number = record.end ? session.number + 1 : session.number
     offset = record.end ? 0 : record.to
     rewrites = session.rewrites
@@ -96,6 +97,15 @@ function sessionFor(database: Database, record: ExportRecord, chain: string): Se
   return record.from === 0 && (!found || isAbandoned || isNewer) ? startSession(database, record.id, found) : undefined
 }
 
+function turnsIn({ text, turns: starts }: ExportRecord): LogTurn[] {
+  if (!starts?.length) return plainText(text)
+  const followsOn = (at: number, index: number): boolean => (index ? at > (starts[index - 1]?.at ?? 0) : at === 0)
+  if (!starts.every(({ at }, index) => followsOn(at, index) && at < text.length)) {
+    throw new OndeckError('invalid', 'turns: they must start at 0, in order, and within the text.')
+  }
+  return cutIntoTurns(text, starts)
+}
+
 /** Gives whether the record was new. A session that is here already stays as it is. */
 function importRecord(database: Database, record: ExportRecord): boolean {
   const { state, name, source, created_at, received_at, live_until, skipped, end } = record
@@ -103,7 +113,7 @@ function importRecord(database: Database, record: ExportRecord): boolean {
   const session = sessionFor(database, record, chain)
   if (!session) return false
 
-  const content = state === 'kept' ? { ...record.details, text: record.text, turns: record.turns } : { text: '' }
+  const content = state === 'kept' ? { ...record.details, turns: turnsIn(record) } : {}
   const facts = { name, source, created_at, skipped, project: record.project ?? undefined }
   const place = { mark: end?.mark ?? chain + record.to, stamp: end?.stamp ?? '' }
   const added = addToSession(database, session, { ...content, ...facts }, place)

@@ -21,18 +21,18 @@ export interface TurnHead {
   failed?: boolean
 }
 
-/** A turn runs from `at`, a UTF-16 index, up to the next one. */
+/**
+ * A turn, or a part of one, with its text as it stands in the log. Text on its way into the store is a list of these.
+ * Joined into one string, all of it would take two bytes a character as soon as one character did.
+ */
+export interface LogTurn extends TurnHead {
+  text: string
+}
+
+/** How passages and exports give a turn of a joined text: it runs from `at`, a UTF-16 index, up to the next one. */
 export interface TurnStart extends TurnHead {
   at: number
 }
-
-/** Part of a log, with the places where its turns start. Unless the text is empty, the first turn starts at 0. */
-export interface TurnText {
-  text: string
-  turns: TurnStart[]
-}
-
-export const NO_TEXT: TurnText = { text: '', turns: [] }
 
 /** In the log, speakers are told apart by signs, since a label would match every search. */
 const SIGNS: Partial<Record<Role, string>> = { user: '> ', tool_call: '* ' }
@@ -55,78 +55,78 @@ export function saidIn({ role, continued, tool }: TurnHead, logText: string, unf
   return said.slice(tool ? lead.length + 1 : lead.length)
 }
 
-export const plainText = (text: string): TurnText => ({ text, turns: text ? [{ at: 0, role: null }] : [] })
+/** Terminal output, or any other text that has no speakers. */
+export const plainText = (text: string): LogTurn[] => (text ? [{ role: null, text }] : [])
 
-/** Each turn with its own text. */
-export function textsOfTurns({ text, turns }: TurnText): { turn: TurnStart; text: string }[] {
-  return turns.map((turn, index) => ({ turn, text: text.slice(turn.at, turns[index + 1]?.at) }))
+export const joinedText = (turns: LogTurn[]): string => turns.map(({ text }) => text).join('')
+
+export const lengthOf = (turns: { text: string }[]): number => turns.reduce((sum, { text }) => sum + text.length, 0)
+
+/** Where each turn starts in their joined text. */
+export function startsOf(turns: LogTurn[]): TurnStart[] {
+  let end = 0
+  return turns.map(({ text, ...head }) => {
+    const at = end
+    end += text.length
+    return { at, ...head }
+  })
 }
 
-/** The index of the last turn that starts at or before a place. */
-function turnIndexAt(turns: TurnStart[], place: number): number {
-  let [low, high] = [0, turns.length - 1]
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2)
-    if ((turns[middle]?.at ?? 0) <= place) low = middle
-    else high = middle - 1
+/** Cuts a joined text into its turns again. Those that start behind its end are left out. */
+export function cutIntoTurns(text: string, starts: TurnStart[]): LogTurn[] {
+  return starts
+    .filter(({ at }) => at < text.length)
+    .map(({ at, ...head }, index) => ({ ...head, text: text.slice(at, starts[index + 1]?.at) }))
+}
+
+/** What lies between two places in the turns' joined text. */
+export function sliceTurns(turns: LogTurn[], from: number, to = Number.POSITIVE_INFINITY): LogTurn[] {
+  const slice: LogTurn[] = []
+  let end = 0
+  for (const turn of turns) {
+    const start = end
+    if (start >= to || from >= to) break
+    end += turn.text.length
+    if (end <= from) continue
+    if (start < from) slice.push({ ...turn, continued: true, text: turn.text.slice(from - start, to - start) })
+    else slice.push(end > to ? { ...turn, text: turn.text.slice(0, to - start) } : turn)
   }
-  return low
+  return slice
 }
 
-export function sliceTurns({ text, turns }: TurnText, from: number, to = text.length): TurnText {
-  if (from >= to) return NO_TEXT
-  const within = turns.slice(turnIndexAt(turns, from), turnIndexAt(turns, to - 1) + 1)
-  return {
-    text: text.slice(from, to),
-    turns: within.map((turn) =>
-      turn.at < from ? { ...turn, at: 0, continued: true } : { ...turn, at: turn.at - from },
-    ),
-  }
-}
-
-/** Joins texts. A turn that was cut in two becomes one again, and so does terminal output. */
-export function joinTurns(parts: TurnText[]): TurnText {
-  let text = ''
-  const turns: TurnStart[] = []
+/** Makes one turn again of each that was cut in two, and of terminal output that follows terminal output. */
+export function joinTurns(parts: LogTurn[]): LogTurn[] {
+  const turns: LogTurn[] = []
   for (const part of parts) {
-    for (const turn of part.turns) {
-      const previous = turns.at(-1)
-      const goesOn = previous?.role === turn.role && (turn.continued || turn.role === null)
-      if (!goesOn) turns.push(text ? { ...turn, at: turn.at + text.length } : turn)
-    }
-    text += part.text
+    const previous = turns.at(-1)
+    const goesOn = previous?.role === part.role && (part.continued || part.role === null)
+    if (goesOn) turns[turns.length - 1] = { ...previous, text: previous.text + part.text }
+    else turns.push(part)
   }
-  return { text, turns }
+  return turns
 }
 
 /** A command or path is a copy of part of its turn's text, and must not keep a secret that the text has lost. */
-function redactCall(turn: TurnStart, before: string, after: string, redact: Redact): TurnStart {
-  const clean = (detail: string): string => (after.includes(detail) ? detail : redact(detail))
-  const command = clean(turn.command ?? '')
-  const isSafe = before === after || after.includes(command)
+function redactCall(call: LogTurn, redactedText: string, redact: Redact): LogTurn {
+  const clean = (detail: string): string => (redactedText.includes(detail) ? detail : redact(detail))
+  const command = clean(call.command ?? '')
+  const isSafe = call.text === redactedText || redactedText.includes(command)
   return {
-    ...turn,
-    tool: turn.tool && clean(turn.tool),
+    ...call,
+    text: redactedText,
+    tool: call.tool && clean(call.tool),
     command: (isSafe && command.slice(0, characterStart(command, COMMAND_CHARS))) || undefined,
-    reads: turn.reads?.map(clean),
-    changes: turn.changes?.map(clean),
+    reads: call.reads?.map(clean),
+    changes: call.changes?.map(clean),
   }
 }
 
-/** Redacts turn by turn, so that each keeps its place whatever is taken out. */
-export function redactTurns(given: TurnText, redact: Redact): TurnText {
-  const texts: string[] = []
-  const turns: TurnStart[] = []
-  let at = 0
-  let changed = false
-  for (const { turn, text } of textsOfTurns(given)) {
-    const redacted = redact(text)
-    changed ||= redacted !== text
-    if (!redacted) continue
-    const isCall = turn.tool || turn.command || turn.reads || turn.changes
-    turns.push({ ...(isCall ? redactCall(turn, text, redacted, redact) : turn), at })
-    texts.push(redacted)
-    at += redacted.length
-  }
-  return { text: changed ? texts.join('') : given.text, turns }
+function redactTurn(turn: LogTurn, redact: Redact): LogTurn {
+  const text = redact(turn.text)
+  if (turn.tool || turn.command || turn.reads || turn.changes) return redactCall(turn, text, redact)
+  return text === turn.text ? turn : { ...turn, text }
 }
+
+/** Redacts turn by turn, so that no secret's end is looked for in the next one. */
+export const redactTurns = (turns: LogTurn[], redact: Redact): LogTurn[] =>
+  turns.map((turn) => redactTurn(turn, redact)).filter(({ text }) => text)

@@ -4,9 +4,9 @@ import { continuesCharacter, decode, encode } from '../text/utf8.ts'
 import type { Database } from './database.ts'
 import { LIMITS } from './limits.ts'
 import { listedOf } from './listing.ts'
-import { ownTextOf, type Passage, passageIdAt, passagesFrom } from './passages.ts'
+import { ownTurnsOf, type Passage, passageIdAt, passagesFrom } from './passages.ts'
 import { editionOf, resolveSession } from './sessions.ts'
-import { type Role, saidIn, type TurnHead, textsOfTurns } from './turn-text.ts'
+import { lengthOf, type Role, saidIn, type TurnHead } from './turn-text.ts'
 import type { Turn, TurnsRequest, TurnsWindow } from './types.ts'
 
 const FOLDED_ROLES = new Set<Role | null>(['tool_call', 'tool_result', 'thinking', 'summary'])
@@ -30,15 +30,16 @@ interface Part {
 type Budget = Pick<TurnsRequest, 'max_bytes' | 'fold_bytes'>
 
 function partsOf(passage: Passage): Part[] {
-  const own = ownTextOf(passage)
-  const isAscii = own.text.length === passage.own.length
+  const own = ownTurnsOf(passage)
+  const ownChars = lengthOf(own)
+  const isAscii = ownChars === passage.own.length
   const hasOverlap = passage.withOverlap.length > passage.own.length
-  const lastGoesOn = hasOverlap && passage.turns[own.turns.length]?.at !== own.text.length
+  const lastGoesOn = hasOverlap && passage.turns[own.length]?.at !== ownChars
   let from = 0
-  return textsOfTurns(own).map(({ turn: { at, ...head }, text }) => {
+  return own.map(({ text, ...head }) => {
     const start = from
     from += isAscii ? text.length : encode(text).length
-    const continued = head.continued || (!head.role && at === 0 && passage.start > 0)
+    const continued = head.continued || (!head.role && start === 0 && passage.start > 0)
     return {
       head: continued ? { ...head, continued } : head,
       offset: passage.start + start,

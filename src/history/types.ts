@@ -1,6 +1,6 @@
 import type { Todo } from '../agents/format.ts'
 import { AGENT_FORMATS } from './ingest/formats.ts'
-import type { Role, TurnHead, TurnStart } from './turn-text.ts'
+import type { LogTurn, Role, TurnHead, TurnStart } from './turn-text.ts'
 
 export const SOURCES = [...AGENT_FORMATS.map(({ source }) => source).sort(), 'asciicast', 'text']
 
@@ -167,12 +167,12 @@ export interface Facts {
 
 /** What one write adds to a session. */
 export interface Addition extends Facts {
-  text: string
-  /** Absent for a text without turns. */
-  turns?: TurnStart[]
-  /** The end of the stored text, which `text` replaces: the start of a secret that is only now recognised. */
+  /** Text that has no speakers, such as a terminal's output. It comes before `turns`. */
+  text?: string
+  turns?: LogTurn[]
+  /** The end of the stored text, which this replaces: the start of a secret that is only now recognised. */
   retract?: string
-  /** The version of the rules that `text` was redacted by. The store redacts it unless its own are no newer. */
+  /** The version of the rules that the text was redacted by. The store redacts it unless its own are no newer. */
   rules?: number
 }
 

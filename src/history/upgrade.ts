@@ -9,7 +9,7 @@ import { retireOldIndex } from './old-index.ts'
 import {
   firstIdOf,
   movePassages,
-  ownTextOf,
+  ownTurnsOf,
   PASSAGE_CHARS,
   type Passage,
   passageById,
@@ -19,7 +19,7 @@ import {
 } from './passages.ts'
 import { addToIndex, removeFromIndex } from './search/word-index.ts'
 import { bookmarkOf, type Session, saveBookmark, updateSession } from './sessions.ts'
-import { joinTurns, redactTurns } from './turn-text.ts'
+import { joinTurns, type LogTurn, redactTurns, startsOf } from './turn-text.ts'
 
 /**
  * Each call ends by moving all the passages behind the text that it changed. A long session is therefore done in about
@@ -47,11 +47,16 @@ function takeRun(database: Database, from: number, most: number): Passage[] {
   return run
 }
 
+function areSame(turns: LogTurn[], others: LogTurn[]): boolean {
+  const haveSameHeads = JSON.stringify(startsOf(turns)) === JSON.stringify(startsOf(others))
+  return haveSameHeads && turns.every(({ text }, index) => text === others[index]?.text)
+}
+
 /** Redacts a run of passages as one text, and rewrites it if that changes it. Gives the session as it then is. */
 function upgradeRun(database: Database, session: Session, run: Passage[]): Session {
-  const stored = joinTurns(run.map(ownTextOf))
+  const stored = joinTurns(run.flatMap(ownTurnsOf))
   const redacted = redactTurns(stored, redact)
-  if (redacted.text !== stored.text || JSON.stringify(redacted.turns) !== JSON.stringify(stored.turns)) {
+  if (!areSame(stored, redacted)) {
     const gained = replacePassages(database, run, redacted)
     beginChore(database, 'erase')
     return updateSession(database, session, { bytes: session.bytes + gained, rewrites: session.rewrites + 1 })

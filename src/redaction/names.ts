@@ -17,7 +17,7 @@ export type Secrecy = 'certain' | 'likely' | 'possible'
 const ENDS_IN_PASSWORD = new RegExp(`${either(PASSWORD_WORDS.map((word) => word.replaceAll(' ', '_')))}$`)
 /** Written as one word: `apikey`, `AUTHTOKEN`, `dbpass`. */
 const JOINED = new RegExp(`^(${either(SECRET_QUALIFIERS)}|db|user|root)(key|token|pass|pwd|pw)$`)
-const REMEMBERED_NAMES = 4096
+const REMEMBERED_NAMES = 16_384
 
 /** `dbPassword2` and `DB_PASSWORD_2` both give `db` and `password`. */
 export const wordsOf = (name: string): string[] =>

@@ -12,7 +12,7 @@ import { createSurveyor, type Surveyor } from './survey.ts'
 export type Redact = (text: string) => string
 
 /** How much of a stored text is redacted again together with what is appended to it. */
-const CONTEXT_CHARS = 1024
+export const CONTEXT_CHARS = 1024
 const NAME_CHARS = 120
 const PASSES = 4
 

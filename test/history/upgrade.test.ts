@@ -77,13 +77,12 @@ it('redacts what older rules missed, across any cut, and leaves no trace of it',
 
 it('redacts turns again when the rules have risen, and keeps them apart', async () => {
   const { call, sql } = localHistory()
-  const first = `* Bash\necho ${GITHUB_TOKEN}\n\n`
+  const text = `* Bash\necho ${GITHUB_TOKEN}\n\n`
   const turns = [
-    { at: 0, role: 'tool_call', tool: 'Bash', command: `echo ${GITHUB_TOKEN.slice(0, 12)}` },
-    { at: first.length, role: 'assistant' },
+    { role: 'tool_call', text, tool: 'Bash', command: `echo ${GITHUB_TOKEN.slice(0, 12)}` },
+    { role: 'assistant', text: `Printed ${GITHUB_TOKEN}\n\n` },
   ]
-  const text = `${first}Printed ${GITHUB_TOKEN}\n\n`
-  await call(uploadSessions, { pieces: [{ id: 'old', after: null, mark: 'a', text, turns, rules: RULES_VERSION }] })
+  await call(uploadSessions, { pieces: [{ id: 'old', after: null, mark: 'a', turns, rules: RULES_VERSION }] })
   const before = await call(sessionTurns, { id: 'old' })
   sql.run('UPDATE sessions SET rules = ?', RULES_VERSION - 0.5)
 

@@ -1,4 +1,4 @@
-/** Writing history. Large schemas are lazy, since a search loads this file and needs none of them. */
+/** Writing history. Its schemas are made by functions, since a search loads this file and needs none of them. */
 import * as z from 'zod/mini'
 import { fieldsOf, listOf } from '../../agents/format.ts'
 import { LIMITS } from '../../history/limits.ts'
@@ -7,41 +7,36 @@ import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
 import { historyOperation, project, role, sessionId, shortText, source, whole } from './history-fields.ts'
 
-const name = shortText(2000)
-const mark = shortText(200)
+const name = () => shortText(2000)
+const mark = () => shortText(200)
 /** Milliseconds, up to the last that a date can hold. */
-const time = whole(0, 8.64e15)
-const state = z.enum(['kept', 'expired', 'forgotten'])
+const time = () => whole(0, 8.64e15)
+const state = () => z.enum(['kept', 'expired', 'forgotten'])
+const path = () => shortText(3 * LIMITS.pathChars)
+const paths = () => z.optional(z.array(path()).check(z.maxLength(LIMITS.filesOfCall)))
 
-const paths = z.optional(z.array(shortText(3 * LIMITS.pathChars)).check(z.maxLength(LIMITS.filesOfCall)))
+const turnHead = () => ({
+  role,
+  time: z.optional(time()),
+  continued: z.optional(z.boolean()),
+  call: z.optional(mark()),
+  tool: z.optional(name()),
+  command: z.optional(name()),
+  reads: paths(),
+  changes: paths(),
+  failed: z.optional(z.boolean()),
+})
 
-const turns = z.lazy(() =>
-  z.array(
-    z.object({
-      at: whole(0),
-      role,
-      time: z.optional(time),
-      continued: z.optional(z.boolean()),
-      call: z.optional(mark),
-      tool: z.optional(name),
-      command: z.optional(name),
-      reads: paths,
-      changes: paths,
-      failed: z.optional(z.boolean()),
-    }),
-  ),
-)
+const todo = () => z.object({ id: z.optional(mark()), text: z.optional(name()), done: z.optional(z.boolean()) })
 
-const todo = z.object({ id: z.optional(mark), text: z.optional(name), done: z.optional(z.boolean()) })
-
-const details = {
+const details = () => ({
   parent: z.optional(sessionId),
-  cwd: z.optional(shortText(3 * LIMITS.pathChars)),
-  branch: z.optional(name),
+  cwd: z.optional(path()),
+  branch: z.optional(name()),
   agent_id: z.optional(sessionId),
   wrapped_up: z.optional(z.boolean()),
-  plan: z.optional(z.object({ replace: z.boolean(), todos: z.array(todo) })),
-}
+  plan: z.optional(z.object({ replace: z.boolean(), todos: z.array(todo()) })),
+})
 
 export const appendSession = historyOperation({
   name: 'appendSession',
@@ -57,7 +52,7 @@ export const appendSession = historyOperation({
       offset: z.optional(described("The first byte's place in the log. With it, a retry doubles nothing", whole(0))),
       ended: z._default(described('Archive the session', z.boolean()), false),
       force: z._default(described('Start a forgotten session again', z.boolean()), false),
-      name: z.optional(name),
+      name: z.optional(name()),
       project: z.optional(project),
       source: z.optional(described('On the first append: the format, which is otherwise recognised', source)),
     }),
@@ -88,7 +83,7 @@ export const sessionStatuses = historyOperation({
       sessions: z.array(
         z.object({
           id: z.string(),
-          state,
+          state: state(),
           mark: z.string(),
           stamp: z.string(),
           live: z.boolean(),
@@ -101,29 +96,28 @@ export const sessionStatuses = historyOperation({
   handler: ({ ids, resume }, history, caller) => ({ sessions: history.status(ids, resume, caller) }),
 })
 
-const piece = z.lazy(() =>
+const piece = () =>
   z.object({
     id: sessionId,
-    after: z.nullable(mark),
-    mark,
-    text: z.string(),
-    turns: z.optional(turns),
+    after: z.nullable(mark()),
+    mark: mark(),
+    text: z.optional(z.string()),
+    turns: z.optional(z.array(z.object({ ...turnHead(), text: z.string().check(z.minLength(1)) }))),
     rules: z.optional(described('The version of the rules that redacted the text', whole(0))),
     retract: z.optional(z.string()),
     restart: z.optional(z.boolean()),
     excluded: z.optional(z.boolean()),
     force: z.optional(z.boolean()),
-    stamp: z.optional(mark),
+    stamp: z.optional(mark()),
     bookmark: z.optional(shortText(100_000)),
-    name: z.optional(name),
+    name: z.optional(name()),
     project: z.optional(project),
     source: z.optional(source),
-    created_at: z.optional(time),
+    created_at: z.optional(time()),
     skipped: z.optional(whole(0)),
     live: z.optional(z.boolean()),
-    ...details,
-  }),
-)
+    ...details(),
+  })
 
 export const uploadSessions = historyOperation({
   name: 'uploadSessions',
@@ -133,7 +127,7 @@ export const uploadSessions = historyOperation({
   // Hooks say whether their session is running. Today's sessions then get in while a backlog waits for its quota.
   bulk: ({ pieces }) => listOf(pieces).some((given) => fieldsOf(given).live === undefined),
   route: { method: 'POST', path: '/api/history/upload' },
-  input: () => z.object({ pieces: z.array(piece).check(z.maxLength(LIMITS.batchSessions)) }),
+  input: () => z.object({ pieces: z.array(piece()).check(z.maxLength(LIMITS.batchSessions)) }),
   output: () => z.object({ outcomes: z.array(z.enum(['stored', 'conflict', 'forgotten'])) }),
   handler: ({ pieces }, history, caller) => ({ outcomes: history.upload(pieces, caller) }),
 })
@@ -184,32 +178,37 @@ export const upgradeSessions = historyOperation({
   handler: ({ measure }, history) => history.upgrade(measure),
 })
 
-const oldBookmark = z.optional(z.nullable(z.string()))
+const oldBookmark = () => z.optional(z.nullable(z.string()))
 
-const records = z.lazy(() =>
+const records = () =>
   z.array(
     z.object({
       id: sessionId,
-      state,
+      state: state(),
       copy: shortText(60),
       from: whole(0),
       to: whole(0),
       text: z.string(),
-      turns: z.optional(turns),
-      name,
+      turns: z.optional(z.array(z.object({ at: whole(0), ...turnHead() }))),
+      name: name(),
       project: z.nullable(project),
       source,
-      created_at: time,
-      received_at: time,
-      live_until: time,
+      created_at: time(),
+      received_at: time(),
+      live_until: time(),
       skipped: whole(0),
-      details: z.optional(z.object(details)),
+      details: z.optional(z.object(details())),
       end: z.optional(
-        z.object({ mark, stamp: mark, bookmark: z.optional(z.string()), upload: oldBookmark, append: oldBookmark }),
+        z.object({
+          mark: mark(),
+          stamp: mark(),
+          bookmark: z.optional(z.string()),
+          upload: oldBookmark(),
+          append: oldBookmark(),
+        }),
       ),
     }),
-  ),
-)
+  )
 
 export const exportHistory = historyOperation({
   name: 'exportHistory',
@@ -220,7 +219,7 @@ export const exportHistory = historyOperation({
     z.object({
       cursor: z.optional(z.string().check(z.regex(/^\d{1,10}(?:\.\d{1,10}){1,2}$/, 'pass the `next` of a page'))),
     }),
-  output: () => z.object({ records, next: z.nullable(z.string()) }),
+  output: () => z.object({ records: records(), next: z.nullable(z.string()) }),
   handler: ({ cursor }, history) => history.export(cursor),
 })
 
@@ -230,7 +229,7 @@ export const importHistory = historyOperation({
   scope: 'admin',
   bulk: true,
   route: { method: 'POST', path: '/api/history/import' },
-  input: () => z.object({ records }),
+  input: () => z.object({ records: records() }),
   output: () => z.object({ imported: z.number(), skipped: z.number() }),
   handler: (input, history) => history.import(input.records),
 })

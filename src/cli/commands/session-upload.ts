@@ -18,8 +18,13 @@ const LISTED = 20
 const NAMED_OTHERS = 3
 /** From this size on, reading while the store indexes wins back the start of a thread. */
 const BULK_BYTES = 4e6
-/** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The last is for the store's thread. */
-const LEAN_HEAP = ['--semi-space-growth-factor=1', '--heap-growing-percent=45', '--max-semi-space-size=2']
+/** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The sizes are for the store's thread. */
+const LEAN_HEAP = [
+  '--semi-space-growth-factor=1',
+  '--heap-growing-percent=45',
+  '--min-semi-space-size=2',
+  '--max-semi-space-size=2',
+]
 
 type Flags = Invocation['flags']
 type OnProgress = UploadOptions['onProgress']

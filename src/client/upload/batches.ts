@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
 import { LIMITS } from '../../history/limits.ts'
+import { lengthOf } from '../../history/turn-text.ts'
 import type { Piece, PieceOutcome } from '../../history/types.ts'
 import type { Backend } from '../backend/backend.ts'
 
@@ -16,27 +17,30 @@ export interface Batches {
   finish(): Promise<void>
 }
 
-const weightOf = ({ text, turns = [], bookmark = '' }: Piece): number =>
-  text.length + bookmark.length + OVERHEAD_CHARS.piece + turns.length * OVERHEAD_CHARS.turn
+const weightOf = ({ turns = [], bookmark = '' }: Piece): number =>
+  lengthOf(turns) + bookmark.length + OVERHEAD_CHARS.piece + turns.length * OVERHEAD_CHARS.turn
 
-/** Sends pieces in order, many to a call. One call is in flight while the next batch is read. */
+/** Sends pieces in order, many to a call. The next batch is read while the store works. */
 export function createBatches(backend: Backend): Batches {
+  // The embedded store answers in order, so its next batch can be waiting for it. Requests could overtake each other.
+  const mostInFlight = backend.url ? 1 : 2
   let pieces: Piece[] = []
   let listeners: OnAnswer[] = []
   let chars = 0
-  let inFlight: Promise<void> = Promise.resolve()
+  const inFlight: Promise<void>[] = []
 
   async function send(): Promise<void> {
-    await inFlight
+    if (inFlight.length === mostInFlight) await inFlight.shift()
     const waiting = listeners
-    inFlight = backend.call(uploadSessions, { pieces }).then(({ outcomes }) => {
+    const answered = backend.call(uploadSessions, { pieces }).then(({ outcomes }) => {
       for (const [index, outcome] of outcomes.entries()) waiting[index]?.(outcome)
     })
+    // A failure is thrown by whichever call waits for it.
+    answered.catch(() => {})
+    inFlight.push(answered)
     pieces = []
     listeners = []
     chars = 0
-    // A failure is thrown by whichever call waits next.
-    inFlight.catch(() => {})
   }
 
   return {
@@ -52,7 +56,7 @@ export function createBatches(backend: Backend): Batches {
     },
     async finish() {
       if (pieces.length) await send()
-      await inFlight
+      await Promise.all(inFlight)
     },
   }
 }

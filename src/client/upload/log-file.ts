@@ -27,13 +27,15 @@ export interface LogFile {
 
 export interface Content {
   size: number
-  /** Fewer bytes than asked for at the end of the file. */
+  /** Fewer bytes than asked for at the end of the file. They last until the next read of any file. */
   read(from: number, to: number): Uint8Array
   close(): void
 }
 
 const AGENT_NAMED = new RegExp(String.raw`(${UUID})\.jsonl(?:\.zst)?$`)
 const MACHINE = hostname()
+/** Serves every read of the usual size. A buffer for each would wait for the garbage collector, and raise the peak. */
+const SHARED_BUFFER = Buffer.allocUnsafe(1024 * 1024)
 
 const originOf = (path: string): string => createHash('sha256').update(`${MACHINE}:${path}`).digest('hex').slice(0, 10)
 
@@ -82,8 +84,9 @@ export function openContent({ path, size, content }: LogFile): Content {
   return {
     size,
     read(from, to) {
-      const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(to, size) - from))
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from))
+      const length = Math.max(0, Math.min(to, size) - from)
+      const bytes = length > SHARED_BUFFER.length ? Buffer.allocUnsafe(length) : SHARED_BUFFER
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, from))
     },
     close: () => closeSync(descriptor),
   }

@@ -4,15 +4,15 @@ import { crc32 } from 'node:zlib'
 import { type Bookmark, markOf, newBookmark, parseBookmark, READING_VERSION } from '../../history/ingest/bookmark.ts'
 import { createPipeline, type Pipeline, upToLineEnd } from '../../history/ingest/pipeline.ts'
 import { LIMITS } from '../../history/limits.ts'
-import { sliceTurns } from '../../history/turn-text.ts'
+import { joinedText, type LogTurn, lengthOf, sliceTurns } from '../../history/turn-text.ts'
 import type { Addition, Piece, SessionStatus } from '../../history/types.ts'
 import { type Redact, redactName } from '../../redaction/redact.ts'
 import { size } from '../../text/phrases.ts'
 import { characterStart, decode } from '../../text/utf8.ts'
 import type { Content, LogFile } from './log-file.ts'
 
-/** Read for one piece. More would only raise the peak of memory. */
-const CHUNK_BYTES = 256 * 1024
+/** Read for one piece. Each piece makes the store write its session's last passage again, and three fill a batch. */
+const CHUNK_BYTES = 448 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
 /** So many bytes at each end of what was uploaded have a checksum of their own. */
@@ -31,8 +31,9 @@ export const isUnchangedSince = (file: LogFile, stamp: string): boolean => stamp
 function beginsAsUploaded(content: Content, { offset, checksums }: Bookmark): boolean {
   if (offset < 0 || content.size < offset) return false
   if (offset > CHECKED_WHOLE_BYTES && content.size > offset) {
-    const end = content.read(offset - PROBE_BYTES, offset)
-    return crc32(content.read(0, PROBE_BYTES)) === checksums.head && crc32(end) === checksums.end
+    const head = crc32(content.read(0, PROBE_BYTES))
+    const end = crc32(content.read(offset - PROBE_BYTES, offset))
+    return head === checksums.head && end === checksums.end
   }
   let all = 0
   for (let from = 0; from < offset; from += CHECK_STEP_BYTES) {
@@ -105,16 +106,21 @@ function readChunk({ content, ended }: Reading, pipeline: Pipeline, offset: numb
   throw new Error(`The record at byte ${offset} is longer than ${size(LIMITS.recordBytes)}.`)
 }
 
+/** `place`, or the one before it where it would part a surrogate pair. */
+const characterStartIn = (turns: LogTurn[], place: number): number =>
+  place - 1 + characterStart(joinedText(sliceTurns(turns, place - 1, place + 1)), 1)
+
 /** Cuts up an addition that is too long for one request. Its facts go with the first part. */
 function* partsOf(addition: Addition): Generator<{ part: Addition; charsLeft: number }> {
-  const { text, turns = [], rules } = addition
+  const { turns = [], rules } = addition
+  const length = lengthOf(turns)
   let from = 0
   do {
-    const to = text.length - from > PIECE_CHARS ? characterStart(text, from + PIECE_CHARS) : text.length
+    const to = Math.min(length, characterStartIn(turns, from + PIECE_CHARS))
     const facts = from ? { rules } : addition
-    yield { part: { ...facts, ...sliceTurns({ text, turns }, from, to) }, charsLeft: text.length - to }
+    yield { part: { ...facts, turns: sliceTurns(turns, from, to) }, charsLeft: length - to }
     from = to
-  } while (from < text.length)
+  } while (from < length)
 }
 
 /** script(1) heads its log with the time. A transcript's records carry their own, which then take its place. */
@@ -155,7 +161,7 @@ export function* piecesOf(reading: Reading): Generator<{ piece: Piece; bookmark:
     const mark = markOf(bookmark)
     if (bookmark.reader.excluded) {
       yield {
-        piece: pieceOf({ text: '', project: given.project, excluded: true, stamp: stampOf(file) }, mark),
+        piece: pieceOf({ project: given.project, excluded: true, stamp: stampOf(file) }, mark),
         bookmark,
       }
       return

@@ -162,7 +162,7 @@ async function send(transfer: Transfer, batches: Batches, redact: Redact, option
   if (status && hasNothingNew(transfer, options)) {
     const { mark, stamp } = status
     const update = { live: livenessOf(file, options), project: options.project }
-    return batches.add({ id, after: mark, mark, stamp, text: '', ...update }, (outcome) => {
+    return batches.add({ id, after: mark, mark, stamp, ...update }, (outcome) => {
       if (outcome !== 'stored') noteRefusal(transfer, outcome)
     })
   }

@@ -61,6 +61,8 @@ export const isJudgePrompt = (text: string): boolean => JUDGE_PROMPT.test(text)
 
 /** A turn's text without what ondeck itself put there. */
 export function withoutOwnOutput(text: string): string {
+  // Nearly no text names ondeck, and that is seen much sooner than that it has no tag.
+  if (!text.includes('ondeck-')) return text
   let kept = ''
   let from = 0
   for (const { index, 1: open, 2: name, 3: close } of text.matchAll(OPENING_TAG)) {

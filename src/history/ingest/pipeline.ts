@@ -1,8 +1,8 @@
 import { OndeckError } from '../../errors.ts'
-import { contextOf, type Redact } from '../../redaction/redact.ts'
+import { CONTEXT_CHARS, contextOf, type Redact } from '../../redaction/redact.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import { characterStart } from '../../text/utf8.ts'
-import { joinTurns, redactTurns, sliceTurns, type TurnText } from '../turn-text.ts'
+import { joinedText, type LogTurn, lengthOf, redactTurns, sliceTurns } from '../turn-text.ts'
 import type { Addition } from '../types.ts'
 import type { Bookmark } from './bookmark.ts'
 import { createLogReader, type ReaderState } from './reader.ts'
@@ -24,16 +24,15 @@ export const upToLineEnd = (bytes: Uint8Array): Uint8Array =>
   bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1 || bytes.length)
 
 /** Redacts new text. Terminal output is redacted with the text before it, since a secret can lie across the two. */
-export function redactAfter(tail: string, given: TurnText, redact: Redact): { added: TurnText; retract: string } {
-  const [first, second] = given.turns
+export function redactAfter(tail: string, given: LogTurn[], redact: Redact): { added: LogTurn[]; retract: string } {
+  const [first, ...others] = given
   if (!first || !tail || (first.role && !first.continued)) return { added: redactTurns(given, redact), retract: '' }
-  const end = second?.at ?? given.text.length
-  const whole = redactTurns({ text: tail + given.text.slice(0, end), turns: [first] }, redact)
+  const withTail = redactTurns([{ ...first, text: tail + first.text }], redact)
+  const redacted = joinedText(withTail)
   let same = 0
-  while (same < tail.length && tail[same] === whole.text[same]) same++
+  while (same < tail.length && tail[same] === redacted[same]) same++
   same = characterStart(tail, same)
-  const added = joinTurns([sliceTurns(whole, same), redactTurns(sliceTurns(given, end), redact)])
-  return { added, retract: tail.slice(same) }
+  return { added: [...sliceTurns(withTail, same), ...redactTurns(others, redact)], retract: tail.slice(same) }
 }
 
 /** By its byte order mark, or by the zero in every other byte of Latin text. */
@@ -59,11 +58,12 @@ export function createPipeline(bookmark: Bookmark, tail: string, redact: Redact)
         const advice = 'Convert it first: `iconv -f UTF-16 -t UTF-8`, or in PowerShell `Out-File -Encoding utf8`.'
         throw new OndeckError('invalid', `This log is UTF-16, and ondeck reads UTF-8. ${advice}`)
       }
-      const { text, facts, used } = reader.read(bytes, ended)
-      const { added, retract } = redactAfter(context, text, redact)
-      context = contextOf(context.slice(0, context.length - retract.length) + contextOf(added.text))
+      const { turns, facts, used } = reader.read(bytes, ended)
+      const { added, retract } = redactAfter(context, turns, redact)
+      const addedEnd = joinedText(sliceTurns(added, lengthOf(added) - CONTEXT_CHARS - 1))
+      context = contextOf(context.slice(0, context.length - retract.length) + addedEnd)
       if (used) isAtStart = false
-      return { addition: { ...facts, ...added, retract, rules: RULES_VERSION }, used }
+      return { addition: { ...facts, turns: added, retract, rules: RULES_VERSION }, used }
     },
     state: reader.state,
   }

@@ -1,7 +1,7 @@
 import { type Format, isFields, parseJson } from '../../agents/format.ts'
 import type { Redact } from '../../redaction/redact.ts'
 import { decode, wholeLength } from '../../text/utf8.ts'
-import type { TurnText } from '../turn-text.ts'
+import type { LogTurn } from '../turn-text.ts'
 import type { Facts, Source } from '../types.ts'
 import { asciicast } from './asciicast.ts'
 import { AGENT_FORMATS } from './formats.ts'
@@ -25,7 +25,7 @@ export const NEW_READER: ReaderState = { ...NEW_TRANSCRIPT, probed: 0 }
 
 export interface LogReading {
   /** Not yet redacted. */
-  text: TurnText
+  turns: LogTurn[]
   facts: Facts
   /** The bytes beyond these are an unfinished character or record. Pass them again, with what follows. */
   used: number
@@ -121,8 +121,8 @@ export function createLogReader(saved: ReaderState, redact: Redact): LogReader {
         transcript.print(decode(bytes.subarray(used, end)))
         used = end
       }
-      const { text, facts } = transcript.take()
-      return { text, facts: { ...facts, source }, used }
+      const { turns, facts } = transcript.take()
+      return { turns, facts: { ...facts, source }, used }
     },
     state: () => ({ ...transcript.state(), source, probed }),
   }

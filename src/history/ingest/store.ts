@@ -1,7 +1,6 @@
 import { requireProject } from '../../access/authorize.ts'
 import type { Caller } from '../../access/scopes.ts'
 import type { Todo } from '../../agents/format.ts'
-import { OndeckError } from '../../errors.ts'
 import { contextOf, redact, redactName } from '../../redaction/redact.ts'
 import { RULES_VERSION } from '../../redaction/version.ts'
 import { readable } from '../../text/escapes.ts'
@@ -22,7 +21,7 @@ import {
   startSession,
   updateSession,
 } from '../sessions.ts'
-import { plainText, type Role, saidIn, type TurnText } from '../turn-text.ts'
+import { type LogTurn, plainText, type Role, saidIn } from '../turn-text.ts'
 import type { Addition, Piece, PieceOutcome, PlanChange, SessionStatus } from '../types.ts'
 import { redactAfter } from './pipeline.ts'
 
@@ -36,31 +35,21 @@ export function tailOf(database: Database, session: Session): string {
   return last ? contextOf(decode(last.own)) : ''
 }
 
-function turnTextOf({ text, turns }: Addition): TurnText {
-  if (!turns?.length) return plainText(text)
-  const inOrder = turns.every(
-    ({ at }, index) => (index ? at > (turns[index - 1]?.at ?? 0) : at === 0) && at < text.length,
-  )
-  if (!inOrder) throw new OndeckError('invalid', 'turns: they must start at 0, in order, and within the text.')
-  return { text, turns }
-}
-
 /** Text that today's rules have not seen is redacted here. */
-function redactedText(database: Database, session: Session, addition: Addition): { added: TurnText; retract: string } {
-  const given = turnTextOf(addition)
-  const { retract = '', rules = 0 } = addition
-  if (rules >= RULES_VERSION || !given.text) return { added: given, retract }
+function redactedText(database: Database, session: Session, addition: Addition): { added: LogTurn[]; retract: string } {
+  const { text = '', turns = [], retract = '', rules = 0 } = addition
+  const given = [...plainText(text), ...turns]
+  if (rules >= RULES_VERSION || !given.length) return { added: given, retract }
   const tail = tailOf(database, session)
   const retracted = tail.endsWith(retract) ? retract : ''
   const more = redactAfter(tail.slice(0, tail.length - retracted.length), given, redact)
   return { added: more.added, retract: more.retract + retracted }
 }
 
-function lastAnswerIn({ text, turns }: TurnText): string | undefined {
-  const index = turns.findLastIndex(({ role, continued }) => role === 'assistant' && !continued)
-  const turn = turns[index]
-  if (!turn) return undefined
-  const start = saidIn(turn, text.slice(turn.at, turns[index + 1]?.at)).slice(0, 4 * ANSWER_CHARS)
+function lastAnswerIn(turns: LogTurn[]): string | undefined {
+  const answer = turns.findLast(({ role, continued }) => role === 'assistant' && !continued)
+  if (!answer) return undefined
+  const start = saidIn(answer, answer.text).slice(0, 4 * ANSWER_CHARS)
   return shortened(oneLine(readable(start)).replace(/\s+/g, ' ').trim().toWellFormed(), ANSWER_CHARS)
 }
 
@@ -94,7 +83,7 @@ export function addToSession(
 ): Session {
   const now = database.now()
   const { added, retract } = redactedText(database, session, addition)
-  const grows = Boolean(added.text || retract)
+  const grows = Boolean(added.length || retract)
   if (retract) beginChore(database, 'erase')
   return updateSession(database, session, {
     name: (addition.name && redactName(addition.name)) || undefined,
@@ -110,7 +99,7 @@ export function addToSession(
     wrapped_up: addition.wrapped_up === undefined ? undefined : Number(addition.wrapped_up),
     todos: addition.plan && changedPlan(session.todos, addition.plan),
     last_answer: lastAnswerIn(added),
-    last_turn_at: added.turns.findLast(({ time, role }) => time && ACTIVE_ROLES.has(role))?.time,
+    last_turn_at: added.findLast(({ time, role }) => time && ACTIVE_ROLES.has(role))?.time,
     received_at: grows ? now : undefined,
     bytes: grows ? extendLog(database, session.number, added, retract) : undefined,
     rewrites: session.rewrites + Number(Boolean(retract)),

@@ -11,7 +11,7 @@ import {
 } from '../../agents/format.ts'
 import { type Redact, redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
-import { logTextOf, NO_TEXT, type Role, type TurnHead, type TurnStart, type TurnText } from '../turn-text.ts'
+import { type LogTurn, logTextOf, type Role, type TurnHead } from '../turn-text.ts'
 import type { Facts } from '../types.ts'
 import { isJudgePrompt, isOwnCall, withoutInput, withoutOwnOutput, wrapsUp } from './own-output.ts'
 
@@ -45,6 +45,13 @@ const CALL_KEY_CHARS = 6
 const TOOL_CHARS = 200
 const TITLE_CHARS = 8192
 
+/** The same as `toString(36)`, which is ten times slower for a number beyond 32 bits than for its two halves. */
+function inBase36(number: number): string {
+  const upper = Math.floor(number / 36 ** 5)
+  const lower = (number - upper * 36 ** 5).toString(36)
+  return upper ? upper.toString(36) + lower.padStart(5, '0') : lower
+}
+
 /** 52 bits from two multiplicative hashes. A digest would cost more than reading the record did. */
 function fingerprint(id: string, text: string): string {
   let low = 0x811c9dc5
@@ -56,7 +63,7 @@ function fingerprint(id: string, text: string): string {
       high = Math.imul(high + unit, 0x9e3779b1) ^ (high >>> 15)
     }
   }
-  return ((high >>> 12) * 2 ** 32 + (low >>> 0)).toString(36)
+  return inBase36((high >>> 12) * 2 ** 32 + (low >>> 0))
 }
 
 const ownCallKey = (callId: unknown): string => fingerprint('ondeck', stringOf(callId))
@@ -80,8 +87,8 @@ function pathsOf(given: string[] | undefined, cwd: string | undefined): string[]
 }
 
 export interface TranscriptWriter extends Transcript {
-  /** The text, not yet redacted, and the facts that were found since the last call. */
-  take(): { text: TurnText; facts: Facts }
+  /** The turns, not yet redacted, and the facts that were found since the last call. */
+  take(): { turns: LogTurn[]; facts: Facts }
   state(): TranscriptState
 }
 
@@ -90,9 +97,7 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
   const seen = new Set(saved.seen.split(' ').filter(Boolean))
   const oldestFirst = seen.values()
   let { nameRank, dated, skipped, time, cwd, excluded } = saved
-  let texts: string[] = []
-  let turns: TurnStart[] = []
-  let length = 0
+  let turns: LogTurn[] = []
   let facts: Facts = {}
 
   const shortLine = (text: string): string => redactName(redact(text.slice(0, TITLE_CHARS)))
@@ -100,11 +105,6 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
   function remember(key: string): void {
     seen.add(key)
     if (seen.size > LIMITS.rememberedRecords) seen.delete(oldestFirst.next().value ?? '')
-  }
-
-  function write(text: string): void {
-    texts.push(text)
-    length += text.length
   }
 
   /** Gives the text that was added, which is empty for a repeated record. */
@@ -116,8 +116,7 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
       if (seen.has(key)) return ''
       remember(key)
     }
-    turns.push({ at: length, time, ...head })
-    write(logTextOf(head.role, text))
+    turns.push({ time, ...head, text: logTextOf(head.role, text) })
     return text
   }
 
@@ -182,8 +181,9 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
       addTurn(record, { role: 'tool_result', call: callKey(callId), failed: failed || undefined }, text)
     },
     print(text) {
-      if (text && turns.at(-1)?.role !== null) turns.push({ at: length, role: null })
-      write(text)
+      const last = turns.at(-1)
+      if (last?.role === null) last.text += text
+      else if (text) turns.push({ role: null, text })
     },
     plan(todos) {
       facts.plan = { replace: true, todos: [] }
@@ -203,11 +203,9 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
     },
     skip: () => void skipped++,
     take() {
-      const text = { text: texts.join('').toWellFormed(), turns }
-      const taken = excluded ? { text: NO_TEXT, facts: {} } : { text, facts: { ...redactedFacts(facts), skipped } }
-      texts = []
+      for (const turn of turns) turn.text = turn.text.toWellFormed()
+      const taken = excluded ? { turns: [], facts: {} } : { turns, facts: { ...redactedFacts(facts), skipped } }
       turns = []
-      length = 0
       facts = {}
       return taken
     },

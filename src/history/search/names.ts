@@ -21,38 +21,62 @@ export const inParts = (text: string): string =>
 /** The hashes of the parts that were met in one text. A part that loses its slot is only given twice. */
 const met = new Int32Array(2 ** SLOT_BITS)
 
-/** A capital inside a word. Whether it starts a part is asked afterwards. */
-const INNER_CAPITAL = /[a-z0-9][A-Z]|[A-Z][A-Z][a-z]/g
+/** For each byte of UTF-8, whether it belongs to a name. */
+const IN_NAME = Uint8Array.from({ length: 256 }, (_, byte) => Number(isLetterOrDigit(byte)))
 
-/** Adds the parts of the word around `inside` that were not met before. Gives the word's end. */
-function addParts(text: string, inside: number, parts: string[]): number {
-  let start = inside
-  while (isLetterOrDigit(text.charCodeAt(start - 1))) start--
-  let hash = 0
-  for (let at = start; ; at++) {
-    const code = text.charCodeAt(at)
-    const ends = !isLetterOrDigit(code)
-    if (ends || (at > start && isCapital(code) && startsPart(text, at))) {
-      const slot = hash >>> (32 - SLOT_BITS)
-      if (met[slot] !== hash) parts.push(text.slice(start, at))
-      met[slot] = hash
-      if (ends) return at
-      start = at
-      hash = 0
+const startsPartAt = (bytes: Uint8Array, at: number): boolean =>
+  isCapital(bytes[at] as number) &&
+  capitalStartsPart(bytes[at - 1] as number, bytes[at + 1] as number, bytes[at + 2] as number)
+
+/** Sets the top bit of each of four bytes that is at least `least`. Their own top bits are left out. */
+const atLeast = (four: number, least: number): number => (four & 0x7f7f7f7f) + (0x80 - least) * 0x01010101
+
+/** The next place behind `after` where a part starts inside a name, or `length`. It reads four bytes at a time. */
+function nextPartStart(bytes: Uint8Array, view: DataView, after: number, length: number): number {
+  for (let at = after + 1; at < length; ) {
+    const four = view.getInt32(at, true)
+    const capitals = atLeast(four, 0x41) & ~atLeast(four, 0x5b) & 0x80808080
+    // Spaces and most signs come before the digits.
+    const inner = capitals & atLeast(view.getInt32(at - 1, true), 0x30)
+    if (inner === 0) {
+      at += 4
+      continue
     }
-    hash = Math.imul(hash ^ (hash >>> 15) ^ (code | 32), 0x9e3779b1)
+    const first = at + ((31 - Math.clz32(inner & -inner)) >> 3)
+    if (first < length && startsPartAt(bytes, first)) return first
+    at = first + 1
   }
+  return length
 }
 
 /**
- * The parts of all names in a text, nearly each once.
- * Every uploaded byte passes through here, so a part that was met before is known by its hash, and makes no string.
+ * Writes the parts of all names in a text behind it, nearly each once. Every uploaded byte passes through here, so it
+ * reads UTF-8 and makes no strings: a part that was met before is known by its hash.
+ *
+ * @param bytes Holds the text up to `length`, with two spaces as its end, and has room for the parts.
+ * @param separator Is written behind each part.
+ * @returns Where the parts end.
  */
-export function partsOfNames(text: string): string[] {
-  const padded = ` ${text}   `
-  const parts: string[] = []
+export function writePartsOfNames(bytes: Uint8Array, length: number, separator: Uint8Array): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset)
+  let end = length
   met.fill(0)
-  INNER_CAPITAL.lastIndex = 0
-  while (INNER_CAPITAL.test(padded)) INNER_CAPITAL.lastIndex = addParts(padded, INNER_CAPITAL.lastIndex - 1, parts)
-  return parts
+  for (let at = nextPartStart(bytes, view, 0, length); at < length; at = nextPartStart(bytes, view, at, length)) {
+    while (at > 0 && IN_NAME[bytes[at - 1] as number]) at--
+    while (IN_NAME[bytes[at] as number]) {
+      const start = at
+      let hash = 0
+      do {
+        hash = Math.imul(hash ^ (hash >>> 15) ^ ((bytes[at] as number) | 32), 0x9e3779b1)
+        at++
+      } while (IN_NAME[bytes[at] as number] && !startsPartAt(bytes, at))
+      const slot = hash >>> (32 - SLOT_BITS)
+      if (met[slot] === hash) continue
+      met[slot] = hash
+      for (let from = start; from < at; from++) bytes[end++] = bytes[from] as number
+      bytes.set(separator, end)
+      end += separator.length
+    }
+  }
+  return end
 }

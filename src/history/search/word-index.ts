@@ -1,6 +1,6 @@
 import type { Sql } from '../../storage/sql.ts'
 import { spelledPath } from './paths.ts'
-import { GAP, indexed } from './words.ts'
+import { createWordWriter, GAP } from './words.ts'
 
 /**
  * A column of the index for each role of a turn. The first, which takes the least room, also has the text that has no
@@ -39,12 +39,16 @@ export const INDEX_TABLES = `
 
 const INSERT = `INSERT INTO terms (rowid, ${COLUMNS.join(', ')}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(COLUMNS.length)})`
 
+/** One statement takes the words of all columns, so each has its own writer. */
+const WRITERS = TEXT_COLUMNS.map((column) => ({ column, writeWords: createWordWriter() }))
+
 export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): void {
-  const texts = TEXT_COLUMNS.map((column) => {
+  const texts = WRITERS.map(({ column, writeWords }) => {
     const own = stretches.filter(({ role }) => (role ?? 'tool_result') === column)
     if (!own.length) return null
-    const words = indexed(own.map(({ text }) => text).join(`\n${GAP}`))
-    return own.some(({ role }) => role) ? words : `${words} ${NO_TURNS}`
+    const parts = own.map(({ text }) => text)
+    if (!own.some(({ role }) => role)) parts.push(NO_TURNS)
+    return writeWords(parts.join(`\n${GAP}`))
   })
   const paths = [true, false].map((changed) => {
     const files = stretches.flatMap(({ files = [], changes = false }) => (changes === changed ? files : []))

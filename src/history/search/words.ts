@@ -1,5 +1,6 @@
 import { readable } from '../../text/escapes.ts'
-import { partsOfNames } from './names.ts'
+import { encode } from '../../text/utf8.ts'
+import { writePartsOfNames } from './names.ts'
 
 /** Scripts that do not put spaces between words: Thai, Lao, kana, Han and Hangul. Each character is indexed as a word. */
 const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'
@@ -12,7 +13,9 @@ const UNUSUAL = /[^\t\n -~]/
 const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff])+/g
 
 /** Words whose sign is their meaning: `#41`, `C++`, `F#`, `50%`. The tokenizer would keep only `41`, `C`, `F`, `50`. */
-const SIGNED = /#\d{1,9}\b|\+\+(?<=\b([a-z]\+\+))|#(?<=\b([a-z]#))|%(?<=\b(\d{1,9}%))/gi
+const SIGNED = /#\d{1,9}\b|\+\+(?<=\b([a-z]\+\+))|#(?<=\b([a-z]#))|%(?<=\b(\d{1,9}%))/iy
+/** Where {@link SIGNED} is tried. */
+const SIGNS = ['#', '++', '%']
 const SIGN_LETTERS: Record<string, string> = { '#': 'ǂ', '+': 'ǁ', '%': 'ǃ' }
 
 /** A word of no language. It keeps a phrase from matching across two things that only the index puts side by side. */
@@ -23,10 +26,15 @@ const BASE64 = new RegExp(`[A-Za-z0-9+/]{${BASE64_STRIDE},}`, 'y')
 
 /** The signed words of a text, and how the index spells them: in letters alone. */
 export function signedWords(text: string): { word: string; spelled: string }[] {
-  return Array.from(text.matchAll(SIGNED), (match) => {
-    const word = match[1] ?? match[2] ?? match[3] ?? match[0]
-    return { word, spelled: word.replace(/[#+%]/g, (sign) => SIGN_LETTERS[sign] ?? '') }
-  })
+  const words = new Set<string>()
+  for (const sign of SIGNS) {
+    for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+      SIGNED.lastIndex = at
+      const match = SIGNED.exec(text)
+      if (match) words.add(match[1] ?? match[2] ?? match[3] ?? match[0])
+    }
+  }
+  return Array.from(words, (word) => ({ word, spelled: word.replace(/[#+%]/g, (sign) => SIGN_LETTERS[sign] ?? '') }))
 }
 
 /** Text or a query in its plainest characters (`ﬁ` as `fi`), with spaces where the tokenizer must see them. */
@@ -58,9 +66,25 @@ function withoutBase64(text: string): string {
   return kept + text.slice(from)
 }
 
-/** What the index gets of a text: its words, then the parts of its names, then its signed words. */
-export function indexed(stored: string): string {
-  const text = UNUSUAL.test(stored) ? spaced(withoutBase64(readable(stored))) : withoutBase64(stored)
-  const signed = new Set(signedWords(text).map(({ spelled }) => spelled))
-  return [text, ...partsOfNames(text), ...signed].join(GAP)
+const encoder = new TextEncoder()
+const GAP_BYTES = encode(GAP)
+
+/**
+ * Gives the function that writes what the index gets of a text: its words, its signed words, and the parts of its
+ * names. They are UTF-8, which SQLite takes without converting it, and last until the function's next call.
+ */
+export function createWordWriter(): (stored: string) => Uint8Array {
+  let bytes = new Uint8Array(0)
+  return (stored) => {
+    const text = UNUSUAL.test(stored) ? spaced(withoutBase64(readable(stored))) : withoutBase64(stored)
+    const signed = signedWords(text).map(({ spelled }) => GAP + spelled)
+    // The parts start behind a gap too, and its two spaces end the last name.
+    const behind = `${signed.join('')}${GAP} `
+    // A character takes three bytes, or is a part of its own.
+    const room = (text.length + behind.length) * (2 + GAP.length)
+    if (room > bytes.length) bytes = new Uint8Array(2 * room)
+    let length = encoder.encodeInto(text, bytes).written
+    length += encoder.encodeInto(behind, bytes.subarray(length)).written
+    return bytes.subarray(0, writePartsOfNames(bytes, length, GAP_BYTES))
+  }
 }
