@@ -26,10 +26,13 @@ export function createDeltas(options: DeltaOptions): Deltas {
 
   return {
     read: (watch) => readDelta(openSubjectRows(sql), watch, openProgressRows(sql).load(watch.project), now()),
-    status(project) {
-      const progress = openProgressRows(sql).load(project)
-      if (!progress) return { at: null, error: null, notices: [] }
-      return statusOf(openSubjectRows(sql), progress.watch, progress, now())
+    statusReader() {
+      const rows = openSubjectRows(sql)
+      const progressRows = openProgressRows(sql)
+      return (project) => {
+        const progress = progressRows.load(project)
+        return progress ? statusOf(rows, progress.watch, progress, now()) : { at: null, error: null, notices: [] }
+      }
     },
     receive(event, payload, watches) {
       const delivery = readDelivery(event, payload, iso(now()))

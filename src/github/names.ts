@@ -4,7 +4,10 @@ const REPOSITORY = /^\w[\w-]*\/(?!\.\.?$)[\w.-]+$/
 const SUFFIX = /^(#[1-9]\d{0,8}|@.+)$/
 
 /** The `owner/repo` of a reference; a repository or an owner is returned as it is. */
-export const repositoryOf = (ref: string): string => ref.split(/[#@]/, 1)[0] ?? ''
+export function repositoryOf(ref: string): string {
+  const end = ref.search(/[#@]/)
+  return end < 0 ? ref : ref.slice(0, end)
+}
 
 /** `#12` or `@tag`; empty for a repository. */
 export const suffixOf = (ref: string): string => ref.slice(repositoryOf(ref).length)

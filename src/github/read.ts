@@ -34,10 +34,11 @@ export function newsOf(rows: SubjectRows, watch: Watch): Subject[] {
   const inbox = inboxOf(watch)
   const news = new Map<string, Subject>()
   for (const { ref, facts } of scopesOf(watch).flatMap((scope) => rows.within(rows.resolve(scope)))) {
-    const subject = listedSubject(ref, facts)
     const isIdea = inbox && facts.category?.value === inbox.category && isWithin(ref, rows.resolve(inbox.scope))
-    if (!subject || isIdea || mentioned.has(ref)) continue
-    if (since ? lastEvent(subject) > since : subject.state === 'open' && isPending(facts)) news.set(ref, subject)
+    const subject = isIdea || mentioned.has(ref) ? undefined : listedSubject(ref, facts)
+    if (!subject) continue
+    const isNews = since ? lastEvent(subject) > since : subject.state === 'open' && isPending(facts)
+    if (isNews) news.set(ref, subject)
   }
   return [...news.values()].sort(newestFirst)
 }
@@ -88,10 +89,12 @@ export function statusOf(rows: SubjectRows, watch: Watch, progress: Progress | u
 
 export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): Delta {
   const parts = progress?.parts ?? {}
+  // The news comes first, since its few queries also bring the rows of most references.
+  const news = newsOf(rows, watch)
   return {
     ...statusOf(rows, watch, progress, now),
     refs: carried(rows, watch, parts),
-    news: newsOf(rows, watch),
+    news,
     ideas: ideasOf(rows, watch, parts),
   }
 }

@@ -13,7 +13,7 @@ export type SubjectRows = ReturnType<typeof openSubjectRows>
 
 const MAX_HOPS = 16
 
-/** The stored subjects and their former names. Open it afresh for each read or transaction: it caches the names. */
+/** The stored subjects and their former names. Open it afresh for each read or transaction: it holds what it has read. */
 export function openSubjectRows(sql: Sql) {
   const moves = new Map(sql.all<Move>('SELECT name, target, at FROM delta_moves').map((move) => [move.name, move]))
   /** The references and repositories whose rows or names have been written since it was opened. */
@@ -30,13 +30,19 @@ export function openSubjectRows(sql: Sql) {
   const resolve = (name: string): string =>
     follow(name, (from) => (targetOf(from) === from ? targetOf(repositoryOf(from)) + suffixOf(from) : targetOf(from)))
 
+  /** By reference, so that a row that is both named by an item and in a watched repository is read once. */
+  const factsRead = new Map<string, Facts>()
+
   function select(condition: string, ...values: string[]): Observation[] {
-    return sql
-      .all<{ ref: string; facts: string }>(`SELECT ref, facts FROM delta_subjects WHERE ${condition}`, ...values)
-      .map(({ ref, facts }) => ({ ref, facts: JSON.parse(facts) }))
+    const query = `SELECT ref, facts FROM delta_subjects WHERE ${condition}`
+    return sql.all<{ ref: string; facts: string }>(query, ...values).map(({ ref, facts: text }) => {
+      const facts: Facts = JSON.parse(text)
+      factsRead.set(ref, facts)
+      return { ref, facts }
+    })
   }
 
-  const factsOf = (ref: string): Facts => select('ref = ?', ref)[0]?.facts ?? {}
+  const factsOf = (ref: string): Facts => factsRead.get(ref) ?? select('ref = ?', ref)[0]?.facts ?? {}
 
   function within(scope: string): Observation[] {
     const range = (first: string, next: string) => select('ref >= ? AND ref < ?', scope + first, scope + next)
@@ -49,10 +55,14 @@ export function openSubjectRows(sql: Sql) {
     if (!facts) return
     const head = facts.state?.value.state === 'open' ? (facts.head?.value ?? null) : null
     sql.run('INSERT OR REPLACE INTO delta_subjects VALUES (?, ?, ?)', ref, head, JSON.stringify(facts))
+    factsRead.delete(ref)
     written.add(ref)
   }
 
-  const remove = (ref: string): void => sql.run('DELETE FROM delta_subjects WHERE ref = ?', ref)
+  function remove(ref: string): void {
+    sql.run('DELETE FROM delta_subjects WHERE ref = ?', ref)
+    factsRead.delete(ref)
+  }
 
   function record(move: Move): void {
     if ((moves.get(move.name)?.at ?? '') > move.at) return

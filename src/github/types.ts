@@ -87,8 +87,11 @@ export interface DeltaOptions {
 export interface Deltas {
   /** No network. */
   read(watch: Watch): Delta
-  /** The status for the watch that a project was last swept with. It costs two rows, however many threads there are. */
-  status(project: string): DeltaStatus
+  /**
+   * Gives a function that tells the status of the watch that a project was last swept with. It reads one row for each
+   * project and one for them all, however many threads there are. Get a new one after any write.
+   */
+  statusReader(): (project: string) => DeltaStatus
   /**
    * Reads GitHub for all the watches at once. A failure is recorded in each delta's `error`, never thrown.
    *

@@ -150,18 +150,19 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
   }
 
   /** A sweep that changes nothing builds nothing, so the delta may know a later time than the snapshot. */
-  function checkedAt(project: Project): string | null {
+  function checkedAt(project: Project, statusOf = deltas.statusReader()): string | null {
     const built = builtFor(project)?.checked
     if (!built) return null
-    const swept = deltas.status(project.project).at
+    const swept = statusOf(project.project).at
     return swept && swept > built ? swept : built
   }
 
   function manifest(): Manifest {
+    const statusOf = deltas.statusReader()
     const projects = allProjects(sql).map((row) => ({
       project: row.project,
       version: row.version,
-      checked: checkedAt(row),
+      checked: checkedAt(row, statusOf),
     }))
     return {
       at: iso(now()),

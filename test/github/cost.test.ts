@@ -100,7 +100,7 @@ describe('the projects that a sweep names as changed', () => {
   it('are none while only the time moves on, which the status tells', async () => {
     const { sweep, deltas, present } = await quietScene()
     expect(await sweep(WEB, API, CLI)).toEqual([])
-    expect(deltas.status('acme/web')).toEqual({ at: present(), error: null, notices: [] })
+    expect(deltas.statusReader()('acme/web')).toEqual({ at: present(), error: null, notices: [] })
   })
 
   it('are those that watch what changed, even if another sweep found it', async () => {
