@@ -1,7 +1,7 @@
 // npm run bench -- [paint] [http] [cron] [growth] [routes] [quota] [history] [search] [ranking] [--ranking FOLDER] [--seed N] [--megabytes N] [--node PROGRAM]
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
-import { removeFolder, scratchFolder } from '../support/cli.ts'
+import { scratchFolder, useOwnTemporaryFolder } from '../support/cli.ts'
 import { createTextSource } from './corpus.ts'
 import { benchCron } from './cron.ts'
 import { benchGrowth } from './growth.ts'
@@ -24,6 +24,7 @@ const { values, positionals } = parseArgs({
   },
 })
 const seed = Number(values.seed)
+const removeTemporaryFolder = useOwnTemporaryFolder()
 const folder = scratchFolder()
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
@@ -57,4 +58,4 @@ for (const name of positionals.length ? positionals : Object.keys(PARTS)) {
     console.log(`| ${cells.map((cell) => cell ?? '').join(' | ')} |`)
   }
 }
-removeFolder(folder)
+await removeTemporaryFolder()

@@ -1,7 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const BIN = join(ROOT, 'dist', 'ondeck.cjs')
@@ -15,6 +16,21 @@ export function removeFolder(folder: string) {
   try {
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
   } catch {}
+}
+
+/**
+ * Puts the temporary files of this process and its workers into one new folder, and gives a function that removes it.
+ * The CLI's detached work can start after its test has ended, and then makes its home folder again.
+ */
+export function useOwnTemporaryFolder() {
+  const folder = scratchFolder()
+  Object.assign(process.env, { TMPDIR: folder, TEMP: folder })
+  return async () => {
+    for (let tries = 0; tries < 10 && existsSync(folder); tries++) {
+      removeFolder(folder)
+      await sleep(1000)
+    }
+  }
 }
 
 /** An environment with nothing of the developer's in it, whose GitHub is a closed port on loopback. */
