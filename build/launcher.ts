@@ -3,7 +3,7 @@
  * keeps the code that V8 compiled for each pack. Node's own compile cache is absent from Node 20, and holds no function
  * that was compiled only when it was first called, which is a quarter of a short command's time.
  */
-import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { Script } from 'node:vm'
 
@@ -26,7 +26,7 @@ function privateCacheFolder(): string | undefined {
   const user = process.getuid?.()
   const folder = `${tmpdir()}/ondeck-code-${user ?? 'cache'}`
   try {
-    if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 })
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 })
     const { uid, mode } = lstatSync(folder)
     // Windows has no such modes, and a temporary folder for each user.
     return user === undefined || (uid === user && (mode & 0o077) === 0) ? folder : undefined

@@ -6,14 +6,18 @@
 
 const IS_NODE_20 = process.versions.node.startsWith('20.')
 
+/** About how many bytes of its code a WebAssembly function runs before it is optimised. A search stays below the late one. */
+const USUAL_BUDGET = 1_800_000
+const LATE_BUDGET = 1_000_000_000
+
 function setFlag(flag: string): void {
   if (IS_NODE_20) process.getBuiltinModule('node:v8').setFlagsFromString(flag)
 }
 
 /** The WebAssembly that `compile` loads is optimised only once it has run for long. */
 export async function optimisingLate(compile: () => Promise<void>): Promise<void> {
-  setFlag('--wasm-tiering-budget=100000000')
-  await compile().finally(() => setFlag('--wasm-tiering-budget=1800000'))
+  setFlag(`--wasm-tiering-budget=${LATE_BUDGET}`)
+  await compile().finally(() => setFlag(`--wasm-tiering-budget=${USUAL_BUDGET}`))
 }
 
 /** The same function, but no code is optimised during its first call, which in a command is the only one. */
