@@ -8,6 +8,14 @@ import type { Backend } from '../backend/backend.ts'
 /** Allowed for a piece's id, name and other short fields, and for the fields of each turn. */
 const OVERHEAD_CHARS = { piece: 1500, turn: 100 }
 
+/** How many characters go into one call, and how many calls may be in flight. */
+const PACES = {
+  /** It answers in order, so its next batch can be waiting for it. Each batch costs it a commit. */
+  embedded: { batchChars: LIMITS.batchChars, mostInFlight: 2 },
+  /** Other requests wait while it stores a batch, and two requests could overtake each other. */
+  server: { batchChars: 400_000, mostInFlight: 1 },
+}
+
 type OnAnswer = (outcome: PieceOutcome) => void
 
 export interface Batches {
@@ -22,8 +30,7 @@ const weightOf = ({ turns = [], bookmark = '' }: Piece): number =>
 
 /** Sends pieces in order, many to a call. The next batch is read while the store works. */
 export function createBatches(backend: Backend): Batches {
-  // The embedded store answers in order, so its next batch can be waiting for it. Requests could overtake each other.
-  const mostInFlight = backend.url ? 1 : 2
+  const { batchChars, mostInFlight } = backend.url ? PACES.server : PACES.embedded
   let pieces: Piece[] = []
   let listeners: OnAnswer[] = []
   let chars = 0
@@ -46,7 +53,7 @@ export function createBatches(backend: Backend): Batches {
   return {
     async add(piece, onAnswer) {
       const weight = weightOf(piece)
-      const isFull = chars + weight > LIMITS.batchChars || pieces.length === LIMITS.batchSessions
+      const isFull = chars + weight > batchChars || pieces.length === LIMITS.batchSessions
       if (pieces.length && isFull) await send()
       pieces.push(piece)
       listeners.push(onAnswer)

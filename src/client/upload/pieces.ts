@@ -11,8 +11,8 @@ import { size } from '../../text/phrases.ts'
 import { characterStart, decode } from '../../text/utf8.ts'
 import type { Content, LogFile } from './log-file.ts'
 
-/** Read for one piece. Each piece makes the store write its session's last passage again, and three fill a batch. */
-const CHUNK_BYTES = 448 * 1024
+/** Read for one piece, which then fills a server's batch. Each makes the store write its session's last passage again. */
+const CHUNK_BYTES = 384 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
 /** So many bytes at each end of what was uploaded have a checksum of their own. */
