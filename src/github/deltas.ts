@@ -1,8 +1,19 @@
+/**
+ * What ondeck knows of GitHub. The words of this folder:
+ *
+ * - A **subject** is a release or a **thread**: an issue, pull request or discussion. It is stored once for all
+ *   projects, as **facts** that each carry their own time (facts.ts), so sweeps and webhooks may arrive in any order.
+ * - A **watch** is what one project wants to know. It falls into **targets** (targets.ts): single references, and
+ *   **listings**, such as one repository's pull requests.
+ * - A sweep makes a **reading** of each target, in **steps** that each ask GitHub one thing (steps.ts). A project's
+ *   **progress** says how far each target has been read, so that the next sweep goes on from there (progress.ts).
+ * - A project's delta is put together from the stored subjects whenever it is asked for (read.ts).
+ */
 import { iso } from '../text/phrases.ts'
 import { readDelivery } from './deliveries.ts'
-import { openProgressRows, type Times } from './progress-rows.ts'
+import { openProgressRows, type ProjectTimes } from './progress-rows.ts'
 import { prune } from './prune.ts'
-import { readDelta, statusOf } from './read.ts'
+import { deltaStatusOf, readDelta } from './read.ts'
 import { applyDelivery } from './receive.ts'
 import { openSubjectRows } from './subject-rows.ts'
 import type { DeltaOptions, Deltas } from './types.ts'
@@ -18,7 +29,7 @@ import type { DeltaOptions, Deltas } from './types.ts'
 export function createDeltas(options: DeltaOptions): Deltas {
   const { sql, now } = options
 
-  function note(projects: string[], times: Partial<Times>): void {
+  function note(projects: string[], times: Partial<ProjectTimes>): void {
     const progressRows = openProgressRows(sql)
     for (const project of projects) progressRows.note(project, times)
     progressRows.commit()
@@ -31,7 +42,7 @@ export function createDeltas(options: DeltaOptions): Deltas {
       const progressRows = openProgressRows(sql)
       return (project) => {
         const progress = progressRows.load(project)
-        return progress ? statusOf(rows, progress.watch, progress, now()) : { at: null, error: null, notices: [] }
+        return progress ? deltaStatusOf(rows, progress.watch, progress, now()) : { at: null, error: null, notices: [] }
       }
     },
     receive(event, payload, watches) {
@@ -44,13 +55,9 @@ export function createDeltas(options: DeltaOptions): Deltas {
     },
     async sweep(watches) {
       if (watches.length === 0) return []
-      // Only the projects that are still known when the sweep ends are recorded.
-      sql.transaction(() =>
-        note(
-          watches.map(({ project }) => project),
-          {},
-        ),
-      )
+      // Makes the projects known. One that is forgotten before the sweep ends is unknown again, and is not recorded.
+      const projects = watches.map(({ project }) => project)
+      sql.transaction(() => note(projects, {}))
       const { sweep } = await import('./sweep/sweep.ts')
       return sweep(options, watches)
     },
@@ -62,8 +69,8 @@ export function createDeltas(options: DeltaOptions): Deltas {
         progressRows.commit()
       }),
     async comments(refs, since) {
-      const { readComments } = await import('./sweep/comments.ts')
-      return readComments(options, refs, since)
+      const { fetchComments } = await import('./sweep/comments.ts')
+      return fetchComments(options, refs, since)
     },
   }
 }

@@ -1,3 +1,4 @@
+import { compare } from '../text/phrases.ts'
 import type { Subject } from './types.ts'
 
 export type ReviewState = 'approved' | 'changes_requested' | 'dismissed'
@@ -49,43 +50,53 @@ export interface Fact<Value = unknown> {
   seen?: string
 }
 
-type Values = DatedFields & Polled & Events
+type FactValues = DatedFields & Polled & Events
 
 /** All that is known of a subject. Each fact is merged alone, so the order of arrival cannot matter. */
-export type Facts = { [Name in keyof Values]?: Fact<Exclude<Values[Name], undefined>> }
+export type SubjectFacts = { [Name in keyof FactValues]?: Fact<Exclude<FactValues[Name], undefined>> }
 
+/** What one answer or delivery says about one subject. */
 export interface Observation {
   ref: string
-  facts: Facts
+  facts: SubjectFacts
 }
 
 /** Names one sweep. Numbers rise in the order in which sweeps begin, whatever any clock says. */
 export interface SweepStamp {
   sweep: number
+  /** GitHub's time when it began. */
   seen: string
 }
 
+/** How many `signal:source` events are kept for a subject. The oldest go first. */
 const MAX_AMENDMENTS = 100
 
-function stamped(values: object, stamp: Omit<Fact, 'value'>): Facts {
+/** Makes a fact of each value that is given. */
+function stamped(values: object, stamp: Omit<Fact, 'value'>): SubjectFacts {
   const given = Object.entries(values).filter(([, value]) => value !== undefined)
   return Object.fromEntries(given.map(([name, value]) => [name, { value, ...stamp }]))
 }
 
-export const polled = (values: Polled, reading: SweepStamp): Facts => stamped(values, { at: '', ...reading })
+export const polledFacts = (values: Polled, stamp: SweepStamp): SubjectFacts => stamped(values, { at: '', ...stamp })
 
-export const happened = <Name extends keyof Events>(name: Name, value: Events[Name], at?: string | null): Facts =>
-  at ? stamped({ [name]: value }, { at }) : {}
+export const eventFact = <Name extends keyof Events>(
+  name: Name,
+  value: Events[Name],
+  at?: string | null,
+): SubjectFacts => (at ? stamped({ [name]: value }, { at }) : {})
 
-/** GitHub's times are whole seconds. Only a sweep that began after that second was over knows how it ended. */
-export function updated(fields: DatedFields, at: string, reading?: SweepStamp): Facts {
-  const settled = reading && Date.parse(reading.seen) >= Date.parse(at) + 1000
-  const facts = stamped(fields, settled ? { at, ...reading } : { at })
+/**
+ * The facts of a subject as it was at its update time, `at`. That time is in whole seconds, so two states can share
+ * it. The sweep's stamp, which wins such a tie, is added only if the sweep began after that second was over.
+ */
+export function datedFacts(fields: DatedFields, at: string, stamp?: SweepStamp): SubjectFacts {
+  const settled = stamp && Date.parse(stamp.seen) >= Date.parse(at) + 1000
+  const facts = stamped(fields, settled ? { at, ...stamp } : { at })
   if (fields.state.state === 'merged') facts.merge = { value: fields.state, at }
-  return reading ? { ...facts, ...polled({ missing: false }, reading) } : facts
+  return stamp ? { ...facts, ...polledFacts({ missing: false }, stamp) } : facts
 }
 
-export function stateOf(
+export function stateField(
   state: Subject['state'],
   closedAt: string | null,
   reason: string | null | undefined,
@@ -95,14 +106,14 @@ export function stateOf(
   return { state, closedAt, ...((why === 'not_planned' || why === 'duplicate') && { reason: why }) }
 }
 
-export function released(
+export function releaseObservation(
   repository: string,
   release: { tag: string; title: string | null | undefined; url: string; at: string },
-  reading?: SweepStamp,
+  stamp?: SweepStamp,
 ): Observation {
   const { tag, title, url, at } = release
   const about = { kind: 'release', title: title || tag, url, createdAt: at } as const
-  return { ref: `${repository}@${tag}`, facts: updated({ about, state: stateOf('closed', at, null) }, at, reading) }
+  return { ref: `${repository}@${tag}`, facts: datedFacts({ about, state: stateField('closed', at, null) }, at, stamp) }
 }
 
 function supersedes(next: Fact, known: Fact): boolean {
@@ -116,14 +127,15 @@ function supersedes(next: Fact, known: Fact): boolean {
 }
 
 /** The later of each fact; undefined where `news` adds nothing. */
-export function merged(known: Facts, news: Facts): Facts | undefined {
+export function mergeFacts(known: SubjectFacts, news: SubjectFacts): SubjectFacts | undefined {
   const facts: Record<string, Fact> = { ...(known as Record<string, Fact>) }
   const later = Object.entries(news as Record<string, Fact>).filter(
     ([name, fact]) => !facts[name] || supersedes(fact, facts[name]),
   )
   if (later.length === 0) return undefined
   Object.assign(facts, Object.fromEntries(later))
-  const amendments = Object.entries(facts).flatMap(([name, { at }]) => (name.includes(':') ? [`${at} ${name}`] : []))
-  for (const oldest of amendments.sort().slice(0, -MAX_AMENDMENTS)) delete facts[oldest.slice(oldest.indexOf(' ') + 1)]
-  return facts as Facts
+  const amendments = Object.entries(facts).filter(([name]) => name.includes(':'))
+  amendments.sort(([nameA, a], [nameB, b]) => compare(a.at, b.at) || compare(nameA, nameB))
+  for (const [name] of amendments.slice(0, -MAX_AMENDMENTS)) delete facts[name]
+  return facts as SubjectFacts
 }

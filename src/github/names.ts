@@ -15,7 +15,7 @@ export const suffixOf = (ref: string): string => ref.slice(repositoryOf(ref).len
 export const ownerOf = (ref: string): string => ref.split('/', 1)[0] ?? ''
 
 /** GitHub ignores letter case everywhere but in a tag. */
-export const folded = (name: string): string => repositoryOf(name).toLowerCase() + suffixOf(name)
+export const canonicalName = (name: string): string => repositoryOf(name).toLowerCase() + suffixOf(name)
 
 export const isOwner = (name: string): boolean => OWNER.test(name)
 

@@ -4,26 +4,26 @@
  */
 import type { Sql } from '../storage/sql.ts'
 import { iso } from '../text/phrases.ts'
-import type { Part, Progress } from './progress.ts'
+import type { Progress, TargetProgress } from './progress.ts'
 
 /** What changes with every sweep or webhook. */
-export type Times = Pick<Progress, 'sweep' | 'sweptAt' | 'seen' | 'turn' | 'served' | 'deliveredAt' | 'stale'>
+export type ProjectTimes = Pick<Progress, 'sweep' | 'sweptAt' | 'seen' | 'turn' | 'served' | 'deliveredAt' | 'stale'>
 
 /** The key of the shared row. No project can have this name. */
 const SHARED = '*'
 
-type Finished = NonNullable<Part['done']>
+type FinishedReading = NonNullable<TargetProgress['done']>
 
 /** In a stored part, these stand for the times of the project's last sweep. */
 const AS_LAST_SWEEP = { sweep: 0, at: '', cursor: '' }
 
-type SweepTimes = Pick<Finished, 'sweep' | 'at' | 'cursor'>
+type SweepTimes = Pick<FinishedReading, 'sweep' | 'at' | 'cursor'>
 
 const lastSweepOf = ({ sweep, sweptAt, seen = '' }: Progress): SweepTimes => ({ sweep, at: iso(sweptAt), cursor: seen })
 
 /** The parts, with each time that equals one of `from` replaced by that of `to`. */
 function withTimes(parts: Progress['parts'], from: SweepTimes, to: SweepTimes): Progress['parts'] {
-  const replaced = (done: Finished): Finished => ({
+  const replaced = (done: FinishedReading): FinishedReading => ({
     ...done,
     sweep: done.sweep === from.sweep ? to.sweep : done.sweep,
     at: done.at === from.at ? to.at : done.at,
@@ -56,7 +56,7 @@ export function openProgressRows(sql: Sql) {
     texts.set(key, text)
   }
 
-  const shared = new Map<string, Partial<Times>>(JSON.parse(textOf(SHARED) ?? '[]'))
+  const shared = new Map<string, Partial<ProjectTimes>>(JSON.parse(textOf(SHARED) ?? '[]'))
 
   function load(project: string): Progress | undefined {
     const text = textOf(project)
@@ -86,7 +86,7 @@ export function openProgressRows(sql: Sql) {
     },
 
     /** Changes some of a project's times. It is known from then on, even before its first sweep has ended. */
-    note(project: string, times: Partial<Times>): void {
+    note(project: string, times: Partial<ProjectTimes>): void {
       shared.set(project, { ...shared.get(project), ...times })
     },
 

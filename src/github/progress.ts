@@ -1,7 +1,7 @@
 import { DAY, iso } from '../text/phrases.ts'
 import type { Gap } from './notices.ts'
 import type { Lookup, Step } from './steps.ts'
-import type { ListTarget, Target } from './targets.ts'
+import type { ListingTarget, Target } from './targets.ts'
 import type { Watch } from './types.ts'
 
 /** What one reading of a target covered. */
@@ -10,23 +10,24 @@ export interface SweepCoverage {
   at: string
   /** GitHub's time when the reading began: the next one goes on from here. */
   cursor?: string
-  /** Of a list: every change from this time on is stored. */
+  /** Of a listing: every change from this time on is stored. */
   from?: string
-  /** Of a list: all that is open is stored. */
+  /** Of a listing: all that is open is stored. */
   open?: boolean
   etag?: string
   gaps?: Gap[]
 }
 
 /** A reading under way, with the requests that it still needs. */
-export interface Pending extends SweepCoverage {
+export interface PendingReading extends SweepCoverage {
   steps: Step[]
 }
 
-export interface Part {
+/** How far one target has been read. */
+export interface TargetProgress {
   /** The last reading that was finished, and the sweep that finished it. */
   done?: SweepCoverage & { sweep: number }
-  pending?: Pending
+  pending?: PendingReading
 }
 
 /** What the store held for a project after its last sweep. */
@@ -43,9 +44,11 @@ export interface Summary {
 export interface Progress {
   watch: Watch
   /** By {@link Target} key. */
-  parts: Record<string, Part>
+  parts: Record<string, TargetProgress>
   error: string | null
+  /** The last sweep had a token. */
   signedIn: boolean
+  /** The last sweep's number, and this machine's time when it began. */
   sweep: number
   sweptAt: number
   /** GitHub's time when that sweep began. */
@@ -59,32 +62,36 @@ export interface Progress {
   turn: number
   /** The last sweep that read anything for it. */
   served: number
-  /** The first sweep of a round that is not over: parts that were last read before it go first. */
+  /** Where one sweep cannot read every target, several make a round. This is its first sweep, until all are read. */
   round: number | null
 }
 
 /** GitHub can redeliver a webhook for three days, and it must still meet the later state. */
-const REDELIVERY = 3 * DAY
+const REDELIVERY_MS = 3 * DAY
 
 export const startOfDay = (time: number): number => time - (time % DAY)
 
-/** Nothing that last changed before this is kept for the list, unless it is open and that is wanted. */
-export const horizonOf = ({ since }: ListTarget, sweptAt: number): string =>
-  since ?? iso(startOfDay(sweptAt - REDELIVERY))
+/** Nothing that last changed before this is kept for the listing, unless it is open and that is wanted. */
+export const horizonOf = ({ since }: ListingTarget, sweptAt: number): string =>
+  since ?? iso(startOfDay(sweptAt - REDELIVERY_MS))
 
+/** Whether a reading went back far enough for what the target asks now. */
 export function covers(coverage: SweepCoverage | undefined, target: Target): boolean {
-  if (!coverage || 'ref' in target) return Boolean(coverage)
+  if (!coverage) return false
+  if ('ref' in target) return true
   // Only open threads are ideas, so all that is open covers any time of triage.
   if (target.category && coverage.open) return true
   return target.since === null ? Boolean(coverage.open) : coverage.from !== undefined && coverage.from <= target.since
 }
 
-/** Shortens a list's coverage to its horizon, because pruning removes the threads before that. */
-export function narrowed<Kind extends SweepCoverage>(coverage: Kind | undefined, target: Target, sweptAt: number) {
+/** Shortens a listing's coverage to its horizon, because pruning removes the threads before that. */
+export function cutToHorizon<Kind extends SweepCoverage>(
+  coverage: Kind | undefined,
+  target: Target,
+  sweptAt: number,
+): Kind | undefined {
   if (!coverage?.from || 'ref' in target) return coverage
-  return {
-    ...coverage,
-    from: [coverage.from, horizonOf(target, sweptAt)].sort()[1],
-    open: coverage.open && !target.since,
-  }
+  const horizon = horizonOf(target, sweptAt)
+  const open = coverage.open && !target.since
+  return coverage.from > horizon ? { ...coverage, open } : { ...coverage, from: horizon, open }
 }

@@ -7,7 +7,8 @@ import type { SubjectRows } from './subject-rows.ts'
 import { placesOf, targetsOf } from './targets.ts'
 import type { Watch } from './types.ts'
 
-const IDLE = 30 * DAY
+/** A project that has not been swept for this long is no longer watched. */
+const IDLE_MS = 30 * DAY
 
 /** The stored subjects that a watch drew on. */
 function subjectsOf(rows: SubjectRows, watch: Watch): Observation[] {
@@ -22,9 +23,9 @@ function subjectsOf(rows: SubjectRows, watch: Watch): Observation[] {
  */
 export function prune(rows: SubjectRows, progressRows: ProgressRows, now: number, replaced?: Watch[]): void {
   const refs = new Set<string>()
-  const lists = new Map<string, { scope: string; horizon: string; open: boolean }>()
+  const listings = new Map<string, { scope: string; horizon: string; open: boolean }>()
   for (const { watch, sweptAt } of progressRows.all()) {
-    if (sweptAt < now - IDLE) {
+    if (sweptAt < now - IDLE_MS) {
       progressRows.remove(watch.project)
       continue
     }
@@ -33,17 +34,17 @@ export function prune(rows: SubjectRows, progressRows: ProgressRows, now: number
         refs.add(rows.resolve(target.ref))
         continue
       }
-      const list = { scope: rows.resolve(target.scope), horizon: horizonOf(target, sweptAt), open: !target.since }
-      lists.set(JSON.stringify(list), list)
+      const listing = { scope: rows.resolve(target.scope), horizon: horizonOf(target, sweptAt), open: !target.since }
+      listings.set(JSON.stringify(listing), listing)
     }
   }
 
-  const wanted = [...lists.values()]
-  const isListed = ({ ref, facts: { about, state } }: Observation) =>
-    wanted.some(
-      ({ scope, horizon, open }) =>
-        isWithin(ref, scope) && ((about?.at ?? '') >= horizon || (open && state?.value.state === 'open')),
-    )
+  const wanted = [...listings.values()]
+  function isListed({ ref, facts: { about, state } }: Observation): boolean {
+    const updatedAt = about?.at ?? ''
+    const isOpen = state?.value.state === 'open'
+    return wanted.some(({ scope, horizon, open }) => isWithin(ref, scope) && (updatedAt >= horizon || (open && isOpen)))
+  }
   const stored = replaced ? replaced.flatMap((watch) => subjectsOf(rows, watch)) : rows.all()
   for (const row of stored) if (!refs.has(row.ref) && !isListed(row)) rows.remove(row.ref)
 

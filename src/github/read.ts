@@ -1,50 +1,51 @@
 import { iso } from '../text/phrases.ts'
-import type { Facts } from './facts.ts'
-import { folded, isWithin, ownerOf, repositoryOf } from './names.ts'
+import type { SubjectFacts } from './facts.ts'
+import { canonicalName, isWithin, ownerOf, repositoryOf } from './names.ts'
 import { noticeOf } from './notices.ts'
-import { covers, type Progress } from './progress.ts'
+import { covers, type Progress, type SweepCoverage } from './progress.ts'
 import { listedSubject, subjectWithSignals } from './subject.ts'
 import type { SubjectRows } from './subject-rows.ts'
-import { inboxOf, instant, listKey, scopesOf, type Target, targetsOf } from './targets.ts'
+import { canonicalTime, inboxOf, listingKey, scopesOf, type Target, targetsOf } from './targets.ts'
 import type { Delta, DeltaStatus, Idea, Subject, Watch } from './types.ts'
 
 type PartsByKey = Progress['parts']
 
-const lastEvent = ({ createdAt, closedAt }: Subject): string => closedAt ?? createdAt
+const lastEventAt = ({ createdAt, closedAt }: Subject): string => closedAt ?? createdAt
 
 const newestFirst = (a: Subject, b: Subject): number =>
-  Date.parse(lastEvent(b)) - Date.parse(lastEvent(a)) || (a.ref < b.ref ? -1 : 1)
+  Date.parse(lastEventAt(b)) - Date.parse(lastEventAt(a)) || (a.ref < b.ref ? -1 : 1)
 
 /** Whether a subject belongs to the list that stands in for a missing hand-off. */
-const isPending = ({ about, state, assigned }: Facts): boolean =>
+const isOpenWork = ({ about, state, assigned }: SubjectFacts): boolean =>
   state?.value.state === 'open' && (about?.value.kind === 'pull' || Boolean(assigned?.value))
 
-function carried(rows: SubjectRows, watch: Watch, parts: PartsByKey): Delta['refs'] {
+/** The subjects of the watch's references. */
+function namedSubjects(rows: SubjectRows, watch: Watch, parts: PartsByKey): Delta['refs'] {
   const entries = watch.refs.flatMap((given) => {
-    const ref = rows.resolve(folded(given))
-    const subject = subjectWithSignals(ref, rows.factsOf(ref), parts[folded(given)]?.done?.cursor)
+    const ref = rows.resolve(canonicalName(given))
+    const subject = subjectWithSignals(ref, rows.factsOf(ref), parts[canonicalName(given)]?.done?.cursor)
     return subject ? [[given, subject]] : []
   })
   return Object.fromEntries(entries)
 }
 
 export function newsOf(rows: SubjectRows, watch: Watch): Subject[] {
-  const since = watch.since && instant(watch.since)
-  const mentioned = new Set(watch.refs.map((ref) => rows.resolve(folded(ref))))
+  const since = watch.since && canonicalTime(watch.since)
+  const mentioned = new Set(watch.refs.map((ref) => rows.resolve(canonicalName(ref))))
   const inbox = inboxOf(watch)
   const news = new Map<string, Subject>()
   for (const { ref, facts } of scopesOf(watch).flatMap((scope) => rows.within(rows.resolve(scope)))) {
     const isIdea = inbox && facts.category?.value === inbox.category && isWithin(ref, rows.resolve(inbox.scope))
     const subject = isIdea || mentioned.has(ref) ? undefined : listedSubject(ref, facts)
     if (!subject) continue
-    const isNews = since ? lastEvent(subject) > since : subject.state === 'open' && isPending(facts)
+    const isNews = since ? lastEventAt(subject) > since : subject.state === 'open' && isOpenWork(facts)
     if (isNews) news.set(ref, subject)
   }
   return [...news.values()].sort(newestFirst)
 }
 
 /** The open threads of the inbox that came after the last triage. */
-export function pendingIdeas(rows: SubjectRows, watch: Watch): Subject[] {
+export function untriagedIdeas(rows: SubjectRows, watch: Watch): Subject[] {
   const inbox = inboxOf(watch)
   if (!inbox) return []
   return rows
@@ -58,24 +59,32 @@ function ideasOf(rows: SubjectRows, watch: Watch, parts: PartsByKey): Idea[] | n
   const inbox = inboxOf(watch)
   const done = inbox && parts[inbox.key]?.done
   if (!inbox || !covers(done, inbox) || done?.gaps) return null
-  return pendingIdeas(rows, watch).map(({ title, url, createdAt }) => ({ title, url, createdAt }))
+  return untriagedIdeas(rows, watch).map(({ title, url, createdAt }) => ({ title, url, createdAt }))
 }
 
+/** When a target was last read; undefined if it never was. */
 function readAt(rows: SubjectRows, target: Target, parts: PartsByKey): string | undefined {
   const done = parts[target.key]?.done
   if (covers(done, target)) return done?.at
   if (!('ref' in target)) return undefined
-  // A reference that a new hand-off took from the news is as fresh as the list that it came from.
+  // A reference that a new hand-off took from the news is as fresh as the listing that it came from.
   const facts = rows.factsOf(rows.resolve(target.ref))
   const { about } = facts
   if (!about) return undefined
+  const heldIt = (reading?: SweepCoverage) =>
+    reading?.from && (reading.from <= about.at || (reading.open && isOpenWork(facts)))
   return [repositoryOf(target.ref), ownerOf(target.ref)]
-    .map((scope) => parts[listKey(`${about.value.kind}s`, scope)]?.done)
-    .find((list) => list?.from && (list.from <= about.at || (list.open && isPending(facts))))?.at
+    .map((scope) => parts[listingKey(`${about.value.kind}s`, scope)]?.done)
+    .find(heldIt)?.at
 }
 
 /** Reads no thread, unless a reference has not been looked up yet. */
-export function statusOf(rows: SubjectRows, watch: Watch, progress: Progress | undefined, now: number): DeltaStatus {
+export function deltaStatusOf(
+  rows: SubjectRows,
+  watch: Watch,
+  progress: Progress | undefined,
+  now: number,
+): DeltaStatus {
   const parts = progress?.parts ?? {}
   const targets = targetsOf(watch)
   const times = targets.map((target) => readAt(rows, target, parts))
@@ -92,8 +101,8 @@ export function readDelta(rows: SubjectRows, watch: Watch, progress: Progress | 
   // The news comes first, since its few queries also bring the rows of most references.
   const news = newsOf(rows, watch)
   return {
-    ...statusOf(rows, watch, progress, now),
-    refs: carried(rows, watch, parts),
+    ...deltaStatusOf(rows, watch, progress, now),
+    refs: namedSubjects(rows, watch, parts),
     news,
     ideas: ideasOf(rows, watch, parts),
   }

@@ -1,5 +1,5 @@
 import type { Delivery } from './deliveries.ts'
-import { folded, isWithin, repositoryOf, suffixOf } from './names.ts'
+import { canonicalName, isWithin, repositoryOf, suffixOf } from './names.ts'
 import type { SubjectRows } from './subject-rows.ts'
 import type { Watch } from './types.ts'
 
@@ -12,8 +12,8 @@ export function applyDelivery(rows: SubjectRows, delivery: Delivery, watches: Wa
   function concerns(name: string): boolean {
     const current = rows.resolve(name)
     const names = rows.namesOf(current)
-    const isHome = (scope: string) => isWithin(current, rows.resolve(folded(scope)))
-    const isNamed = suffixOf(current) ? (ref: string) => names.has(ref) : (ref: string) => names.has(repositoryOf(ref))
+    const isHome = (scope: string) => isWithin(current, rows.resolve(canonicalName(scope)))
+    const isNamed = (ref: string) => names.has(suffixOf(current) ? ref : repositoryOf(ref))
     const watching = watches.filter(
       ({ repositories, owners, ideas, refs }) =>
         [...repositories, ...owners, ...(ideas ? [ideas.repository] : [])].some(isHome) ||
@@ -24,7 +24,9 @@ export function applyDelivery(rows: SubjectRows, delivery: Delivery, watches: Wa
   }
 
   for (const move of moves) {
-    if (move.name === move.target || [move.name, move.target].map(concerns).includes(true)) rows.move(move)
+    // Both names are asked about, so that the projects that watch either are noted.
+    const isKept = move.name === move.target || [move.name, move.target].filter(concerns).length > 0
+    if (isKept) rows.move(move)
   }
   const pulls = commit ? rows.withHead(commit.sha).map((ref) => ({ ref, facts: commit.facts })) : []
   for (const observation of [...observations, ...pulls]) if (concerns(observation.ref)) rows.observe(observation)

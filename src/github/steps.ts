@@ -1,7 +1,7 @@
 import type { Observation } from './facts.ts'
 import type { Gap } from './notices.ts'
 import type { Move } from './subject-rows.ts'
-import type { FeedName } from './targets.ts'
+import type { ListingName } from './targets.ts'
 
 /** Asks for one reference. A 'trace' asks REST, which alone tells where an issue was transferred to. */
 export interface Lookup {
@@ -11,16 +11,17 @@ export interface Lookup {
   known: string
   /** Already found missing, so there is no transfer to trace. */
   missing: boolean
+  /** Also ask for its checks, reviews, comments and boards. */
   signals: boolean
   /** GitHub's time at the last look-up. */
   cursor?: string
   etag?: string
 }
 
-/** Asks for one page of a repository's list, or of an owner's repositories to find those whose list has news. */
+/** Asks for one page of a repository's listing, or of an owner's repositories to find those whose listing has news. */
 export interface Page {
   kind: 'page'
-  list: FeedName
+  list: ListingName
   scope: string
   /** Changes before this are not needed. Null asks for what is open instead. */
   floor: string | null
@@ -43,8 +44,8 @@ export interface StepResult {
 }
 
 /** With no hand-off, releases and discussions are not shown; the ideas inbox is. */
-export const isIdle = ({ floor, list, category }: Page): boolean =>
+export const isUnwanted = ({ floor, list, category }: Page): boolean =>
   floor === null && (list === 'releases' || (list === 'discussions' && !category))
 
-/** The step that reads the same list in one of an owner's repositories. */
-export const descend = ({ list, floor }: Page, scope: string): Page => ({ kind: 'page', list, scope, floor })
+/** The step that reads the same listing in one of an owner's repositories. */
+export const pageInRepository = ({ list, floor }: Page, scope: string): Page => ({ kind: 'page', list, scope, floor })

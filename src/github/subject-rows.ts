@@ -1,5 +1,5 @@
 import type { Sql } from '../storage/sql.ts'
-import { type Facts, merged, type Observation } from './facts.ts'
+import { mergeFacts, type Observation, type SubjectFacts } from './facts.ts'
 import { isOwner, repositoryOf, suffixOf } from './names.ts'
 
 /** From `at` on, a repository's or a reference's `name` means `target`. Where the two are equal it means itself. */
@@ -26,32 +26,42 @@ export function openSubjectRows(sql: Sql) {
     return current
   }
 
+  /** A transferred thread has a move of its own. Any other reference moves with its repository. */
+  function nextName(name: string): string {
+    const target = targetOf(name)
+    return target === name ? targetOf(repositoryOf(name)) + suffixOf(name) : target
+  }
+
   /** The present name of a reference or repository. */
-  const resolve = (name: string): string =>
-    follow(name, (from) => (targetOf(from) === from ? targetOf(repositoryOf(from)) + suffixOf(from) : targetOf(from)))
+  const resolve = (name: string): string => follow(name, nextName)
 
   /** By reference, so that a row that is both named by an item and in a watched repository is read once. */
-  const factsRead = new Map<string, Facts>()
+  const factsRead = new Map<string, SubjectFacts>()
 
   function select(condition: string, ...values: string[]): Observation[] {
     const query = `SELECT ref, facts FROM delta_subjects WHERE ${condition}`
     return sql.all<{ ref: string; facts: string }>(query, ...values).map(({ ref, facts: text }) => {
-      const facts: Facts = JSON.parse(text)
+      const facts: SubjectFacts = JSON.parse(text)
       factsRead.set(ref, facts)
       return { ref, facts }
     })
   }
 
-  const factsOf = (ref: string): Facts => factsRead.get(ref) ?? select('ref = ?', ref)[0]?.facts ?? {}
+  const factsOf = (ref: string): SubjectFacts => factsRead.get(ref) ?? select('ref = ?', ref)[0]?.facts ?? {}
 
-  function within(scope: string): Observation[] {
-    const range = (first: string, next: string) => select('ref >= ? AND ref < ?', scope + first, scope + next)
-    return isOwner(scope) ? range('/', '0') : [...range('#', '$'), ...range('@', 'A')]
+  /** The rows whose key is `scope`, then `separator`, then anything: a range of the primary key. */
+  function startingWith(scope: string, separator: '/' | '#' | '@'): Observation[] {
+    const nextCharacter = String.fromCharCode(separator.charCodeAt(0) + 1)
+    return select('ref >= ? AND ref < ?', scope + separator, scope + nextCharacter)
   }
+
+  /** All subjects of an owner, or of a repository. */
+  const within = (scope: string): Observation[] =>
+    isOwner(scope) ? startingWith(scope, '/') : [...startingWith(scope, '#'), ...startingWith(scope, '@')]
 
   function observe(observation: Observation): void {
     const ref = resolve(observation.ref)
-    const facts = merged(factsOf(ref), observation.facts)
+    const facts = mergeFacts(factsOf(ref), observation.facts)
     if (!facts) return
     const head = facts.state?.value.state === 'open' ? (facts.head?.value ?? null) : null
     sql.run('INSERT OR REPLACE INTO delta_subjects VALUES (?, ?, ?)', ref, head, JSON.stringify(facts))
@@ -64,7 +74,7 @@ export function openSubjectRows(sql: Sql) {
     factsRead.delete(ref)
   }
 
-  function record(move: Move): void {
+  function saveMove(move: Move): void {
     if ((moves.get(move.name)?.at ?? '') > move.at) return
     moves.set(move.name, move)
     written.add(move.name)
@@ -74,9 +84,9 @@ export function openSubjectRows(sql: Sql) {
   function move({ name, target, at }: Move): void {
     if (targetOf(name) === target || (moves.get(name)?.at ?? '') > at) return
     const affected = suffixOf(name) ? select('ref = ?', resolve(name)) : within(name)
-    record({ name, target, at })
+    saveMove({ name, target, at })
     // Ends any older move away from the target, as when a repository takes its first name back.
-    record({ name: target, target, at })
+    saveMove({ name: target, target, at })
     for (const { ref, facts } of affected) {
       remove(ref)
       observe({ ref: suffixOf(name) ? name : ref, facts })

@@ -1,47 +1,47 @@
-import { folded, isOwner, isReference, isRepository } from './names.ts'
+import { canonicalName, isOwner, isReference, isRepository } from './names.ts'
 import type { Watch } from './types.ts'
 
-export const LISTS = ['issues', 'pulls', 'discussions', 'releases'] as const
+export const LISTINGS = ['issues', 'pulls', 'discussions', 'releases'] as const
 
-export type FeedName = (typeof LISTS)[number]
+export type ListingName = (typeof LISTINGS)[number]
 
 export interface ReferenceTarget {
   key: string
   ref: string
 }
 
-export interface ListTarget {
+export interface ListingTarget {
   key: string
-  list: FeedName
+  list: ListingName
   /** A repository or an owner. */
   scope: string
   /** Null: what is open, however old. */
   since: string | null
-  /** Set where the list is wanted for the ideas inbox. */
+  /** Set where the listing is wanted for the ideas inbox. */
   category?: string
 }
 
 /** One part of a watch that is read, and dated, on its own. */
-export type Target = ReferenceTarget | ListTarget
+export type Target = ReferenceTarget | ListingTarget
 
 /** Times are compared as text, so they must all be written one way. */
-export const instant = (time: string): string => new Date(time).toISOString()
+export const canonicalTime = (time: string): string => new Date(time).toISOString()
 
-export const listKey = (list: FeedName, scope: string): string => `${list} ${scope}`
+export const listingKey = (list: ListingName, scope: string): string => `${list} ${scope}`
 
 /** A name that GitHub cannot have is left out, here and below: it stays unknown. */
 export const scopesOf = ({ repositories, owners }: Watch): string[] => [
-  ...new Set([...repositories.filter(isRepository), ...owners.filter(isOwner)].map(folded)),
+  ...new Set([...repositories.filter(isRepository), ...owners.filter(isOwner)].map(canonicalName)),
 ]
 
-export function inboxOf({ ideas }: Watch): (ListTarget & { category: string }) | undefined {
+export function inboxOf({ ideas }: Watch): (ListingTarget & { category: string }) | undefined {
   if (!ideas || !isRepository(ideas.repository)) return undefined
-  const [scope, category] = [folded(ideas.repository), ideas.category.toLowerCase()]
+  const [scope, category] = [canonicalName(ideas.repository), ideas.category.toLowerCase()]
   return {
     key: `ideas ${scope} ${category}`,
     list: 'discussions',
     scope,
-    since: ideas.since && instant(ideas.since),
+    since: ideas.since && canonicalTime(ideas.since),
     category,
   }
 }
@@ -52,11 +52,11 @@ export const placesOf = (watch: Watch): string[] => [
 ]
 
 export function targetsOf(watch: Watch): Target[] {
-  const since = watch.since && instant(watch.since)
+  const since = watch.since && canonicalTime(watch.since)
   const inbox = inboxOf(watch)
-  return [
-    ...scopesOf(watch).flatMap((scope) => LISTS.map((list) => ({ key: listKey(list, scope), list, scope, since }))),
-    ...(inbox ? [inbox] : []),
-    ...[...new Set(watch.refs.filter(isReference).map(folded))].map((ref) => ({ key: ref, ref })),
-  ]
+  const listings = scopesOf(watch).flatMap((scope) =>
+    LISTINGS.map((list) => ({ key: listingKey(list, scope), list, scope, since })),
+  )
+  const refs = new Set(watch.refs.filter(isReference).map(canonicalName))
+  return [...listings, ...(inbox ? [inbox] : []), ...Array.from(refs, (ref) => ({ key: ref, ref }))]
 }

@@ -1,15 +1,15 @@
 import * as z from 'zod/mini'
 import { OndeckError } from '../../errors.ts'
-import { folded, isReference, repositoryOf, suffixOf } from '../names.ts'
+import { canonicalName, isReference, repositoryOf, suffixOf } from '../names.ts'
 import { Time } from '../payloads.ts'
 import { openSubjectRows } from '../subject-rows.ts'
-import { instant } from '../targets.ts'
+import { canonicalTime } from '../targets.ts'
 import type { Comment, DeltaOptions } from '../types.ts'
-import { connect, type GitHubConnection } from './connection.ts'
-import { faultOf, Halt } from './failures.ts'
+import { connectToGitHub, type GitHubConnection } from './connection.ts'
+import { couldNotAnswer, Halt } from './failures.ts'
 import { nodesOf } from './nodes.ts'
 import { aliased, aliasOf, inRepository } from './queries.ts'
-import { understood } from './rest-reader.ts'
+import { parseAnswer } from './rest-reader.ts'
 
 const NEWEST = 5
 const BATCH = 50
@@ -22,7 +22,7 @@ const Thread = z.nullable(
 const GraphqlAnswer = z.nullable(z.object({ thread: Thread, discussion: Thread }))
 const RestAnswer = z.array(z.object({ user: Author, created_at: Time, body: z.string() }))
 
-type Found = { author: z.infer<typeof Author>; createdAt: string; body: string }[]
+type ThreadComments = { author: z.infer<typeof Author>; createdAt: string; body: string }[]
 
 function selectionOf(ref: string): string {
   const number = suffixOf(ref).slice(1)
@@ -33,27 +33,27 @@ function selectionOf(ref: string): string {
   )
 }
 
-async function throughGraphql(connection: GitHubConnection, refs: string[]): Promise<Found[]> {
-  const found: Found[] = []
+async function throughGraphql(connection: GitHubConnection, refs: string[]): Promise<ThreadComments[]> {
+  const found: ThreadComments[] = []
   for (let start = 0; start < refs.length; start += BATCH) {
     const batch = refs.slice(start, start + BATCH)
     const { data, errors } = await connection.graphql(aliased(batch.map(selectionOf)))
     const fault = errors.find(({ type }) => type !== 'NOT_FOUND' && type !== 'FORBIDDEN')
-    if (fault) throw new Halt('fatal', faultOf(fault.message))
-    const answers = batch.map((_, index) => understood(GraphqlAnswer, data[aliasOf(index)]))
+    if (fault) throw new Halt('fatal', couldNotAnswer(fault.message))
+    const answers = batch.map((_, index) => parseAnswer(GraphqlAnswer, data[aliasOf(index)]))
     found.push(...answers.map((answer) => (answer?.thread ?? answer?.discussion)?.comments ?? []))
   }
   return found
 }
 
-async function throughRest(connection: GitHubConnection, refs: string[], since: string): Promise<Found[]> {
-  const found: Found[] = []
+async function throughRest(connection: GitHubConnection, refs: string[], since: string): Promise<ThreadComments[]> {
+  const found: ThreadComments[] = []
   for (const ref of refs) {
     const path = `/repos/${repositoryOf(ref)}/issues/${suffixOf(ref).slice(1)}/comments`
     const comments: z.infer<typeof RestAnswer> = []
     for (let page = 1, more = true; more; page++) {
       const answer = await connection.rest(path, { since, per_page: 100, page })
-      comments.push(...understood(RestAnswer, answer.data ?? []))
+      comments.push(...parseAnswer(RestAnswer, answer.data ?? []))
       more = Boolean(answer.more)
     }
     found.push(
@@ -64,14 +64,14 @@ async function throughRest(connection: GitHubConnection, refs: string[], since: 
 }
 
 /** Throws where GitHub cannot be read: an empty answer would say that nobody commented. */
-export async function readComments(options: DeltaOptions, given: string[], since: string): Promise<Comment[]> {
+export async function fetchComments(options: DeltaOptions, given: string[], since: string): Promise<Comment[]> {
   const rows = openSubjectRows(options.sql)
   const refs = [...new Set(given)].filter((ref) => isReference(ref) && suffixOf(ref).startsWith('#'))
-  const asked = refs.map((ref) => rows.afterTransfers(folded(ref)))
-  const after = instant(since)
-  const connection = await connect(options)
-  const reading = connection.signedIn ? throughGraphql(connection, asked) : throughRest(connection, asked, after)
-  const found = await reading.catch((error) => {
+  const asked = refs.map((ref) => rows.afterTransfers(canonicalName(ref)))
+  const after = canonicalTime(since)
+  const connection = await connectToGitHub(options)
+  const fetching = connection.signedIn ? throughGraphql(connection, asked) : throughRest(connection, asked, after)
+  const found = await fetching.catch((error) => {
     throw error instanceof Halt ? new OndeckError('unavailable', error.message) : error
   })
   return refs.flatMap((ref, index) =>

@@ -7,11 +7,11 @@ import { isLoopback } from '../hosts.ts'
 import type { DeltaOptions } from '../types.ts'
 import {
   Halt,
-  isSpent,
-  NONSENSE,
+  isLimitSpent,
+  NOT_UNDERSTOOD,
   outOfRequests,
   rateLimited,
-  refused,
+  requestRefused,
   timedOut,
   UNENCRYPTED,
   unreachable,
@@ -42,10 +42,10 @@ export interface RestAnswer {
   more?: boolean
 }
 
-export type GitHubConnection = Awaited<ReturnType<typeof connect>>
+export type GitHubConnection = Awaited<ReturnType<typeof connectToGitHub>>
 
-/** One call's line to GitHub: it counts requests, obeys rate limits, and throws only {@link Halt}. */
-export async function connect(options: DeltaOptions) {
+/** The connection of one sweep, or of one reading of comments. It counts requests, obeys rate limits, and throws only {@link Halt}. */
+export async function connectToGitHub(options: DeltaOptions) {
   const { sql, now, fetch, apiUrl, maxRequests = Number.POSITIVE_INFINITY, timeoutMs = TIMEOUT_MS } = options
   const token = (await options.token())?.trim() || undefined
   const credential = digest(`${apiUrl} ${token}`, 16)
@@ -76,7 +76,7 @@ export async function connect(options: DeltaOptions) {
     }
     last = { headers: response.headers, githubNow: Date.parse(response.headers.get('date') ?? '') || now() }
     began ??= iso(last.githubNow - (now() - sent))
-    if (isSpent(response.headers)) startWaiting()
+    if (isLimitSpent(response.headers)) startWaiting()
     return response
   }
 
@@ -89,10 +89,10 @@ export async function connect(options: DeltaOptions) {
       const location = response.status >= 301 && response.status <= 308 && response.headers.get('location')
       if (!location) return response
       const next = new URL(location, url)
-      if (next.origin !== url.origin) throw refused(response.status, `a redirect to ${next.host}`)
+      if (next.origin !== url.origin) throw requestRefused(response.status, `a redirect to ${next.host}`)
       url = next
     }
-    throw new Halt('fatal', NONSENSE)
+    throw new Halt('fatal', NOT_UNDERSTOOD)
   }
 
   const baseUrl = apiUrl?.replace(/\/+$/, '') || undefined
@@ -107,10 +107,10 @@ export async function connect(options: DeltaOptions) {
   function haltOf(error: unknown): Halt {
     const { cause, status, response } = error as { cause?: unknown; status?: number; response?: unknown }
     if (cause instanceof Halt) return cause
-    if (!status || !response) return new Halt('fatal', NONSENSE)
+    if (!status || !response) return new Halt('fatal', NOT_UNDERSTOOD)
     const { headers } = last
-    const limited = /rate limit/i.test(messageOf(error)) || headers.has('retry-after') || isSpent(headers)
-    return status === 429 || (status === 403 && limited) ? startWaiting() : refused(status, messageOf(error))
+    const limited = /rate limit/i.test(messageOf(error)) || headers.has('retry-after') || isLimitSpent(headers)
+    return status === 429 || (status === 403 && limited) ? startWaiting() : requestRefused(status, messageOf(error))
   }
 
   return {
@@ -126,7 +126,7 @@ export async function connect(options: DeltaOptions) {
       )
       const { data, errors = [] } = GraphqlAnswer.safeParse(body).data ?? {}
       if (errors.some(({ type }) => type?.startsWith('RATE_LIMIT'))) throw startWaiting()
-      if (!data && errors.length === 0) throw new Halt('fatal', NONSENSE)
+      if (!data && errors.length === 0) throw new Halt('fatal', NOT_UNDERSTOOD)
       return { data: data ?? {}, errors }
     },
 

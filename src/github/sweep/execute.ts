@@ -2,17 +2,17 @@ import type { Step, StepResult } from '../steps.ts'
 import type { GitHubConnection } from './connection.ts'
 import { Halt } from './failures.ts'
 import { createGraphqlReader } from './graphql-reader.ts'
-import type { Plan, Planner, Task } from './planner.ts'
+import type { Plan, Planner, TargetTask } from './planner.ts'
 import { weightOf } from './queries.ts'
 import { createRestReader } from './rest-reader.ts'
 
-/** In look-ups. The smaller query is tried once GitHub has failed to finish a full one. */
+/** The size of a query, counted in look-ups. The smaller query is tried once GitHub has failed to finish a full one. */
 const FULL_QUERY = 100
 const SMALL_QUERY = 20
 
 interface QueuedStep {
   plan: Plan
-  task: Task
+  task: TargetTask
   step: Step
 }
 
@@ -32,7 +32,7 @@ export async function execute(
   planner: Planner,
   given: Plan[],
   sweep: number,
-): Promise<void> {
+): Promise<undefined> {
   const plans = given.toSorted((a, b) => a.served - b.served)
   const readGraphql = createGraphqlReader(connection, sweep)
   const readRest = createRestReader(connection, sweep)
@@ -41,6 +41,7 @@ export async function execute(
   const results = new Map<string, StepResult>()
   let capacity = FULL_QUERY
 
+  /** The steps of one request, by key, and all that wait for them. A REST request takes a single step. */
   function nextBatch(): { queued: QueuedStep[]; steps: Map<string, Step> } {
     const queued: QueuedStep[] = []
     const steps = new Map<string, Step>()
@@ -66,10 +67,12 @@ export async function execute(
 
   for (let { queued, steps } = nextBatch(); queued.length > 0; { queued, steps } = nextBatch()) {
     try {
-      const keys = [...steps.keys()]
-      for (const [index, result] of (await read([...steps.values()])).entries()) results.set(keys[index] ?? '', result)
+      const answers = await read([...steps.values()])
+      for (const [index, key] of [...steps.keys()].entries()) results.set(key, answers[index] ?? {})
     } catch (error) {
-      if (!(error instanceof Halt && error.kind === 'heavy' && capacity === FULL_QUERY && steps.size > 1)) throw error
+      const wasTooHeavy = error instanceof Halt && error.kind === 'heavy'
+      const canShrink = capacity === FULL_QUERY && steps.size > 1
+      if (!wasTooHeavy || !canShrink) throw error
       capacity = SMALL_QUERY
       continue
     }
@@ -78,6 +81,7 @@ export async function execute(
       planner.advance(task, results.get(JSON.stringify(step)) ?? {}, connection.began())
       plan.served = sweep
     }
+    // The next batch starts with the next project.
     plans.push(...plans.splice(0, 1))
   }
 }

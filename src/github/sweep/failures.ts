@@ -1,7 +1,10 @@
 import { HOUR, iso, MINUTE } from '../../text/phrases.ts'
 import { SIGN_IN } from '../notices.ts'
 
-/** Ends a sweep. One that is 'heavy' may pass with a smaller query; 'budget' is no fault of GitHub's. */
+/**
+ * Ends a sweep early. Its kind is 'heavy' where a smaller query may succeed, 'budget' where the sweep has made all the
+ * requests that it may, and otherwise 'fatal'.
+ */
 export class Halt extends Error {
   readonly kind: 'fatal' | 'heavy' | 'budget'
 
@@ -13,7 +16,7 @@ export class Halt extends Error {
 
 const AGAIN = 'The next sweep tries again; if this lasts, check'
 
-export const NONSENSE = `GitHub's answer could not be understood. ${AGAIN} GITHUB_API_URL and any proxy.`
+export const NOT_UNDERSTOOD = `GitHub's answer could not be understood. ${AGAIN} GITHUB_API_URL and any proxy.`
 
 export const UNENCRYPTED = 'The GitHub token is never sent over plain HTTP. Give GITHUB_API_URL an https address.'
 
@@ -27,7 +30,7 @@ export function timedOut(ms: number): Halt {
   return new Halt('heavy', `GitHub did not answer within ${ms / 1000} s. ${AGAIN} the network and GitHub's status.`)
 }
 
-export const faultOf = (said: string): string =>
+export const couldNotAnswer = (said: string): string =>
   `GitHub could not answer (${said.slice(0, 200)}). ${AGAIN} GitHub's status.`
 
 export function rateLimited(until: number, signedIn: boolean): Halt {
@@ -35,18 +38,20 @@ export function rateLimited(until: number, signedIn: boolean): Halt {
   return new Halt('fatal', `GitHub's rate limit is used up until ${iso(until).slice(11, 16)} UTC. ${fix}.`)
 }
 
-export function refused(status: number, said: string): Halt {
+export function requestRefused(status: number, said: string): Halt {
   if (status === 401) return new Halt('fatal', `GitHub refused the token (401). ${SIGN_IN}.`)
-  if (status >= 500) return new Halt(status === 502 || status === 504 ? 'heavy' : 'fatal', faultOf(`HTTP ${status}`))
+  if (status >= 500)
+    return new Halt(status === 502 || status === 504 ? 'heavy' : 'fatal', couldNotAnswer(`HTTP ${status}`))
   const cause = `${status}: ${said.slice(0, 200)}`
   return new Halt('fatal', `GitHub refused the request (${cause}). Check GITHUB_API_URL and the token's rights.`)
 }
 
-export const isSpent = (headers: Headers): boolean => headers.get('x-ratelimit-remaining') === '0'
+export const isLimitSpent = (headers: Headers): boolean => headers.get('x-ratelimit-remaining') === '0'
 
 /** How long GitHub asks to be left alone, in milliseconds, by its own clock. */
 export function waitOf(headers: Headers, githubNow: number): number {
-  const retry = Number(headers.get('retry-after') ?? Number.NaN) * 1000
-  const reset = Number((isSpent(headers) && headers.get('x-ratelimit-reset')) || Number.NaN) * 1000 - githubNow
-  return Math.min(HOUR, [retry, reset].find(Number.isFinite) ?? MINUTE)
+  const retryAfter = Number.parseFloat(headers.get('retry-after') ?? '') * 1000
+  const resetAt = Number.parseFloat(headers.get('x-ratelimit-reset') ?? '') * 1000
+  const asked = isLimitSpent(headers) ? [retryAfter, resetAt - githubNow] : [retryAfter]
+  return Math.min(HOUR, asked.find(Number.isFinite) ?? MINUTE)
 }

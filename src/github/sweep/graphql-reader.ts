@@ -1,11 +1,11 @@
 import * as z from 'zod/mini'
-import { polled, type SweepStamp } from '../facts.ts'
+import { polledFacts, type SweepStamp } from '../facts.ts'
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
 import type { Gap } from '../notices.ts'
 import { RepositoryName, Time } from '../payloads.ts'
-import { descend, isIdle, type Lookup, type Page, type Step, type StepResult } from '../steps.ts'
+import { isUnwanted, type Lookup, type Page, pageInRepository, type Step, type StepResult } from '../steps.ts'
 import type { Fault, GitHubConnection } from './connection.ts'
-import { faultOf, Halt, NONSENSE } from './failures.ts'
+import { couldNotAnswer, Halt, NOT_UNDERSTOOD } from './failures.ts'
 import { changedAt, nodesOf, observeNode, ReleaseNode, signalsOf, ThreadNode } from './nodes.ts'
 import { aliasOf, queryOf } from './queries.ts'
 
@@ -21,7 +21,7 @@ const LookupAnswer = z.object({
   discussion: z.nullish(ThreadNode),
   release: z.nullish(ReleaseNode),
 })
-const ListAnswer = z.object({
+const ListingAnswer = z.object({
   nameWithOwner: RepositoryName,
   list: pageOf(z.union([ThreadNode, ReleaseNode])),
   discussionCategories: z.optional(nodesOf(z.object({ name: z.string() }))),
@@ -46,7 +46,7 @@ function gapsOf(step: Step, errors: Fault[], found = false): Gap[] {
 
 function nextPage(step: Page, { hasNextPage, endCursor }: z.infer<ReturnType<typeof pageOf>>['pageInfo']): Page[] {
   if (!hasNextPage) return []
-  if (!endCursor || endCursor === step.after) throw new Halt('fatal', NONSENSE)
+  if (!endCursor || endCursor === step.after) throw new Halt('fatal', NOT_UNDERSTOOD)
   return [{ ...step, after: endCursor }]
 }
 
@@ -54,34 +54,34 @@ function resultOfLookup(
   step: Lookup,
   data: unknown,
   errors: Fault[],
-  reading: SweepStamp,
-  boards: boolean,
+  stamp: SweepStamp,
+  withBoards: boolean,
 ): StepResult {
   const answer = LookupAnswer.safeParse(data).data
   const node = answer?.thread ?? answer?.discussion ?? answer?.release
-  const moves = answer ? [{ name: repositoryOf(step.ref), target: answer.nameWithOwner, at: reading.seen }] : []
+  const moves = answer ? [{ name: repositoryOf(step.ref), target: answer.nameWithOwner, at: stamp.seen }] : []
   const gaps = gapsOf(step, errors, Boolean(node))
   if (answer && node) {
-    const observations = observeNode(answer.nameWithOwner, node, reading)
+    const observations = observeNode(answer.nameWithOwner, node, stamp)
     if (!step.signals || 'tagName' in node) return { moves, observations }
-    if (!boards) gaps.push('boards')
-    return { moves, gaps, observations: [...observations, { ref: step.ref, facts: signalsOf(node, gaps, reading) }] }
+    if (!withBoards) gaps.push('boards')
+    return { moves, gaps, observations: [...observations, { ref: step.ref, facts: signalsOf(node, gaps, stamp) }] }
   }
-  // Absence needs GitHub's word: an error of its own, or a null in the place of a release.
+  // A subject counts as missing only if GitHub says so: with an error for it, or with null in the place of a release.
   const denied = errors.some(({ path = [] }) => path[1] !== 'discussion') && (answer || data === null)
-  if (!denied && answer?.release !== null) return { failure: NONSENSE }
+  if (!denied && answer?.release !== null) return { failure: NOT_UNDERSTOOD }
   if (answer && !step.missing && suffixOf(step.ref).startsWith('#')) {
     return { moves, gaps, next: [{ ...step, kind: 'trace' }] }
   }
-  return { moves, gaps, observations: [{ ref: step.ref, facts: polled({ missing: step.known }, reading) }] }
+  return { moves, gaps, observations: [{ ref: step.ref, facts: polledFacts({ missing: step.known }, stamp) }] }
 }
 
-function resultOfList(step: Page, data: unknown, reading: SweepStamp): StepResult {
-  const answer = ListAnswer.safeParse(data).data
-  if (!answer) return { failure: NONSENSE }
+function resultOfListing(step: Page, data: unknown, stamp: SweepStamp): StepResult {
+  const answer = ListingAnswer.safeParse(data).data
+  if (!answer) return { failure: NOT_UNDERSTOOD }
   const { nameWithOwner, list, discussionCategories: categories } = answer
-  const moves = [{ name: step.scope, target: nameWithOwner, at: reading.seen }]
-  if (isIdle(step)) return { moves }
+  const moves = [{ name: step.scope, target: nameWithOwner, at: stamp.seen }]
+  if (isUnwanted(step)) return { moves }
   const nodes = list.nodes.filter((node) => node !== null)
   const isNeeded = (at: string | null) => at === null || at >= (step.floor ?? '')
   const last = nodes.at(-1)
@@ -89,7 +89,7 @@ function resultOfList(step: Page, data: unknown, reading: SweepStamp): StepResul
     moves,
     observations: nodes
       .filter((node) => isNeeded(changedAt(node)))
-      .flatMap((node) => observeNode(nameWithOwner, node, reading)),
+      .flatMap((node) => observeNode(nameWithOwner, node, stamp)),
     next: !last || isNeeded(changedAt(last)) ? nextPage(step, list.pageInfo) : [],
     gaps: categories?.every(({ name }) => name.toLowerCase() !== step.category) ? ['category'] : [],
   }
@@ -97,46 +97,46 @@ function resultOfList(step: Page, data: unknown, reading: SweepStamp): StepResul
 
 function resultOfOwner(step: Page, data: unknown): StepResult {
   const repositories = OwnerAnswer.safeParse(data).data?.repositories
-  if (!repositories) return { failure: NONSENSE }
-  if (isIdle(step)) return {}
+  if (!repositories) return { failure: NOT_UNDERSTOOD }
+  if (isUnwanted(step)) return {}
   const changed = repositories.nodes.flatMap((node) =>
-    node?.list.some(({ at }) => at !== null && at >= (step.floor ?? '')) ? [descend(step, node.nameWithOwner)] : [],
+    node?.list.some(({ at }) => at !== null && at >= (step.floor ?? ''))
+      ? [pageInRepository(step, node.nameWithOwner)]
+      : [],
   )
   return { next: [...nextPage(step, repositories.pageInfo), ...changed] }
 }
 
-function resultOf(step: Step, data: unknown, errors: Fault[], reading: SweepStamp, boards: boolean): StepResult {
+function resultOf(step: Step, data: unknown, errors: Fault[], stamp: SweepStamp, withBoards: boolean): StepResult {
   const fault = errors.find(({ type = '' }) => type !== 'NOT_FOUND' && !REFUSALS.includes(type))
-  if (fault) return { failure: faultOf(fault.message) }
-  if (step.kind !== 'page') return resultOfLookup(step, data, errors, reading, boards)
+  if (fault) return { failure: couldNotAnswer(fault.message) }
+  if (step.kind !== 'page') return resultOfLookup(step, data, errors, stamp, withBoards)
   const gaps = gapsOf(step, errors)
   // An owner that does not exist is null with no error.
   if (data === null && (errors.length > 0 || isOwner(step.scope))) return { gaps: gaps.length > 0 ? gaps : ['absent'] }
-  const result = isOwner(step.scope) ? resultOfOwner(step, data) : resultOfList(step, data, reading)
+  const result = isOwner(step.scope) ? resultOfOwner(step, data) : resultOfListing(step, data, stamp)
   return { ...result, gaps: [...gaps, ...(result.gaps ?? [])] }
 }
 
 /** Reads many steps with one query. */
 export function createGraphqlReader(connection: GitHubConnection, sweep: number) {
-  let boards = true
+  let withBoards = true
 
   return async function read(steps: Step[]): Promise<StepResult[]> {
-    const { data, errors } = await connection.graphql(queryOf(steps, boards))
+    const { data, errors } = await connection.graphql(queryOf(steps, withBoards))
     const general = errors.find(({ path, type }) => !path?.length || type === 'RESOURCE_LIMITS_EXCEEDED')
     // Without read:project, a classic token is refused the whole query.
-    if (
-      general &&
-      boards &&
-      (general.type === 'INSUFFICIENT_SCOPES' || /projectItems|ProjectV2/.test(general.message))
-    ) {
-      boards = false
+    const isAboutBoards =
+      general?.type === 'INSUFFICIENT_SCOPES' || /projectItems|ProjectV2/.test(general?.message ?? '')
+    if (withBoards && isAboutBoards) {
+      withBoards = false
       return read(steps)
     }
-    if (general) throw new Halt('heavy', faultOf(general.message))
-    const reading = { sweep, seen: connection.began() }
+    if (general) throw new Halt('heavy', couldNotAnswer(general.message))
+    const stamp = { sweep, seen: connection.began() }
     return steps.map((step, index) => {
       const own = errors.filter(({ path }) => path?.[0] === aliasOf(index))
-      return resultOf(step, data[aliasOf(index)], own, reading, boards)
+      return resultOf(step, data[aliasOf(index)], own, stamp, withBoards)
     })
   }
 }

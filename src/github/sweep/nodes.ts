@@ -1,18 +1,18 @@
 import * as z from 'zod/mini'
 import { compare } from '../../text/phrases.ts'
 import {
-  type Facts,
-  happened,
+  datedFacts,
+  eventFact,
   type Observation,
-  polled,
+  polledFacts,
   type ReviewState,
-  released,
+  releaseObservation,
+  type SubjectFacts,
   type SweepStamp,
-  stateOf,
-  updated,
+  stateField,
 } from '../facts.ts'
 import type { Gap } from '../notices.ts'
-import { Address, Ordinal, Time } from '../payloads.ts'
+import { ThreadNumber, Time, WebAddress } from '../payloads.ts'
 
 /** GitHub puts null in the place of a node that it may not or could not give. */
 export const nodesOf = <Node extends z.ZodMiniType>(node: Node) =>
@@ -26,9 +26,9 @@ const Status = z.nullable(z.object({ name: z.nullish(z.string()), updatedAt: z.o
 const Review = z.object({ state: z.string(), author: z.nullable(z.object({ login: z.string() })) })
 
 const Thread = z.object({
-  number: Ordinal,
+  number: ThreadNumber,
   title: z.string(),
-  url: Address,
+  url: WebAddress,
   createdAt: Time,
   updatedAt: Time,
   closedAt: z.nullable(Time),
@@ -67,7 +67,7 @@ export const ThreadNode = z.discriminatedUnion('type', [
 export const ReleaseNode = z.object({
   tagName: z.string(),
   name: z.nullable(z.string()),
-  url: Address,
+  url: WebAddress,
   publishedAt: z.nullable(Time),
 })
 
@@ -88,20 +88,20 @@ function fieldsOf(node: ThreadNode) {
     case 'Issue':
       return {
         about: { kind: 'issue', ...about },
-        state: stateOf(STATES[node.issueState], closedAt, node.reason),
+        state: stateField(STATES[node.issueState], closedAt, node.reason),
         assigned: node.assignees.totalCount > 0,
       } as const
     case 'PullRequest':
       return {
         about: { kind: 'pull', ...about },
-        state: stateOf(STATES[node.pullState], closedAt, null),
+        state: stateField(STATES[node.pullState], closedAt, null),
         draft: node.isDraft,
         head: node.headRefOid,
       } as const
     case 'Discussion':
       return {
         about: { kind: 'discussion', ...about },
-        state: stateOf(
+        state: stateField(
           node.closed ? 'closed' : 'open',
           closedAt,
           node.discussionReason?.replace('OUTDATED', 'NOT_PLANNED'),
@@ -111,12 +111,12 @@ function fieldsOf(node: ThreadNode) {
   }
 }
 
-export function observeNode(repository: string, node: GraphqlNode, reading: SweepStamp): Observation[] {
+export function observeNode(repository: string, node: GraphqlNode, stamp: SweepStamp): Observation[] {
   if (!('tagName' in node)) {
-    return [{ ref: `${repository}#${node.number}`, facts: updated(fieldsOf(node), node.updatedAt, reading) }]
+    return [{ ref: `${repository}#${node.number}`, facts: datedFacts(fieldsOf(node), node.updatedAt, stamp) }]
   }
   const { tagName: tag, name: title, url, publishedAt: at } = node
-  return at ? [released(repository, { tag, title, url, at }, reading)] : []
+  return at ? [releaseObservation(repository, { tag, title, url, at }, stamp)] : []
 }
 
 function pullSignalsOf(pull: z.infer<typeof Pull>, gaps: Gap[]) {
@@ -133,14 +133,14 @@ function pullSignalsOf(pull: z.infer<typeof Pull>, gaps: Gap[]) {
   }
 }
 
-export function signalsOf(node: ThreadNode, gaps: Gap[], reading: SweepStamp): Facts {
+export function signalsOf(node: ThreadNode, gaps: Gap[], stamp: SweepStamp): SubjectFacts {
   const statuses = (node.projectItems ?? []).flatMap(({ fieldValueByName: value }) =>
     value?.name && value.updatedAt ? [{ status: value.name, at: value.updatedAt }] : [],
   )
   const board = statuses.sort((a, b) => compare(a.at, b.at)).at(-1) ?? null
   return {
-    ...happened('commented', true, node.comments?.[0]?.createdAt),
-    ...happened('reopened', true, node.timelineItems?.[0]?.createdAt),
-    ...polled({ board, ...(node.type === 'PullRequest' && pullSignalsOf(node, gaps)) }, reading),
+    ...eventFact('commented', true, node.comments?.[0]?.createdAt),
+    ...eventFact('reopened', true, node.timelineItems?.[0]?.createdAt),
+    ...polledFacts({ board, ...(node.type === 'PullRequest' && pullSignalsOf(node, gaps)) }, stamp),
   }
 }

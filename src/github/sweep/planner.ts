@@ -1,22 +1,29 @@
 import { DAY, iso, MINUTE } from '../../text/phrases.ts'
 import type { Observation } from '../facts.ts'
 import { repositoryOf } from '../names.ts'
-import { covers, type Part, type Pending, type Progress, type Summary, type SweepCoverage } from '../progress.ts'
+import {
+  covers,
+  type PendingReading,
+  type Progress,
+  type Summary,
+  type SweepCoverage,
+  type TargetProgress,
+} from '../progress.ts'
 import type { Lookup, StepResult } from '../steps.ts'
 import type { Move, SubjectRows } from '../subject-rows.ts'
-import { type ListTarget, listKey, type Target, targetsOf } from '../targets.ts'
+import { type ListingTarget, listingKey, type Target, targetsOf } from '../targets.ts'
 import type { Watch } from '../types.ts'
 import { currentSummary, storedStateOf, summarise } from './summary.ts'
 
-/** A change may reach GitHub's lists a little after its own time, so each reading overlaps the last. */
-const OVERLAP = MINUTE
-const RECHECKS = 10
+/** A change may reach GitHub's listings a little after its own time, so each reading overlaps the last. */
+const OVERLAP_MS = MINUTE
+const RECHECKS_A_SWEEP = 10
 
 /** One target during a sweep. */
-export interface Task extends Part {
+export interface TargetTask extends TargetProgress {
   target: Target
   /** It looks up something in the news again. The delta is complete without it. */
-  spare: boolean
+  isRecheck: boolean
   /** Its reading was begun by an earlier sweep. */
   resumed: boolean
   failure?: string
@@ -24,33 +31,41 @@ export interface Task extends Part {
   moves: Move[]
 }
 
+/** What one sweep does for one project. */
 export interface Plan {
   watch: Watch
-  tasks: Task[]
+  tasks: TargetTask[]
+  /** The last sweep that read anything for it. The project that has waited longest goes first. */
   served: number
 }
 
 export type Planner = ReturnType<typeof createPlanner>
 
-function startList({ list, scope, since, category }: ListTarget, done: SweepCoverage | undefined): Omit<Pending, 'at'> {
+function startListing(
+  { list, scope, since, category }: ListingTarget,
+  done: SweepCoverage | undefined,
+): Omit<PendingReading, 'at'> {
   const page = { kind: 'page', list, scope, category } as const
   // After a long pause, all that happened before the hand-off is not worth catching up on.
   if (!done?.cursor || (since && Date.parse(done.cursor) < Date.parse(since) - DAY)) {
     return { from: since ?? undefined, open: since === null, steps: [{ ...page, floor: since }] }
   }
-  const floor = iso(Date.parse(done.cursor) - OVERLAP)
+  const floor = iso(Date.parse(done.cursor) - OVERLAP_MS)
   return { from: done.from, open: done.open, steps: [{ ...page, floor, etag: done.etag }] }
 }
 
 /** The sweep that last finished the task's target; 0 if none has. */
-export const lastRead = ({ done, target }: Task): number => (done && covers(done, target) ? done.sweep : 0)
+export const lastRead = ({ done, target }: TargetTask): number => (done && covers(done, target) ? done.sweep : 0)
 
-/** With no token, a repository's issues also go ahead of its references, for which they answer at no cost. */
-function stalestFirst(tasks: Task[], signedIn: boolean): Task[] {
+/**
+ * The tasks that were read longest ago come first. With no token, a repository's listing of issues goes ahead of its
+ * references too, since that one request can answer for them all.
+ */
+function stalestFirst(tasks: TargetTask[], signedIn: boolean): TargetTask[] {
   const ranks = new Map(tasks.map((task) => [task.target.key, lastRead(task)]))
   const rankOf = (key: string) => ranks.get(key) ?? 0
   for (const { target } of signedIn ? [] : tasks) {
-    const key = 'ref' in target ? listKey('issues', repositoryOf(target.ref)) : target.key
+    const key = 'ref' in target ? listingKey('issues', repositoryOf(target.ref)) : target.key
     ranks.set(key, Math.min(rankOf(key), rankOf(target.key)))
   }
   return tasks.toSorted((a, b) => rankOf(a.target.key) - rankOf(b.target.key))
@@ -70,20 +85,20 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
     }
   }
 
-  function startReading(target: Target, done: SweepCoverage | undefined): Pending {
+  function startReading(target: Target, done: SweepCoverage | undefined): PendingReading {
     if ('ref' in target) return { at, steps: [lookupOf(target.ref, true, done)] }
     // In REST a former name costs a redirect.
     const scope = signedIn ? target.scope : rows.resolve(target.scope)
-    return { at, ...startList({ ...target, scope }, covers(done, target) ? done : undefined) }
+    return { at, ...startListing({ ...target, scope }, covers(done, target) ? done : undefined) }
   }
 
-  /** No list shows that something was deleted or transferred away, so the news is looked up too, a few at a time. */
-  function rechecks({ news }: Summary, turn: number): Task[] {
-    const start = (turn % Math.ceil(news.length / RECHECKS)) * RECHECKS
-    return news.slice(start, start + RECHECKS).map((ref) => ({
+  /** No listing shows that something was deleted or transferred away, so the news is looked up too, a few at a time. */
+  function rechecks({ news }: Summary, turn: number): TargetTask[] {
+    const start = (turn % Math.ceil(news.length / RECHECKS_A_SWEEP)) * RECHECKS_A_SWEEP
+    return news.slice(start, start + RECHECKS_A_SWEEP).map((ref) => ({
       target: { key: ref, ref },
       pending: { at, steps: [lookupOf(ref, false)] },
-      spare: true,
+      isRecheck: true,
       resumed: false,
       observations: [],
       moves: [],
@@ -93,20 +108,20 @@ export function createPlanner(rows: SubjectRows, sweep: number, at: string, sign
   function plan(watch: Watch, progress: Progress | undefined): Plan {
     const summary = currentSummary(progress, watch) ?? summarise(rows, watch)
     for (const [ref, state] of Object.entries(summary.refs)) summarised.set(ref, state)
-    const tasks = targetsOf(watch).map((target): Task => {
+    const tasks = targetsOf(watch).map((target): TargetTask => {
       const { done, pending } = progress?.parts[target.key] ?? {}
       // A token sees more than none does, and pages differently.
-      const same = progress?.signedIn === signedIn
-      const resumed = same && covers(pending, target)
-      const start = resumed ? pending : startReading(target, same ? done : undefined)
-      return { target, done, pending: start, resumed, spare: false, observations: [], moves: [] }
+      const sameToken = progress?.signedIn === signedIn
+      const resumed = sameToken && covers(pending, target)
+      const start = resumed ? pending : startReading(target, sameToken ? done : undefined)
+      return { target, done, pending: start, resumed, isRecheck: false, observations: [], moves: [] }
     })
-    const spare = signedIn ? rechecks(summary, progress?.turn ?? 0) : []
-    return { watch, tasks: [...stalestFirst(tasks, signedIn), ...spare], served: progress?.served ?? 0 }
+    const recheckTasks = signedIn ? rechecks(summary, progress?.turn ?? 0) : []
+    return { watch, tasks: [...stalestFirst(tasks, signedIn), ...recheckTasks], served: progress?.served ?? 0 }
   }
 
   /** Takes the result of one of the task's steps, which the caller has removed. `seen` is GitHub's time. */
-  function advance(task: Task, result: StepResult, seen: string): void {
+  function advance(task: TargetTask, result: StepResult, seen: string): void {
     const { pending, target } = task
     if (!pending) return
     if (result.failure) {

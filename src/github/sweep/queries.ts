@@ -1,10 +1,12 @@
 import { isOwner, repositoryOf, suffixOf } from '../names.ts'
 import type { Lookup, Page, Step } from '../steps.ts'
-import type { FeedName } from '../targets.ts'
+import type { ListingName } from '../targets.ts'
 
-/** Most sweeps find a few changes, so only a list that proves to have more is read in full pages. */
+/** Most sweeps find a few changes, so only a listing that proves to have more is read in full pages. */
 const FIRST_PAGE = 20
 const FULL_PAGE = 100
+
+const WEIGHTS = { ownerPage: 12, fullPage: 5 }
 
 const THREAD = 'type: __typename number title url createdAt updatedAt closedAt'
 const COMMENTED = 'comments(last: 1) { nodes { createdAt } }'
@@ -23,7 +25,7 @@ const fragments = (boards: string): Record<string, string> => ({
   pullSignals: `on PullRequest { ${COMMENTED} ${REOPENED} ${boards} ${REVIEWS} mergeable statusCheckRollup { state } }`,
 })
 
-const CONNECTIONS: Record<FeedName, { field: string; open: string }> = {
+const CONNECTIONS: Record<ListingName, { field: string; open: string }> = {
   issues: { field: 'issues', open: 'states: [OPEN], filterBy: { assignee: "*" }' },
   pulls: { field: 'pullRequests', open: 'states: [OPEN]' },
   discussions: { field: 'discussions', open: 'states: [OPEN]' },
@@ -73,8 +75,11 @@ function pageOf(page: Page): string {
 }
 
 /** A step's share of a query, where a look-up counts as one. */
-export const weightOf = (step: Step): number =>
-  step.kind !== 'page' ? 1 : isOwner(step.scope) ? 12 : step.after ? 5 : 1
+export function weightOf(step: Step): number {
+  if (step.kind !== 'page') return 1
+  if (isOwner(step.scope)) return WEIGHTS.ownerPage
+  return step.after ? WEIGHTS.fullPage : 1
+}
 
 export const aliasOf = (index: number): string => `s${index}`
 

@@ -1,18 +1,18 @@
 import type { Sql } from '../../storage/sql.ts'
 import { MINUTE } from '../../text/phrases.ts'
 import { ownerOf, repositoryOf } from '../names.ts'
-import { narrowed, type Part, type Progress, startOfDay } from '../progress.ts'
+import { cutToHorizon, type Progress, startOfDay, type TargetProgress } from '../progress.ts'
 import { openProgressRows } from '../progress-rows.ts'
 import { prune } from '../prune.ts'
-import { statusOf } from '../read.ts'
+import { deltaStatusOf } from '../read.ts'
 import { openSubjectRows, type SubjectRows } from '../subject-rows.ts'
 import { placesOf, targetsOf } from '../targets.ts'
 import type { Watch } from '../types.ts'
 import type { Halt } from './failures.ts'
-import { lastRead, type Plan, type Task } from './planner.ts'
+import { lastRead, type Plan, type TargetTask } from './planner.ts'
 import { currentSummary, digestOfAnswers, isSameWatch, summarise } from './summary.ts'
 
-export interface Ending {
+export interface SweepEnding {
   sweep: number
   sweptAt: number
   /** GitHub's time when the sweep began, if it answered. */
@@ -22,8 +22,8 @@ export interface Ending {
 }
 
 /** Why the plan fell short, and whether its round goes on. */
-function shortfallOf({ tasks }: Plan, round: number, { sweep, halt }: Ending): Pick<Progress, 'error' | 'round'> {
-  const needed = tasks.filter(({ spare }) => !spare)
+function shortfallOf({ tasks }: Plan, round: number, { sweep, halt }: SweepEnding): Pick<Progress, 'error' | 'round'> {
+  const needed = tasks.filter(({ isRecheck }) => !isRecheck)
   const unreadSince = (first: number) => needed.some((task) => lastRead(task) < first)
   // Running out of requests is no fault once the sweeps of this round have read everything between them.
   const stopped = halt && unreadSince(halt.kind === 'budget' ? round : sweep) ? halt.message : undefined
@@ -32,7 +32,12 @@ function shortfallOf({ tasks }: Plan, round: number, { sweep, halt }: Ending): P
 }
 
 /** `task` is absent where this sweep did not have the target, or a later one has already read it. */
-function partAfter(before: Part, task: Task | undefined, sweep: number, sameToken: boolean): Part {
+function targetProgressAfter(
+  before: TargetProgress,
+  task: TargetTask | undefined,
+  sweep: number,
+  sameToken: boolean,
+): TargetProgress {
   // Once a token has come or gone, an earlier reading keeps its time but cannot be continued.
   const kept = sameToken ? before.done : before.done && { ...before.done, cursor: undefined, etag: undefined }
   const { pending } = task ?? before
@@ -40,10 +45,10 @@ function partAfter(before: Part, task: Task | undefined, sweep: number, sameToke
 }
 
 /** A later sweep has already read the task's target. */
-const isOvertaken = ({ target }: Task, stored: Progress | undefined, sweep: number): boolean =>
+const isOvertaken = ({ target }: TargetTask, stored: Progress | undefined, sweep: number): boolean =>
   (stored?.parts[target.key]?.done?.sweep ?? 0) > sweep
 
-function storeAnswers(rows: SubjectRows, tasks: Task[], stored: Progress | undefined, sweep: number): void {
+function storeAnswers(rows: SubjectRows, tasks: TargetTask[], stored: Progress | undefined, sweep: number): void {
   for (const task of tasks) {
     if ('ref' in task.target && isOvertaken(task, stored, sweep)) continue
     for (const move of task.moves) rows.move(move)
@@ -51,18 +56,28 @@ function storeAnswers(rows: SubjectRows, tasks: Task[], stored: Progress | undef
   }
 }
 
-function progressAfter(plan: Plan, stored: Progress | undefined, ending: Ending): Progress {
+/** Sweeps can overlap. Where a later one has been recorded already, its progress stands, and this one only fills it in. */
+function progressAfter(plan: Plan, stored: Progress | undefined, ending: SweepEnding): Progress {
   const { watch, served } = plan
   const { sweep, sweptAt, seen, signedIn } = ending
   const shortfall = shortfallOf(plan, stored?.round ?? sweep, ending)
   const own = { watch, signedIn, sweep, sweptAt, seen, served, turn: (stored?.turn ?? 0) + 1, ...shortfall }
   const latest = stored && stored.sweep > sweep ? stored : own
-  const isUsable = (task: Task) => !task.spare && !isOvertaken(task, stored, sweep) && signedIn === latest.signedIn
+  const isUsable = (task: TargetTask) =>
+    !task.isRecheck && !isOvertaken(task, stored, sweep) && signedIn === latest.signedIn
   const tasks = new Map(plan.tasks.filter(isUsable).map((task) => [task.target.key, task]))
   const sameToken = stored?.signedIn === latest.signedIn
-  const parts = targetsOf(latest.watch).map((target): [string, Part] => {
-    const { done, pending } = partAfter(stored?.parts[target.key] ?? {}, tasks.get(target.key), sweep, sameToken)
-    const kept = { done: narrowed(done, target, latest.sweptAt), pending: narrowed(pending, target, latest.sweptAt) }
+  const parts = targetsOf(latest.watch).map((target): [string, TargetProgress] => {
+    const { done, pending } = targetProgressAfter(
+      stored?.parts[target.key] ?? {},
+      tasks.get(target.key),
+      sweep,
+      sameToken,
+    )
+    const kept = {
+      done: cutToHorizon(done, target, latest.sweptAt),
+      pending: cutToHorizon(pending, target, latest.sweptAt),
+    }
     return [target.key, kept]
   })
   return { ...latest, parts: Object.fromEntries(parts) }
@@ -76,20 +91,20 @@ function createWriteCheck(rows: SubjectRows): (watch: Watch) => boolean {
 }
 
 /** All of a status but its time. */
-function standingOf(rows: SubjectRows, progress: Progress): string {
-  const { at, error, notices } = statusOf(rows, progress.watch, progress, progress.sweptAt)
+function statusWithoutTime(rows: SubjectRows, progress: Progress): string {
+  const { at, error, notices } = deltaStatusOf(rows, progress.watch, progress, progress.sweptAt)
   return JSON.stringify([at === null, error, notices])
 }
 
 /** A signal that a webhook raised lapses with the first sweep that began after it, by GitHub's clock. */
-const CLOCK_SLACK = MINUTE
+const CLOCK_SLACK_MS = MINUTE
 
 /**
  * Stores what a sweep read together with how far it got, so that neither is ever seen without the other.
  *
  * @returns The projects whose delta may have changed in anything but its time.
  */
-export function record(sql: Sql, plans: Plan[], ending: Ending): string[] {
+export function recordSweep(sql: Sql, plans: Plan[], ending: SweepEnding): string[] {
   const { sweep, sweptAt } = ending
   const rows = openSubjectRows(sql)
   const progressRows = openProgressRows(sql)
@@ -98,18 +113,21 @@ export function record(sql: Sql, plans: Plan[], ending: Ending): string[] {
     .filter(({ watch }) => progressRows.knows(watch.project))
     .map((plan) => {
       const stored = progressRows.load(plan.watch.project)
-      const answers = digestOfAnswers(plan.tasks.filter(({ spare }) => !spare))
+      const rechecks = plan.tasks.filter(({ isRecheck }) => isRecheck)
+      const answers = digestOfAnswers(plan.tasks.filter(({ isRecheck }) => !isRecheck))
+      // Answers that equal the last sweep's are stored already.
       const isRepeat = currentSummary(stored, plan.watch)?.answers === answers
-      storeAnswers(rows, isRepeat ? plan.tasks.filter(({ spare }) => spare) : plan.tasks, stored, sweep)
+      storeAnswers(rows, isRepeat ? rechecks : plan.tasks, stored, sweep)
       return { stored, answers, isRepeat, progress: progressAfter(plan, stored, ending) }
     })
 
   const wasWritten = createWriteCheck(rows)
-  for (const { watch } of rows.written.size > 0 ? progressRows.all() : []) {
-    if (wasWritten(watch)) progressRows.note(watch.project, { stale: true })
+  if (rows.written.size > 0) {
+    // Projects outside this sweep may watch the same repositories.
+    for (const { watch } of progressRows.all()) if (wasWritten(watch)) progressRows.note(watch.project, { stale: true })
   }
 
-  // What a sweep said may have lost against a later one, and must then not pass for stored.
+  // Where a later sweep has begun, its facts may have won over these. The digest of the answers is then not kept.
   const isNewest = sql.get<{ latest: number }>('SELECT latest FROM delta_sweeps')?.latest === sweep
   const changed: string[] = []
   for (const { stored, answers, isRepeat, progress } of projects) {
@@ -117,17 +135,18 @@ export function record(sql: Sql, plans: Plan[], ending: Ending): string[] {
     const kept = wasWritten(watch) ? undefined : currentSummary(stored, watch)
     const summary = { ...(kept ?? summarise(rows, watch)), answers: isNewest ? answers : undefined }
     const delivered = stored?.deliveredAt
-    const deliveredAt = delivered && delivered + CLOCK_SLACK > sweptAt ? delivered : undefined
+    const deliveredAt = delivered && delivered + CLOCK_SLACK_MS > sweptAt ? delivered : undefined
     progressRows.save({ ...progress, summary, stale: undefined, deliveredAt })
-    const isQuiet = isRepeat && kept && stored && !delivered && standingOf(rows, stored) === standingOf(rows, progress)
+    const hasSameSubjects = isRepeat && kept && !delivered
+    const isQuiet = hasSameSubjects && stored && statusWithoutTime(rows, stored) === statusWithoutTime(rows, progress)
     if (!isQuiet) changed.push(watch.project)
   }
 
-  const earlier = projects.flatMap(({ stored }) => stored ?? [])
+  const isNewDay = projects.some(({ stored }) => stored && startOfDay(stored.sweptAt) !== startOfDay(sweptAt))
   const replaced = projects.flatMap(({ stored, progress }) =>
     stored && !isSameWatch(stored.watch, progress.watch) ? stored.watch : [],
   )
-  if (earlier.some((stored) => startOfDay(stored.sweptAt) !== startOfDay(sweptAt))) prune(rows, progressRows, sweptAt)
+  if (isNewDay) prune(rows, progressRows, sweptAt)
   else if (replaced.length > 0) prune(rows, progressRows, sweptAt, replaced)
   progressRows.commit()
   return changed

@@ -2,7 +2,7 @@
 import { digest } from '../../text/digest.ts'
 import type { Observation } from '../facts.ts'
 import type { Progress, Summary } from '../progress.ts'
-import { newsOf, pendingIdeas } from '../read.ts'
+import { newsOf, untriagedIdeas } from '../read.ts'
 import type { Lookup } from '../steps.ts'
 import type { Move, SubjectRows } from '../subject-rows.ts'
 import { targetsOf } from '../targets.ts'
@@ -15,7 +15,7 @@ export function storedStateOf(rows: SubjectRows, ref: string): Pick<Lookup, 'kno
 
 export function summarise(rows: SubjectRows, watch: Watch): Summary {
   const refs = targetsOf(watch).flatMap((target) => ('ref' in target ? target.ref : []))
-  const shown = [...newsOf(rows, watch), ...pendingIdeas(rows, watch)]
+  const shown = [...newsOf(rows, watch), ...untriagedIdeas(rows, watch)]
   return {
     refs: Object.fromEntries(refs.map((ref) => [ref, storedStateOf(rows, ref)])),
     // A pull request can be neither deleted nor transferred.

@@ -5,11 +5,11 @@ import { SIGN_IN } from '../notices.ts'
 import { openProgressRows } from '../progress-rows.ts'
 import { openSubjectRows } from '../subject-rows.ts'
 import type { DeltaOptions, Watch } from '../types.ts'
-import { connect } from './connection.ts'
+import { connectToGitHub } from './connection.ts'
 import { execute } from './execute.ts'
-import { faultOf, Halt } from './failures.ts'
+import { couldNotAnswer, Halt } from './failures.ts'
 import { createPlanner } from './planner.ts'
-import { record } from './record.ts'
+import { recordSweep } from './record.ts'
 
 function nextSweepNumber(sql: Sql): number {
   const counting =
@@ -17,10 +17,13 @@ function nextSweepNumber(sql: Sql): number {
   return sql.all<{ latest: number }>(counting)[0]?.latest ?? 1
 }
 
+const asHalt = (error: unknown): Halt =>
+  error instanceof Halt ? error : new Halt('fatal', couldNotAnswer(messageOf(error)))
+
 /** Plans from the store, reads GitHub while holding no lock, and records the result in one transaction. */
 export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<string[]> {
   const { sql, now } = options
-  const connection = await connect(options).catch(
+  const connection = await connectToGitHub(options).catch(
     (error) => new Halt('fatal', `The GitHub token could not be read (${messageOf(error)}). ${SIGN_IN}.`),
   )
   const signedIn = connection instanceof Halt || connection.signedIn
@@ -29,13 +32,7 @@ export async function sweep(options: DeltaOptions, watches: Watch[]): Promise<st
   const planner = createPlanner(openSubjectRows(sql), number, iso(sweptAt), signedIn)
   const progressRows = openProgressRows(sql)
   const plans = watches.map((watch) => planner.plan(watch, progressRows.load(watch.project)))
-  const halt =
-    connection instanceof Halt
-      ? connection
-      : await execute(connection, planner, plans, number).then(
-          () => undefined,
-          (error) => (error instanceof Halt ? error : new Halt('fatal', faultOf(messageOf(error)))),
-        )
+  const halt = connection instanceof Halt ? connection : await execute(connection, planner, plans, number).catch(asHalt)
   const seen = connection instanceof Halt ? undefined : connection.began()
-  return sql.transaction(() => record(sql, plans, { sweep: number, sweptAt, seen, signedIn, halt }))
+  return sql.transaction(() => recordSweep(sql, plans, { sweep: number, sweptAt, seen, signedIn, halt }))
 }
