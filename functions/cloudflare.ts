@@ -49,12 +49,12 @@ const kvOf = (env: Env): Storage => createStorage({ driver: kvBinding({ binding:
 const objectOf = (env: Env, name: EngineName): DurableObjectStub<EngineObject> =>
   (name === 'store' ? env.STORE : env.HISTORY).getByName(name)
 
-const explain = (error: unknown): Promise<never> => Promise.reject(durableFault(error))
+const rejectAsFault = (error: unknown): Promise<never> => Promise.reject(durableFault(error))
 
 const engineOf =
   (env: Env, name: EngineName): Engine =>
   (request) =>
-    (objectOf(env, name).run(request) as Promise<EngineReply>).catch(explain)
+    (objectOf(env, name).run(request) as Promise<EngineReply>).catch(rejectAsFault)
 
 const enginesOf = (env: Env): Engines => ({ store: engineOf(env, 'store'), history: engineOf(env, 'history') })
 
@@ -149,7 +149,7 @@ const fronts = new WeakMap<Env, App>()
 function frontOf(env: Env): App {
   const front =
     fronts.get(env) ??
-    createFront(hostOf(env, enginesOf(env)), (name, request) => objectOf(env, name).fetch(request).catch(explain))
+    createFront(hostOf(env, enginesOf(env)), (name, request) => objectOf(env, name).fetch(request).catch(rejectAsFault))
   fronts.set(env, front)
   return front
 }

@@ -1,4 +1,5 @@
-import { listProjects, readBrief } from '../src/api/operations/list.ts'
+import { readBrief } from '../src/api/operations/list.ts'
+import { listProjects } from '../src/api/operations/projects.ts'
 import { listHtml } from '../src/brief/html/list.ts'
 import { welcomeHtml } from '../src/brief/html/page.ts'
 import type { Brief } from '../src/brief/types.ts'

@@ -46,5 +46,6 @@ export function authorizeOperation(caller: Caller, operation: Rules): void {
 export function authorize(caller: Caller, operation: Rules, input: { project?: unknown }): void {
   authorizeOperation(caller, operation)
   const project = typeof input.project === 'string' ? input.project : undefined
+  // With no project named, only a handler that keeps to the caller's projects by itself may go on.
   if (project || !operation.checksProjects) requireProject(caller, project)
 }

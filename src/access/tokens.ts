@@ -6,7 +6,7 @@ import type { Caller, Scope } from './scopes.ts'
 import { newSecret } from './secret.ts'
 
 const PAIRING_MS = 10 * MINUTE
-/** How long the browser that used a code may send it again. The answer to the first of two taps is never seen. */
+/** How long the browser that used a code may send it again: after a double tap, it drops the first answer's cookie. */
 const SECOND_TAP_MS = MINUTE
 
 export interface Token extends Caller {
@@ -93,6 +93,7 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
     return row?.hash ? fromRow(row) : undefined
   }
 
+  /** Makes the browser's token. For a code that is used already, gives that token again, but only to the same browser. */
   function pair(codeHash: string, offer: PairingRow, { name, secret }: Browser): HashedToken | undefined {
     if (offer.token) return secret && offer.browser === digest(secret) ? find({ id: offer.token }) : undefined
     const { id } = create({ scope: offer.scope, name: offer.name || name })

@@ -3,6 +3,7 @@ import type { Call } from './operation.ts'
 import { expireSessions, upgradeSessions } from './operations/history.ts'
 import { claimDailyWork, tick } from './operations/upkeep.ts'
 
+/** Every five minutes, as wrangler.toml also says. */
 export const CRON = '*/5 * * * *'
 export const CRON_MS = 5 * 60_000
 

@@ -25,7 +25,7 @@ export function inputSchema({ input }: Pick<Operation, 'input'>): JsonSchema {
   return schema
 }
 
-export const fieldsOf = (operation: Pick<Operation, 'input'>): Record<string, JsonSchema> =>
+export const inputFields = (operation: Pick<Operation, 'input'>): Record<string, JsonSchema> =>
   (inputSchema(operation).properties ?? {}) as Record<string, JsonSchema>
 
 const BOOLEANS: Record<string, boolean> = { true: true, 1: true, '': true, false: false, 0: false }
@@ -35,7 +35,7 @@ export function fromStrings(
   operation: Pick<Operation, 'input'>,
   values: Record<string, string | undefined>,
 ): Record<string, unknown> {
-  const fields = fieldsOf(operation)
+  const fields = inputFields(operation)
   const input: Record<string, unknown> = {}
   for (const name in values) {
     const [text, type] = [values[name] ?? '', fields[name]?.type]

@@ -4,7 +4,7 @@ import type { Caller } from '../access/scopes.ts'
 import { OndeckError, toOndeckError } from '../errors.ts'
 import { PLAIN } from '../text/terminal.ts'
 import { VERSION } from '../version.ts'
-import { fieldsOf, inputSchema, type JsonSchema, jsonSchema } from './fields.ts'
+import { inputFields, inputSchema, type JsonSchema, jsonSchema } from './fields.ts'
 import type { Call, Operation } from './operation.ts'
 import { registry } from './registry.ts'
 
@@ -46,10 +46,11 @@ function outlineOf({ properties = {} }: JsonSchema): Tool['outputSchema'] {
 
 function toolOf(operation: Operation, { project }: McpOptions, textOnly: boolean): Tool {
   const { name = '', omit = [], defaults = {}, idempotent } = operation.tool ?? {}
-  const fields = Object.entries(fieldsOf(operation))
+  const fields = Object.entries(inputFields(operation))
     .filter(([field]) => !omit.includes(field))
     .map(([field, schema]) => [field, field in defaults ? { ...schema, default: defaults[field] } : schema])
-  const brevity = (key: string, value: unknown): unknown => (UNLISTED_KEYWORDS.includes(key) ? undefined : value)
+  const withoutUnlisted = (key: string, value: unknown): unknown =>
+    UNLISTED_KEYWORDS.includes(key) ? undefined : value
   const required = (inputSchema(operation).required ?? []).filter((field) => !(field === 'project' && project))
   const readOnly = operation.scope === 'read'
   return {
@@ -57,7 +58,7 @@ function toolOf(operation: Operation, { project }: McpOptions, textOnly: boolean
     description: operation.description,
     inputSchema: {
       type: 'object',
-      properties: JSON.parse(JSON.stringify(Object.fromEntries(fields), brevity)),
+      properties: JSON.parse(JSON.stringify(Object.fromEntries(fields), withoutUnlisted)),
       ...(required.length > 0 && { required }),
     },
     ...(!textOnly && { outputSchema: outlineOf(jsonSchema(operation.output, 'input')) }),
@@ -74,7 +75,7 @@ function folderDefaults(operation: Operation, given: Record<string, unknown>, op
   const known = Object.entries(
     operation.engine === 'store' ? { project, branch, checkout } : { current_project: project },
   )
-  return Object.fromEntries(known.filter(([field, value]) => value && field in fieldsOf(operation)))
+  return Object.fromEntries(known.filter(([field, value]) => value && field in inputFields(operation)))
 }
 
 function textOf(operation: Operation, output: unknown): string {

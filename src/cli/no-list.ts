@@ -1,6 +1,6 @@
 /** What is said in place of an empty answer, where the folder or `--project` names no project that ondeck knows. */
 import { listSessions } from '../api/operations/history.ts'
-import { listProjects, readOverview } from '../api/operations/list.ts'
+import { listProjects, readOverview } from '../api/operations/projects.ts'
 import { overviewText } from '../brief/overview.ts'
 import { complain, say } from '../system/streams.ts'
 import type { Invocation } from './command.ts'

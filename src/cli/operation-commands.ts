@@ -1,4 +1,4 @@
-import { fieldsOf, fromStrings, inputSchema, type JsonSchema } from '../api/fields.ts'
+import { fromStrings, inputFields, inputSchema, type JsonSchema } from '../api/fields.ts'
 import { type Operation, validate } from '../api/operation.ts'
 import { callStore } from '../client/calls.ts'
 import { placeOf } from '../client/client.ts'
@@ -14,7 +14,7 @@ const hasField = ({ input }: Operation, field: string): boolean => field in inpu
 
 /** A list belongs to this folder's project and checkout. History spans all projects unless one is named. */
 const isOfList = (operation: Operation): boolean =>
-  operation.engine === 'store' && fieldsOf(operation).project?.type === 'string'
+  operation.engine === 'store' && inputFields(operation).project?.type === 'string'
 
 /** A switch that is on by default becomes `--no-…`. */
 function flagOf(field: string, schema: JsonSchema, usual: unknown): [name: string, flag: Flag] {
@@ -30,7 +30,7 @@ function flagOf(field: string, schema: JsonSchema, usual: unknown): [name: strin
 function flagsOf(operation: Operation): Record<string, Flag> {
   const { argument, defaults = {} } = operation.command ?? {}
   const notOptions = [argument?.field, ...(isOfList(operation) ? PLACE_FIELDS : [])]
-  const options = Object.entries(fieldsOf(operation)).filter(([field]) => !notOptions.includes(field))
+  const options = Object.entries(inputFields(operation)).filter(([field]) => !notOptions.includes(field))
   return Object.fromEntries(options.map(([field, schema]) => flagOf(field, schema, defaults[field] ?? schema.default)))
 }
 

@@ -166,7 +166,7 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     }))
     return {
       at: iso(now()),
-      paused: publisher.exhausted(),
+      paused: publisher.isExhausted(),
       projects,
       tokens: tokens.list(),
     }
@@ -177,8 +177,8 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
   async function write(name: string, ready?: Composed, gapMs?: number): Promise<void> {
     const snapshot = (): Snapshot | undefined => {
       const project = findProject(sql, name)
-      if (!project || !publisher.spend()) return undefined
-      if (publisher.exhausted()) defer(Promise.resolve().then(publishManifest))
+      if (!project || !publisher.takeSnapshotWrite()) return undefined
+      if (publisher.isExhausted()) defer(Promise.resolve().then(publishManifest))
       const composed = ready?.project.version === project.version ? ready : build(name)
       return quota ? { ...snapshotOf(composed), sessionsLag: true } : snapshotOf(composed)
     }
@@ -230,7 +230,7 @@ export function createSnapshots(context: Context, tokens: Tokens): Snapshots {
     remove: (project) => publisher.remove(snapshotKey(project)),
 
     async renewManifest() {
-      if (publisher.due(MANIFEST_KEY)) await publishManifest()
+      if (publisher.isRewriteDue(MANIFEST_KEY)) await publishManifest()
     },
 
     summaryOf(project) {

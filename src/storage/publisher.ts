@@ -17,7 +17,7 @@ export const FREE_PLAN: Quota = { gapMs: 1100, snapshotsADay: 600 }
 
 export const PAID_PLAN: Quota = { ...FREE_PLAN, snapshotsADay: Number.POSITIVE_INFINITY }
 
-/** A value that only says "still so" is rewritten at every second tick of five minutes. */
+/** A value in which only the time has changed is rewritten at every second tick of five minutes. */
 const ROUTINE_GAP_MS = 7.5 * MINUTE
 /** A value that has not changed is written again after this long, in case KV lost it. */
 const REWRITE_MS = 7 * DAY
@@ -51,13 +51,14 @@ export interface Publisher {
   /** Whether a metered KV was given this version lately. */
   holds(key: string, version: number): boolean
   /** Whether it is time to rewrite a value in which only the time has changed. */
-  due(key: string): boolean
+  isRewriteDue(key: string): boolean
   /** Takes one snapshot write from today's quota. False when there is none left. */
-  spend(): boolean
-  exhausted(): boolean
+  takeSnapshotWrite(): boolean
+  isExhausted(): boolean
 }
 
 export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions): Publisher {
+  /** By key: when its last write began, that write, and whether another is scheduled. */
   const keys = new Map<string, { writtenAt: number; writing: Promise<void>; waiting: boolean }>()
 
   async function remove(key: string): Promise<void> {
@@ -81,8 +82,9 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
       if (quota && value) writeState(sql, `kv:${key}`, { at: now(), version: value.version } satisfies Written)
       if (readState(sql, 'kv_error')) writeState(sql, 'kv_error', null)
     } catch (error) {
-      const note = async (): Promise<void> => writeState(sql, 'kv_error', messageOf(toOndeckError(error)))
-      await Promise.allSettled([remove(key), note()])
+      // The old value is taken out, so that readers ask the store. KV or the disk may refuse that, or the note, too.
+      const noteError = async (): Promise<void> => writeState(sql, 'kv_error', messageOf(toOndeckError(error)))
+      await Promise.allSettled([remove(key), noteError()])
     }
   }
 
@@ -91,12 +93,13 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
     const count = readState<{ day: string; writes: number }>(sql, 'kv_writes')
     return count?.day === today() ? count.writes : 0
   }
-  const exhausted = (): boolean => quota !== undefined && spent() >= quota.snapshotsADay
+  const isExhausted = (): boolean => quota !== undefined && spent() >= quota.snapshotsADay
 
   return {
     async publish(key, build, gapMs = 0) {
       const state = keys.get(key) ?? { writtenAt: 0, writing: Promise.resolve(), waiting: false }
       keys.set(key, state)
+      // The scheduled write builds its value when it starts, so it will hold this change too.
       if (state.waiting) return
       const wait = state.writtenAt + Math.max(gapMs, quota?.gapMs ?? 0) - now()
       const start = (): Promise<void> => {
@@ -111,12 +114,12 @@ export function createPublisher({ sql, kv, now, defer, quota }: PublisherOptions
     },
     remove,
     holds: (key, version) => writtenWithin(key, REWRITE_MS)?.version === version,
-    due: (key) => !writtenWithin(key, ROUTINE_GAP_MS),
-    spend() {
-      if (exhausted()) return false
+    isRewriteDue: (key) => !writtenWithin(key, ROUTINE_GAP_MS),
+    takeSnapshotWrite() {
+      if (isExhausted()) return false
       if (quota) writeState(sql, 'kv_writes', { day: today(), writes: spent() + 1 })
       return true
     },
-    exhausted,
+    isExhausted,
   }
 }

@@ -22,7 +22,8 @@ export type CallKind = 'read' | 'write' | 'bulk'
 /**
  * What history may have used of the free plan's day before a call of each kind is refused. The plan has 100,000
  * requests, 5 million rows read and 100,000 rows written, for all Durable Objects together; a call can be two
- * requests, since the store checks its token. The lists keep a fifth of each, and there is room for the call that crosses a line.
+ * requests, since the store checks its token. The lists keep a fifth of each, and there is room for the call that
+ * crosses a line.
  */
 const HISTORY_SHARE: Record<CallKind, Omit<Usage, 'day'>> = {
   bulk: { calls: 25_000, rowsRead: 2_000_000, rowsWritten: 55_000 },
@@ -32,7 +33,7 @@ const HISTORY_SHARE: Record<CallKind, Omit<Usage, 'day'>> = {
 
 const NAMES = { calls: 'requests', rowsRead: 'rows read', rowsWritten: 'rows written' } as const
 
-/** Saving the count is itself a row written, so it waits for this much. An object that is evicted forgets no more. */
+/** Saving the count is itself a row written, so it waits until a measure has grown by this much. An eviction loses less. */
 const UNSAVED = { calls: 20, rowsRead: 200, rowsWritten: 1 }
 
 const MEASURES = Object.keys(NAMES) as (keyof typeof NAMES)[]

@@ -1,6 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { describe, expect, test } from 'vitest'
-import { fieldsOf } from '../../src/api/fields.ts'
+import { inputFields } from '../../src/api/fields.ts'
 import { registry } from '../../src/api/registry.ts'
 import { requestFor } from '../../src/api/route.ts'
 import { createTestApp, list, statesOf } from '../support/app.ts'
@@ -62,7 +62,8 @@ function inputsFor(operation, { project, handoff, run, id, item }) {
     data: btoa('sent text\n'),
     pieces: [{ id, project, after: null, mark: 'm', text: 'sent text\n', restart: true, force: true }],
   }
-  const known = (input) => Object.fromEntries(Object.entries(input).filter(([field]) => field in fieldsOf(operation)))
+  const known = (input) =>
+    Object.fromEntries(Object.entries(input).filter(([field]) => field in inputFields(operation)))
   return [known(needed), known({ ...needed, handoff, session: id, parent: id, take_over: [handoff] })]
 }
 

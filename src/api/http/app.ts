@@ -5,19 +5,20 @@ import { OndeckError, toOndeckError } from '../../errors.ts'
 import { connect } from '../engine.ts'
 import { openApiDocument } from '../openapi.ts'
 import { type App, createAuth } from './auth.ts'
-import { URL_CHARACTERS } from './body.ts'
 import { createEdge } from './edge.ts'
 import type { Host } from './host.ts'
 import { addMcpRoute } from './mcp-route.ts'
 import { addGuardedPages, addOpenPages, failurePage } from './pages/routes.ts'
-import { createSite, type Pages } from './pages/site.ts'
+import { createSite, type PageServices } from './pages/site.ts'
 import { addRestRoutes, JSON_HEADERS } from './rest.ts'
 import { addWebhookRoute } from './webhook.ts'
+
+const URL_CHARACTERS = 8192
 
 const isForPrograms = ({ req: { path } }: Context): boolean =>
   path.startsWith('/api/') || path === '/mcp' || path.startsWith('/webhooks/')
 
-export function refusal(error: OndeckError): Response {
+export function errorResponse(error: OndeckError): Response {
   const headers = error.status === 401 ? { ...JSON_HEADERS, 'www-authenticate': 'Bearer' } : JSON_HEADERS
   return new Response(JSON.stringify({ error }), { status: error.status, headers })
 }
@@ -27,7 +28,7 @@ export function createApp(host: Host): App {
   const asOwner = connect(host.engines, OWNER)
   const edge = createEdge(host)
   const auth = createAuth(host.adminToken, edge, host.engines)
-  const pages: Pages = { host, auth, edge, site: createSite(host) }
+  const pages: PageServices = { host, auth, edge, site: createSite(host) }
   const app: App = new Hono()
 
   app.use((c, next) => {
@@ -54,8 +55,8 @@ export function createApp(host: Host): App {
   })
   app.onError((error, c) => {
     const failure = toOndeckError(error)
-    if (isForPrograms(c)) return refusal(failure)
-    return failurePage(c, failure, pages).catch((cause) => refusal(toOndeckError(cause)))
+    if (isForPrograms(c)) return errorResponse(failure)
+    return failurePage(c, failure, pages).catch((cause) => errorResponse(toOndeckError(cause)))
   })
   return app
 }

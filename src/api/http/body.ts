@@ -2,7 +2,7 @@ import { messageOf, OndeckError } from '../../errors.ts'
 import { size } from '../../text/phrases.ts'
 
 export const BODY_BYTES = 8 * 1024 * 1024
-export const URL_CHARACTERS = 8192
+const FORM_BYTES = 64 * 1024
 
 /** Reads a request's body, and stops as soon as it passes the limit, which counts bytes after decompression. */
 export async function readBody(request: Request, limit = BODY_BYTES): Promise<Uint8Array<ArrayBuffer>> {
@@ -36,3 +36,7 @@ export async function readBody(request: Request, limit = BODY_BYTES): Promise<Ui
 
 export const readBodyText = async (request: Request, limit?: number): Promise<string> =>
   new TextDecoder().decode(await readBody(request, limit))
+
+/** The fields that a page's form has posted. */
+export const readForm = async (request: Request, limit = FORM_BYTES): Promise<Record<string, string | undefined>> =>
+  Object.fromEntries(new URLSearchParams(await readBodyText(request, limit)))

@@ -18,21 +18,21 @@ import { connect, type Engines } from '../engine.ts'
 import { readBrief } from '../operations/list.ts'
 
 /**
- * How long a KV value is reused from memory; twice that while one request reads it anew, so that the others do not
- * all follow. A write through this function drops it at once.
+ * How long a KV value is reused from memory. The first request after that reads it anew, and meanwhile the others
+ * may use the old value for as long again. A write through this function drops it at once.
  */
 const MEMORY_MS = 100
 
 /** A query as the operation `brief` takes it. */
-export type Query = BriefQuery & { branch?: string; checkout?: string }
+export type BriefRequest = BriefQuery & { branch?: string; checkout?: string }
 
 /** Reads from KV, and from the store when KV is missing, unreadable or behind. */
 export interface Edge {
   /** Undefined when there is none recent enough to trust, unless `evenOld`. */
   manifest(evenOld?: boolean): Promise<Manifest | undefined>
   /** The brief if KV's snapshot is good enough. One object serves equal queries for as long as that is remembered. */
-  briefFromKv(query: Query, caller: Caller): Promise<Brief | undefined>
-  brief(query: Query, caller: Caller): Promise<Brief>
+  briefFromKv(query: BriefRequest, caller: Caller): Promise<Brief | undefined>
+  brief(query: BriefRequest, caller: Caller): Promise<Brief>
   /** Notes a write that went through this function, and the versions that it made. */
   wrote(changed: { project?: string; version?: number }[]): void
 }
@@ -65,18 +65,22 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
     if (version > (versions.get(project) ?? 0)) versions.set(project, version)
   }
 
-  async function remembered<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
+  async function fromMemoryOr<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
     const kept = memory.get(key)
-    if (kept && kept.until + (kept.renewing ? MEMORY_MS : 0) > now()) return kept.value as Value
-    if (kept) kept.renewing = true
-    const before = writes
+    if (kept) {
+      const usableUntil = kept.renewing ? kept.until + MEMORY_MS : kept.until
+      if (now() < usableUntil) return kept.value as Value
+      kept.renewing = true
+    }
+    const writesBefore = writes
     const value = await read().catch(() => undefined)
-    if (value && before === writes) memory.set(key, { until: now() + MEMORY_MS, value })
+    // What was read while a write went on may be from before it.
+    if (value && writes === writesBefore) memory.set(key, { until: now() + MEMORY_MS, value })
     return value
   }
 
   async function manifest(evenOld = false): Promise<Manifest | undefined> {
-    const found = await remembered(MANIFEST_KEY, async () => {
+    const found = await fromMemoryOr(MANIFEST_KEY, async () => {
       const value = await kv.getItem<Manifest>(MANIFEST_KEY)
       return value?.projects && value.tokens ? { value, recent: now() - Date.parse(value.at) < WARM_MS } : undefined
     })
@@ -90,7 +94,7 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
   }
 
   const snapshotOf = (project: string): Promise<KeptSnapshot | undefined> =>
-    remembered(snapshotKey(project), async () => {
+    fromMemoryOr(snapshotKey(project), async () => {
       const [value, recent] = await Promise.all([readSnapshot(project), manifest()])
       if (!value) return undefined
       const entry = recent?.projects.find((listed) => listed.project === project)
@@ -100,9 +104,10 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
       return { value, vouching: { trusted: Boolean(recent && !recent.paused), version, checked }, briefs: new Map() }
     })
 
-  async function briefFromKv(query: Query, caller: Caller): Promise<Brief | undefined> {
+  async function briefFromKv(query: BriefRequest, caller: Caller): Promise<Brief | undefined> {
     authorize(caller, readBrief, query)
-    const kept = query.project && maySnapshotAnswer(query) && (await snapshotOf(query.project.toLowerCase()))
+    if (!query.project || !maySnapshotAnswer(query)) return undefined
+    const kept = await snapshotOf(query.project.toLowerCase())
     if (!kept) return undefined
     const key = JSON.stringify(query)
     if (!kept.briefs.has(key)) kept.briefs.set(key, goodBriefIn(kept.value, query, now(), kept.vouching))
@@ -119,7 +124,8 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
         return await connect(engines, caller)(readBrief, query)
       } catch (error) {
         const failure = toOndeckError(error)
-        const kept = query.project && failure.status >= 500 && (await snapshotOf(query.project.toLowerCase()))
+        if (!query.project || failure.status < 500) throw failure
+        const kept = await snapshotOf(query.project.toLowerCase())
         const last = kept && visibleTo(caller, briefIn(kept.value, query, now(), kept.vouching))
         if (!last) throw failure
         return asFallback(last, `The store did not answer (${failure.message}). This is its last snapshot.`)

@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono'
 import { toOndeckError } from '../../errors.ts'
 import type { EngineName } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
-import { createApp, refusal } from './app.ts'
+import { createApp, errorResponse } from './app.ts'
 import { type App, createAuth, isRead } from './auth.ts'
 import { createEdge } from './edge.ts'
 import type { Host } from './host.ts'
@@ -34,7 +34,7 @@ export function createFront(host: Host, passOn: PassOn): App {
     try {
       return await passOn(engine, request)
     } catch (error) {
-      if (!isRead(request)) return refusal(toOndeckError(error))
+      if (!isRead(request)) return errorResponse(toOndeckError(error))
       wholeApp ??= createApp(host)
       return wholeApp.fetch(request)
     }

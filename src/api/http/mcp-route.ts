@@ -11,6 +11,7 @@ export function addMcpRoute(app: App): void {
     ])
     const { url, method } = c.req
     const headers = new Headers(c.req.raw.headers)
+    // The body is read here, within the limit and unpacked, and the MCP library gets a request with that text.
     headers.delete('content-encoding')
     const body = method === 'POST' ? await readBodyText(c.req.raw) : undefined
     const handler = createMcpHandler(() => createMcpServer({ ...caller, call, userAgent: c.req.header('user-agent') }))

@@ -5,14 +5,14 @@ import { authorizeOperation } from '../../access/authorize.ts'
 import type { Brief } from '../../brief/types.ts'
 import { parseJsonObject } from '../../text/json.ts'
 import { encode } from '../../text/utf8.ts'
-import { fieldsOf, fromStrings } from '../fields.ts'
+import { fromStrings, inputFields } from '../fields.ts'
 import { type Operation, validate } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 import { registry } from '../registry.ts'
 import { BRIEF_ROUTE, type Route } from '../route.ts'
 import type { App } from './auth.ts'
 import { readBody, readBodyText } from './body.ts'
-import type { Edge, Query } from './edge.ts'
+import type { BriefRequest, Edge } from './edge.ts'
 import type { Host } from './host.ts'
 
 export const JSON_HEADERS = {
@@ -21,6 +21,7 @@ export const JSON_HEADERS = {
   'x-content-type-options': 'nosniff',
 }
 
+/** An operation's input, from the query, the body and the path. Where two give a field, the later of these counts. */
 async function inputOf(c: Context, operation: Operation, route: Route): Promise<Record<string, unknown>> {
   const query = fromStrings(operation, c.req.query())
   if (route.method !== 'POST') return Object.assign(query, c.req.param())
@@ -28,12 +29,13 @@ async function inputOf(c: Context, operation: Operation, route: Route): Promise<
     route.rawBody && !c.req.header('content-type')?.startsWith('application/json')
       ? { [route.rawBody]: Buffer.from((await readBody(c.req.raw)).buffer).toString('base64') }
       : parseJsonObject((await readBodyText(c.req.raw)) || '{}', "The request's body")
-  const key = 'idempotency_key' in fieldsOf(operation) && c.req.header('idempotency-key')
+  const key = 'idempotency_key' in inputFields(operation) && c.req.header('idempotency-key')
   return { ...query, ...body, ...(key && { idempotency_key: key }), ...c.req.param() }
 }
 
 /** The query of `GET /api/brief`, checked. */
-export const briefQueryOf = (c: Context): Query => validate(readBrief.input, fromStrings(readBrief, c.req.query()))
+export const briefQueryOf = (c: Context): BriefRequest =>
+  validate(readBrief.input, fromStrings(readBrief, c.req.query()))
 
 const bodies = new WeakMap<Brief, BodyInit>()
 

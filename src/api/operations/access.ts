@@ -1,3 +1,4 @@
+/** The operations on tokens and paired browsers. */
 import * as z from 'zod/mini'
 import { browserName } from '../../access/browser-name.ts'
 import { SCOPES } from '../../access/scopes.ts'
@@ -5,30 +6,37 @@ import { type Token, withoutHash } from '../../access/tokens.ts'
 import { ago } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
-import { projectName, storeOperation, text, words } from './shapes.ts'
+import { nonEmptyText, projectName, storeOperation, text } from './shapes.ts'
 
 const MOST_PROJECTS = 100
 
-const token = z.object({
-  id: z.string(),
-  name: z.string(),
-  scope: z.enum(SCOPES),
-  projects: z.optional(described('Absent for a token that is for every project.', z.array(z.string()))),
-  history: z.optional(z.boolean()),
-  created_at: z.string(),
-})
+const token = () =>
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    scope: z.enum(SCOPES),
+    projects: z.optional(described('Absent for a token that is for every project.', z.array(z.string()))),
+    history: z.optional(z.boolean()),
+    created_at: z.string(),
+  })
 
 /** One name, or a list of them. */
-const projectList = z
-  .pipe(
-    z.transform((given: string | string[]): unknown => (typeof given === 'string' ? given.split(',') : given)),
-    z.array(projectName).check(z.minLength(1), z.maxLength(MOST_PROJECTS)),
-  )
-  .check(z.meta({ type: 'array', items: { type: 'string' }, description: 'Only for these projects.' }))
+const projectList = () =>
+  z
+    .pipe(
+      z.transform((given: string | string[]): unknown => (typeof given === 'string' ? given.split(',') : given)),
+      z.array(projectName).check(z.minLength(1), z.maxLength(MOST_PROJECTS)),
+    )
+    .check(z.meta({ type: 'array', items: { type: 'string' }, description: 'Only for these projects.' }))
 
 function limitsText({ projects, history }: Token): string {
   const limits = [projects && `only ${projects.join(', ')}`, history === false && 'no history'].filter(Boolean)
   return limits.length ? ` (${limits.join('; ')})` : ''
+}
+
+function tokenLine(listed: Token, now: number): string {
+  const { id, scope, created_at, name } = listed
+  return `${id}  ${scope.padEnd(6)}  ${ago(created_at, now).padEnd(12)} ${oneLine(name)}${limitsText(listed)}`
 }
 
 export const createToken = storeOperation({
@@ -41,11 +49,11 @@ export const createToken = storeOperation({
   input: () =>
     z.strictObject({
       scope: described('read, edit, revise, write or admin; each allows what the ones before it do.', z.enum(SCOPES)),
-      name: z.optional(described('Shown as the author of its revisions.', words(100))),
-      project: z.optional(projectList),
+      name: z.optional(described('Shown as the author of its revisions.', nonEmptyText(100))),
+      project: z.optional(projectList()),
       history: z._default(described('Allow session logs, or what a list shows of them.', z.boolean()), true),
     }),
-  output: () => z.extend(token, { token: z.string() }),
+  output: () => z.extend(token(), { token: z.string() }),
   async handler({ project, ...allowed }, { tokens, snapshots }) {
     const made = tokens.create({ ...allowed, projects: project && [...new Set(project)] })
     await snapshots.publishManifest()
@@ -65,15 +73,11 @@ export const listTokens = storeOperation({
   route: { method: 'GET', path: '/api/tokens' },
   command: { name: 'token list' },
   input: () => z.object({}),
-  output: () => z.object({ tokens: z.array(token) }),
+  output: () => z.object({ tokens: z.array(token()) }),
   handler: (_input, { tokens }) => ({ tokens: tokens.list().map(withoutHash) }),
   text: ({ tokens }, { now }) =>
-    tokens
-      .map(
-        (at) =>
-          `${at.id}  ${at.scope.padEnd(6)}  ${ago(at.created_at, now).padEnd(12)} ${oneLine(at.name)}${limitsText(at)}`,
-      )
-      .join('\n') || 'No tokens yet. `ondeck token create --scope read` makes one.',
+    tokens.map((listed) => tokenLine(listed, now)).join('\n') ||
+    'No tokens yet. `ondeck token create --scope read` makes one.',
 })
 
 export const revokeToken = storeOperation({
@@ -82,7 +86,7 @@ export const revokeToken = storeOperation({
   scope: 'admin',
   route: { method: 'DELETE', path: '/api/tokens/{id}' },
   command: { name: 'token revoke', argument: { field: 'id', label: 'ID' } },
-  input: () => z.object({ id: words(64) }),
+  input: () => z.object({ id: nonEmptyText(64) }),
   output: () => z.object({ revoked: z.string() }),
   async handler({ id }, { tokens, snapshots }) {
     tokens.revoke(id)
@@ -99,7 +103,7 @@ export const offerPairing = storeOperation({
   route: { method: 'POST', path: '/api/pairings' },
   input: () =>
     z.object({
-      name: z.optional(described("What `token list` calls it; by default, the browser's own name.", words(100))),
+      name: z.optional(described("What `token list` calls it; by default, the browser's own name.", nonEmptyText(100))),
       read_only: z.optional(described('Without this, the browser can also edit lists.', z.boolean())),
     }),
   output: () => z.object({ code: z.string(), expires_at: z.string() }),
@@ -111,7 +115,7 @@ export const acceptPairing = storeOperation({
   description: 'Use a pairing code up.',
   scope: 'admin',
   input: () => z.object({ code: text(2000), user_agent: z.optional(z.string()), browser: z.optional(text(200)) }),
-  output: () => token,
+  output: token,
   async handler({ code, user_agent, browser }, { tokens, snapshots }) {
     const paired = tokens.acceptPairing(code, { name: browserName(user_agent), secret: browser })
     await snapshots.publishManifest()
@@ -124,7 +128,7 @@ export const findToken = storeOperation({
   description: 'The token with this hash or id, to check a caller against.',
   scope: 'admin',
   input: () => z.object({ key: z.union([z.object({ hash: z.string() }), z.object({ id: z.string() })]) }),
-  output: () => z.object({ token: z.optional(token) }),
+  output: () => z.object({ token: z.optional(token()) }),
   handler: ({ key }, { tokens }) => ({ token: tokens.find(key) }),
 })
 

@@ -1,3 +1,4 @@
+/** The operations by which a person or a working agent changes a list. */
 import * as z from 'zod/mini'
 import { allows } from '../../access/scopes.ts'
 import { brief } from '../../brief/shape.ts'
@@ -8,14 +9,14 @@ import {
   asAuthor,
   byAgent,
   handoffId,
-  meant,
-  meantToQuote,
+  nonEmptyText,
+  projectMeant,
   projectName,
+  projectToQuote,
   storeOperation,
   time,
-  VIEWER_FIELDS,
-  viewer,
-  words,
+  VIEWER_FIELD_NAMES,
+  viewerFields,
 } from './shapes.ts'
 
 const op = z.enum(EDIT_OPS)
@@ -29,23 +30,25 @@ export const editList = storeOperation({
   route: { method: 'POST', path: '/api/edits' },
   tool: {
     name: 'edit',
-    omit: [...VIEWER_FIELDS, 'time_zone', 'at', 'idempotency_key', 'by_agent'],
+    omit: [...VIEWER_FIELD_NAMES, 'time_zone', 'at', 'idempotency_key', 'by_agent'],
     defaults: { by_agent: true },
   },
   input: () =>
     z.object({
       project: z.optional(projectName),
-      ...viewer,
+      ...viewerFields,
       op,
-      item: z.optional(described('Its number, its id, or words that only it holds.', z.union([words(500), z.int()]))),
-      text: z.optional(words(4000)),
-      until: z.optional(described('3d, monday, or a date.', words(100))),
+      item: z.optional(
+        described('Its number, its id, or words that only it holds.', z.union([nonEmptyText(500), z.int()])),
+      ),
+      text: z.optional(nonEmptyText(4000)),
+      until: z.optional(described('3d, monday, or a date.', nonEmptyText(100))),
       time_zone: z.optional(
-        described('Where a day in `until` begins, such as Europe/Berlin. UTC by default.', words(100)),
+        described('Where a day in `until` begins, such as Europe/Berlin. UTC by default.', nonEmptyText(100)),
       ),
       handoff: z.optional(described('The hand-off whose numbers you saw.', handoffId)),
       at: z.optional(described('When an edit that waited in a queue was made.', time)),
-      idempotency_key: z.optional(described('Makes a retry safe.', words(200))),
+      idempotency_key: z.optional(described('Makes a retry safe.', nonEmptyText(200))),
       by_agent: byAgent,
     }),
   output: () =>
@@ -59,7 +62,7 @@ export const editList = storeOperation({
       }),
     }),
   handler({ project: named, item, by_agent, ...edit }, store, caller) {
-    const project = meantToQuote(store, named, caller, edit.handoff)
+    const project = projectToQuote(store, named, caller, edit.handoff)
     if (!allows(caller.scope, 'write') && !store.upkeep.knows(project)) {
       throw new OndeckError(
         'not_found',
@@ -80,13 +83,13 @@ export const correctSection = storeOperation({
   input: () =>
     z.object({
       project: z.optional(projectName),
-      ...viewer,
-      section: described('Its heading.', words(500)),
+      ...viewerFields,
+      section: described('Its heading.', nonEmptyText(500)),
       on: z.boolean(),
     }),
   output: brief,
   handler: ({ project, section, on, ...place }, store, caller) =>
-    store.revising.correct(meant(store, project, caller), { section, on }, place, caller),
+    store.revising.correct(projectMeant(store, project, caller), { section, on }, place, caller),
 })
 
 export const editOperations = [editList, correctSection]

@@ -10,23 +10,19 @@ import { OndeckError } from '../../errors.ts'
 import { iso } from '../../text/phrases.ts'
 import { described } from '../operation.ts'
 import { BRIEF_ROUTE } from '../route.ts'
-import { editOperations } from './edit.ts'
-import { projectOperations } from './list-projects.ts'
 import {
   handoffId,
-  meant,
-  meantToQuote,
+  nonEmptyText,
+  projectMeant,
   projectName,
+  projectToQuote,
   settings,
   storeOperation,
   text,
   time,
-  VIEWER_FIELDS,
-  viewer,
-  words,
+  VIEWER_FIELD_NAMES,
+  viewerFields,
 } from './shapes.ts'
-
-export * from './list-projects.ts'
 
 /** As much of a hand-off's rest as a model is given in one answer. */
 const REST_CHARACTERS = 60_000
@@ -43,21 +39,21 @@ export const readBrief = storeOperation({
   route: BRIEF_ROUTE,
   tool: {
     name: 'brief',
-    omit: [...VIEWER_FIELDS, 'min_version', 'fresh', 'unreconciled'],
+    omit: [...VIEWER_FIELD_NAMES, 'min_version', 'fresh', 'unreconciled'],
     defaults: { fresh: true },
     text: (output, { now }) => modelText(output, now),
   },
   input: () =>
     z.object({
       project,
-      ...viewer,
+      ...viewerFields,
       min_version: z.optional(described('A version already seen: an older snapshot is passed over.', z.int())),
       fresh: z.optional(described('Read from the store, not from the snapshot.', z.boolean())),
       handoff: anyHandoff,
       unreconciled: z.optional(described('The hand-off alone, without GitHub and revisions.', z.boolean())),
     }),
   output: brief,
-  handler: (query, store, caller) => store.lists.brief(meant(store, query.project, caller), query),
+  handler: (query, store, caller) => store.lists.brief(projectMeant(store, query.project, caller), query),
 })
 
 export const readVersion = storeOperation({
@@ -78,18 +74,18 @@ export const readRest = storeOperation({
   route: { method: 'GET', path: '/api/rest' },
   tool: {
     name: 'rest',
-    omit: VIEWER_FIELDS,
+    omit: VIEWER_FIELD_NAMES,
     text: (output, { style }) => restText(output, style, REST_CHARACTERS),
   },
   input: () =>
     z.object({
       project,
-      ...viewer,
+      ...viewerFields,
       handoff: anyHandoff,
-      section: z.optional(described('Only what stands under this heading.', words(500))),
+      section: z.optional(described('Only what stands under this heading.', nonEmptyText(500))),
     }),
   output: rest,
-  handler: (query, store, caller) => store.lists.rest(meant(store, query.project, caller), query),
+  handler: (query, store, caller) => store.lists.rest(projectMeant(store, query.project, caller), query),
   text: (output, { style }) => restText(output, style),
 })
 
@@ -99,22 +95,24 @@ export const makeDraft = storeOperation({
   scope: 'read',
   checksProjects: true,
   route: { method: 'POST', path: '/api/drafts' },
-  tool: { name: 'draft', idempotent: true, omit: [...VIEWER_FIELDS, 'target'] },
+  tool: { name: 'draft', idempotent: true, omit: [...VIEWER_FIELD_NAMES, 'target'] },
   input: () =>
     z.object({
       project,
-      ...viewer,
+      ...viewerFields,
       take_over: z.optional(
         described(
           'Other lists, by hand-off id, whose open items join this one.',
           z.array(handoffId).check(z.maxLength(100)),
         ),
       ),
-      target: z.optional(described('A file that the draft can be written to without destroying anything.', words(500))),
+      target: z.optional(
+        described('A file that the draft can be written to without destroying anything.', nonEmptyText(500)),
+      ),
     }),
   output: () => z.object({ markdown: z.string() }),
   async handler(request, store, caller) {
-    const name = meantToQuote(store, request.project, caller)
+    const name = projectToQuote(store, request.project, caller)
     return { markdown: await store.lists.draft(name, request, allows(caller.scope, 'write')) }
   },
   text: ({ markdown }) => markdown,
@@ -128,7 +126,7 @@ export const publishHandoff = storeOperation({
   tool: {
     name: 'wrapup',
     idempotent: true,
-    omit: [...VIEWER_FIELDS, 'clock', 'inferred', 'merged', 'skipped', 'settings', 'section'],
+    omit: [...VIEWER_FIELD_NAMES, 'clock', 'inferred', 'merged', 'skipped', 'settings', 'section'],
     text(output, { now }) {
       const isList = output.published === output.freshness.handoff?.id
       const outcome = isList
@@ -140,17 +138,17 @@ export const publishHandoff = storeOperation({
   input: () =>
     z.object({
       project: projectName,
-      ...viewer,
-      source: z._default(described("The file's name.", words(500)), NO_SOURCE),
+      ...viewerFields,
+      source: z._default(described("The file's name.", nonEmptyText(500)), NO_SOURCE),
       markdown: z.string(),
       at: z.optional(described('When it was written; now by default.', time)),
       clock: z.optional(described("The sender's time, where `at` is by the same clock.", time)),
       inferred: z.optional(
         described("`at` is a file's time, so text that is already known keeps its own.", z.boolean()),
       ),
-      section: z.optional(described('Take the list from under this heading.', words(500))),
-      merged: z.optional(z.array(z.object({ source: words(500), markdown: z.string() })).check(z.maxLength(20))),
-      skipped: z.optional(z.array(words(500)).check(z.maxLength(50))),
+      section: z.optional(described('Take the list from under this heading.', nonEmptyText(500))),
+      merged: z.optional(z.array(z.object({ source: nonEmptyText(500), markdown: z.string() })).check(z.maxLength(20))),
+      skipped: z.optional(z.array(nonEmptyText(500)).check(z.maxLength(50))),
       settings: z.optional(settings),
     }),
   output: () => z.extend(brief(), { published: described('The id that it was kept under.', z.string()) }),
@@ -171,7 +169,7 @@ export const refresh = storeOperation({
   description: 'Sweep GitHub for this project now, and wait for it.',
   scope: 'revise',
   route: { method: 'POST', path: '/api/refresh' },
-  input: () => z.object({ project: projectName, ...viewer, settings: z.optional(settings) }),
+  input: () => z.object({ project: projectName, ...viewerFields, settings: z.optional(settings) }),
   output: brief,
   handler({ project: name, settings: given, ...place }, { upkeep }, caller) {
     // Choosing what is watched reaches whatever the server's GitHub token can read.
@@ -181,12 +179,13 @@ export const refresh = storeOperation({
   },
 })
 
-const session = z.object({
-  session_id: words(200),
-  at: time,
-  last_answer: z.nullable(text(20_000)),
-  resume: z.nullable(text(1000)),
-})
+const session = () =>
+  z.object({
+    session_id: nonEmptyText(200),
+    at: time,
+    last_answer: z.nullable(text(20_000)),
+    resume: z.nullable(text(1000)),
+  })
 
 export const reportSince = storeOperation({
   name: 'since',
@@ -196,12 +195,15 @@ export const reportSince = storeOperation({
   input: () =>
     z.object({
       project: projectName,
-      ...viewer,
+      ...viewerFields,
       handoff: z.optional(z.nullable(handoffId)),
       commits: z.int().check(z.gte(0)),
-      sessions: z.array(session).check(z.maxLength(20)),
+      sessions: z.array(session()).check(z.maxLength(20)),
       todos: z.optional(
-        described("What the last session's own to-do list left open.", z.array(words(4000)).check(z.maxLength(200))),
+        described(
+          "What the last session's own to-do list left open.",
+          z.array(nonEmptyText(4000)).check(z.maxLength(200)),
+        ),
       ),
     }),
   output: brief,
@@ -220,6 +222,4 @@ export const listOperations = [
   publishExample,
   refresh,
   reportSince,
-  ...projectOperations,
-  ...editOperations,
 ]

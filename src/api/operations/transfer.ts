@@ -1,9 +1,9 @@
+/** Exporting and importing the store. History has operations of its own for that. */
 import * as z from 'zod/mini'
 import { storeOperation, text } from './shapes.ts'
 
-const records = z.array(
-  z.object({ table: z.string(), row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])) }),
-)
+const records = () =>
+  z.array(z.object({ table: z.string(), row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])) }))
 
 export const exportStore = storeOperation({
   name: 'export',
@@ -11,7 +11,7 @@ export const exportStore = storeOperation({
   scope: 'admin',
   route: { method: 'GET', path: '/api/export' },
   input: () => z.object({ cursor: z.optional(text(1000)) }),
-  output: () => z.object({ records, next: z.nullable(z.string()) }),
+  output: () => z.object({ records: records(), next: z.nullable(z.string()) }),
   handler: ({ cursor }, { backups }) => backups.export(cursor),
 })
 
@@ -20,7 +20,7 @@ export const importStore = storeOperation({
   description: 'Add exported records, in their order. It can be repeated, and removes nothing.',
   scope: 'admin',
   route: { method: 'POST', path: '/api/import' },
-  input: () => z.object({ records }),
+  input: () => z.object({ records: records() }),
   output: () => z.object({}),
   async handler(input, { backups }) {
     await backups.import(input.records)

@@ -1,3 +1,4 @@
+/** What the cron and webhooks call, and the server's status. */
 import * as z from 'zod/mini'
 import { SCOPES } from '../../access/scopes.ts'
 import { OndeckError } from '../../errors.ts'

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { forgetProjectSessions } from '../../api/operations/history.ts'
-import { forget } from '../../api/operations/list.ts'
+import { forgetLists } from '../../api/operations/projects.ts'
 import { callStore } from '../../client/calls.ts'
 import { folderOf } from '../../client/memory.ts'
 import { count } from '../../text/phrases.ts'
@@ -19,7 +19,7 @@ export const command: Command = {
       throw new UsageError('Say what to erase: --handoff ID, or --project NAME.')
     }
     const project = invocation.project()
-    const erased = await callStore(invocation, forget, { project, handoff })
+    const erased = await callStore(invocation, forgetLists, { project, handoff })
     if (handoff !== undefined) {
       rmSync(join(folderOf(invocation), 'copies'), { recursive: true, force: true })
       invocation.print(erased, `Erased hand-off ${handoff} of ${project}.`)

@@ -5,7 +5,7 @@ import type { Item } from '../../../brief/types.ts'
 import { firstLine } from '../../../brief/wording.ts'
 import { OndeckError } from '../../../errors.ts'
 import type { App } from '../auth.ts'
-import { type Pages, viewOf } from './site.ts'
+import { type PageServices, viewOf } from './site.ts'
 
 const MOST_SEARCHED = { refs: 20, words: 12, characters: 300 }
 
@@ -18,7 +18,7 @@ function searchAddress(item: Item, project: string): string {
   return addressOf('/history', { ref: refs.slice(0, MOST_SEARCHED.refs).join(), words, current_project: project })
 }
 
-export function addHistoryPages(app: App, pages: Pages): void {
+export function addHistoryPages(app: App, pages: PageServices): void {
   for (const name of ['history', 'log']) {
     app.get(`/${name}`, (c) => {
       requireHistory(c.var.caller)

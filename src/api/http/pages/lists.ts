@@ -1,25 +1,27 @@
 /** The overview, a project's list, and the pages one step from it. */
 import type { Context } from 'hono'
 import { maySee } from '../../../access/authorize.ts'
+import type { Caller } from '../../../access/scopes.ts'
 import { WARM_MS } from '../../../brief/freshness.ts'
 import { handoffsHtml, restHtml } from '../../../brief/html/handoffs.ts'
 import { listHtml, listTitle } from '../../../brief/html/list.ts'
 import { overviewHtml } from '../../../brief/html/overview.ts'
-import { MOST_SHOWN, noticeHtml, unknownProjectHtml, welcomeHtml } from '../../../brief/html/page.ts'
+import { MOST_SHOWN, noticeHtml, type PageView, unknownProjectHtml, welcomeHtml } from '../../../brief/html/page.ts'
 import type { Brief } from '../../../brief/types.ts'
 import { type OndeckError, toOndeckError } from '../../../errors.ts'
 import { MINUTE } from '../../../text/phrases.ts'
-import { listHandoffs, listProjects, readOverview, readRest, readVersion } from '../../operations/list.ts'
+import { readRest, readVersion } from '../../operations/list.ts'
+import { listHandoffs, listProjects, readOverview } from '../../operations/projects.ts'
 import type { App, Guarded } from '../auth.ts'
 import type { Edge } from '../edge.ts'
-import { type Pages, viewOf } from './site.ts'
+import { type PageServices, viewOf } from './site.ts'
 
 const HANDOFFS_A_PAGE = 50
 
-type Asked = Context<Guarded>
+type PageContext = Context<Guarded>
 
 /** The projects that the caller may see. */
-async function projectNames({ var: { caller, call } }: Asked, edge: Edge): Promise<string[]> {
+async function projectNames({ var: { caller, call } }: PageContext, edge: Edge): Promise<string[]> {
   let manifest = await edge.manifest()
   if (!manifest?.projects.length || manifest.paused) {
     try {
@@ -33,8 +35,13 @@ async function projectNames({ var: { caller, call } }: Asked, edge: Edge): Promi
 }
 
 /** With KV and the store both gone, what is left is the list that the site was built with. */
-export async function builtPage(c: Asked, cause: OndeckError, { auth, site }: Pages): Promise<Response | undefined> {
+export async function builtPage(
+  c: PageContext,
+  cause: OndeckError,
+  { auth, site }: PageServices,
+): Promise<Response | undefined> {
   const { caller } = c.var
+  // The guard may have failed before it knew the caller. A cookie that this server signed is then enough.
   const allowed = caller ? !caller.projects : await auth.signedIn(c).catch(() => undefined)
   const { built } = await site.template('index').catch(() => ({ built: '' }))
   if (!allowed || !built.includes('data-project')) return undefined
@@ -48,7 +55,7 @@ function unlessDown(error: unknown): undefined {
 }
 
 /** Undefined while the store is down, when KV still has each project's own list. */
-async function overviewPage(c: Asked, pages: Pages): Promise<Response | undefined> {
+async function overviewPage(c: PageContext, pages: PageServices): Promise<Response | undefined> {
   const found = await c.var.call(readOverview, {}).catch(unlessDown)
   if (!found) return undefined
   const content = overviewHtml(found.overview, viewOf(c, pages, found.projects))
@@ -62,7 +69,7 @@ function holdsUntil({ freshness: { delta, judgment } }: Brief, now: number): num
 }
 
 /** The brief that the address names. An open page stays on its list when another checkout wraps up. */
-async function briefAsked(c: Asked, project: string, fresh: boolean, edge: Edge): Promise<Brief> {
+async function requestedBrief(c: PageContext, project: string, fresh: boolean, edge: Edge): Promise<Brief> {
   const min_version = Number.parseInt(c.req.query('min_version') ?? '', 10) || undefined
   const read = (handoff?: string): Promise<Brief> => edge.brief({ project, handoff, fresh, min_version }, c.var.caller)
   const pinned = c.req.query('handoff')
@@ -72,34 +79,52 @@ async function briefAsked(c: Asked, project: string, fresh: boolean, edge: Edge)
   return followed && !followed.freshness.handoff?.superseded ? followed : read()
 }
 
+/** All that a list's page depends on, apart from the time. */
+const stateOf = ({ version, checked }: { version: number; checked: string | null }, { scope }: Caller): string =>
+  `${version}.${checked}.${scope}`
+
+const etagOf = (state: string, expiresAt: number): string => `W/"${state}~${expiresAt}"`
+
+function isCurrent(etag: string, state: string, now: number): boolean {
+  const [, taggedState, expiresAt] = /"(.*)~(\d+)"/.exec(etag) ?? []
+  return taggedState === state && now < Number(expiresAt)
+}
+
+const unknownProjectPage = (
+  c: PageContext,
+  project: string,
+  view: PageView,
+  { site }: PageServices,
+): Promise<Response> =>
+  site.page(c, 'shell', unknownProjectHtml(project, view), { status: 404, title: 'No such project' })
+
 /**
  * An open page polls with `ondeck-fresh`, which reads the store, since KV can lag by a minute. Its ETag holds the
  * project's version and when the page expires, so an unchanged poll reads only that version.
  */
-async function listPage(c: Asked, project: string, pages: Pages): Promise<Response> {
+async function listPage(c: PageContext, project: string, pages: PageServices): Promise<Response> {
   const { host, edge, site } = pages
-  const tag = c.req.header('if-none-match')
-  const fresh = tag !== undefined || c.req.header('ondeck-fresh') !== undefined
-  const current = fresh ? await c.var.call(readVersion, { project }).catch(unlessDown) : undefined
-  const stateOf = (version: number, checked: string | null): string => `${version}.${checked}.${c.var.caller.scope}`
-  const [, seen, until] = /"(.*)~(\d+)"/.exec(tag ?? '') ?? []
-  if (tag && current && seen === stateOf(current.version, current.checked) && host.now() < Number(until)) {
-    return c.body(null, 304, { etag: tag, 'cache-control': 'private, no-store' })
+  const { caller, call } = c.var
+  const etag = c.req.header('if-none-match')
+  const fresh = etag !== undefined || c.req.header('ondeck-fresh') !== undefined
+  const current = fresh ? await call(readVersion, { project }).catch(unlessDown) : undefined
+  if (etag && current && isCurrent(etag, stateOf(current, caller), host.now())) {
+    return c.body(null, 304, { etag, 'cache-control': 'private, no-store' })
   }
 
-  const [brief, projects] = await Promise.all([briefAsked(c, project, fresh, edge), projectNames(c, edge)])
+  const [brief, projects] = await Promise.all([requestedBrief(c, project, fresh, edge), projectNames(c, edge)])
   const view = viewOf(c, pages, projects)
   if (brief.version === 0 && !brief.freshness.handoff && !projects.includes(brief.project)) {
-    return site.page(c, 'shell', unknownProjectHtml(project, view), { status: 404, title: 'No such project' })
+    return unknownProjectPage(c, project, view, pages)
   }
-  const { version, checked } = current ?? { version: brief.version, checked: brief.freshness.delta.at }
-  if (!brief.freshness.fallback) c.header('etag', `W/"${stateOf(version, checked)}~${holdsUntil(brief, view.now)}"`)
+  const state = stateOf(current ?? { version: brief.version, checked: brief.freshness.delta.at }, caller)
+  if (!brief.freshness.fallback) c.header('etag', etagOf(state, holdsUntil(brief, view.now)))
   const shown = (c.req.header('ondeck-shown') ?? c.req.query('edited'))?.split(',', MOST_SHOWN)
   const content = listHtml(brief, { ...view, pinned: c.req.query('handoff'), shown })
   return site.page(c, 'shell', content, { title: listTitle(brief), live: true })
 }
 
-export function addListPages(app: App, pages: Pages): void {
+export function addListPages(app: App, pages: PageServices): void {
   const { edge, site } = pages
 
   app.get('/', async (c) => {
@@ -107,7 +132,8 @@ export function addListPages(app: App, pages: Pages): void {
     if (named) return listPage(c, named, pages)
     const [newest, ...others] = await projectNames(c, edge)
     if (!newest) return site.page(c, 'shell', welcomeHtml(viewOf(c, pages)), { live: true })
-    return (others.length > 0 && (await overviewPage(c, pages))) || listPage(c, newest, pages)
+    const overview = others.length > 0 ? await overviewPage(c, pages) : undefined
+    return overview ?? listPage(c, newest, pages)
   })
 
   app.get('/handoffs', async (c) => {
@@ -116,7 +142,7 @@ export function addListPages(app: App, pages: Pages): void {
     const { handoffs, more } = await c.var.call(listHandoffs, { project, offset, limit: HANDOFFS_A_PAGE })
     const view = viewOf(c, pages, await projectNames(c, edge))
     if (handoffs.length === 0 && !view.projects.includes(project.toLowerCase())) {
-      return site.page(c, 'shell', unknownProjectHtml(project, view), { status: 404, title: 'No such project' })
+      return unknownProjectPage(c, project, view, pages)
     }
     const content = handoffsHtml(project, handoffs, more ? offset + HANDOFFS_A_PAGE : undefined, view)
     return site.page(c, 'shell', content, { title: `Hand-offs of ${project}` })

@@ -9,12 +9,12 @@ import { addForms } from './forms.ts'
 import { addHistoryPages } from './history.ts'
 import { addListPages, builtPage } from './lists.ts'
 import { addSignInPages, signInPage } from './sign-in.ts'
-import type { Pages } from './site.ts'
+import type { PageServices } from './site.ts'
 
 /** Files that hold nothing of anyone's, and that a browser fetches without its cookie. */
 const PUBLIC_FILES = ['/icon.svg', '/icon-192.png', '/icon-512.png', '/manifest.webmanifest', '/sw.js']
 
-async function fileAnswer(c: Context, { host }: Pages, caching: string): Promise<Response> {
+async function fileAnswer(c: Context, { host }: PageServices, caching: string): Promise<Response> {
   const { path } = c.req
   const bytes = await host.asset(path)
   if (!bytes) throw new OndeckError('not_found', 'There is no such page.')
@@ -26,20 +26,20 @@ async function fileAnswer(c: Context, { host }: Pages, caching: string): Promise
 }
 
 /** What anyone may open. */
-export function addOpenPages(app: App, pages: Pages, asOwner: Call): void {
+export function addOpenPages(app: App, pages: PageServices, asOwner: Call): void {
   addSignInPages(app, pages, asOwner)
   for (const path of PUBLIC_FILES) app.get(path, (c) => fileAnswer(c, pages, 'no-cache'))
 }
 
 /** What only a token or a paired browser reaches. */
-export function addGuardedPages(app: App, pages: Pages): void {
+export function addGuardedPages(app: App, pages: PageServices): void {
   addListPages(app, pages)
   addForms(app)
   addHistoryPages(app, pages)
   app.get('/_astro/:script{[\\w.-]+\\.js}', (c) => fileAnswer(c, pages, 'private, max-age=31536000, immutable'))
 }
 
-export async function failurePage(c: Context<Guarded>, failure: OndeckError, pages: Pages): Promise<Response> {
+export async function failurePage(c: Context<Guarded>, failure: OndeckError, pages: PageServices): Promise<Response> {
   const { status, message } = failure
   const built = status >= 500 && c.req.path === '/' && (await builtPage(c, failure, pages))
   if (built) return built

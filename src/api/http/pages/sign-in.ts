@@ -4,21 +4,22 @@ import { toOndeckError } from '../../../errors.ts'
 import type { Call } from '../../operation.ts'
 import { acceptPairing } from '../../operations/access.ts'
 import { type App, requireOwnOrigin } from '../auth.ts'
-import { readBodyText } from '../body.ts'
-import type { Pages } from './site.ts'
+import { readForm } from '../body.ts'
+import type { PageServices } from './site.ts'
 
-const FORM_BYTES = 4096
+/** Anyone may post this form, so little of it is read. */
+const SIGN_IN_BYTES = 4096
 
 export function signInPage(
   c: Context,
-  { site }: Pages,
+  { site }: PageServices,
   form: Omit<SignIn, 'browser'>,
   status: 200 | 401 = 200,
 ): Promise<Response> {
   return site.page(c, 'sign-in', signInHtml({ ...form, browser: crypto.randomUUID() }), { status })
 }
 
-export function addSignInPages(app: App, pages: Pages, asOwner: Call): void {
+export function addSignInPages(app: App, pages: PageServices, asOwner: Call): void {
   const { auth } = pages
 
   // A GET only shows the form, so that a chat app's preview of the link does not use the code up.
@@ -27,14 +28,15 @@ export function addSignInPages(app: App, pages: Pages, asOwner: Call): void {
   app.post('/pair', async (c) => {
     auth.requireAdminToken()
     requireOwnOrigin(c)
-    const form = new URLSearchParams(await readBodyText(c.req.raw, FORM_BYTES))
-    const typed = form.get('code') ?? c.req.query('code') ?? ''
+    const form = await readForm(c.req.raw, SIGN_IN_BYTES)
+    const typed = form.code ?? c.req.query('code') ?? ''
     let paired: { id: string }
     try {
       paired = await asOwner(acceptPairing, {
+        // The whole link may have been pasted.
         code: typed.trim().replace(/^.*code=/, ''),
         user_agent: c.req.header('user-agent'),
-        browser: form.get('browser') ?? undefined,
+        browser: form.browser,
       })
     } catch (error) {
       // A browser that is signed in has no need of the link that it opened again.

@@ -7,7 +7,7 @@ import { type PageView, SLOT_END, SLOT_START } from '../../../brief/html/page.ts
 import type { Html } from '../../../brief/html/text.ts'
 import { OndeckError } from '../../../errors.ts'
 import { editList } from '../../operations/edit.ts'
-import { dismissList } from '../../operations/list.ts'
+import { dismissList } from '../../operations/projects.ts'
 import type { Auth, Guarded } from '../auth.ts'
 import type { Edge } from '../edge.ts'
 import type { Host } from '../host.ts'
@@ -36,7 +36,7 @@ export interface Site {
 }
 
 /** What every page's route works with. */
-export interface Pages {
+export interface PageServices {
   host: Host
   auth: Auth
   edge: Edge
@@ -44,7 +44,11 @@ export interface Pages {
 }
 
 /** What the caller's pages show and offer. */
-export function viewOf({ var: { caller } }: Context<Guarded>, { host }: Pages, projects: string[] = []): PageView {
+export function viewOf(
+  { var: { caller } }: Context<Guarded>,
+  { host }: PageServices,
+  projects: string[] = [],
+): PageView {
   return {
     now: host.now(),
     projects,

@@ -6,7 +6,7 @@ import { brief, projectSummary } from '../../brief/shape.ts'
 import { ago, count } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import { described } from '../operation.ts'
-import { meant, projectName, storeOperation, viewer, words } from './shapes.ts'
+import { nonEmptyText, projectMeant, projectName, storeOperation, viewerFields } from './shapes.ts'
 
 const project = z.optional(projectName)
 
@@ -18,21 +18,25 @@ export const dismissList = storeOperation({
   route: { method: 'POST', path: '/api/dismissals' },
   command: { name: 'dismiss', argument: { field: 'handoff', label: 'HANDOFF' } },
   input: () =>
-    z.object({ project, ...viewer, handoff: described("The list's hand-off id, or its branch.", words(300)) }),
+    z.object({
+      project,
+      ...viewerFields,
+      handoff: described("The list's hand-off id, or its branch.", nonEmptyText(300)),
+    }),
   output: brief,
   handler: ({ project: named, handoff, ...place }, store, caller) =>
-    store.lists.dismiss(meant(store, named, caller), handoff, place),
+    store.lists.dismiss(projectMeant(store, named, caller), handoff, place),
   text: ({ others }) =>
     `Dismissed. ${others.length ? `${count(others.length, 'other list')} left.` : 'No other list is left.'}`,
 })
 
-export const forget = storeOperation({
+export const forgetLists = storeOperation({
   name: 'forget',
   description: 'Erase one hand-off with its revisions or, with no `handoff`, a whole project. It cannot be undone.',
   scope: 'admin',
   route: { method: 'POST', path: '/api/forget' },
   // Strict, so that a misspelt `handoff` does not erase the project.
-  input: () => z.strictObject({ project: projectName, handoff: z.optional(words(64)) }),
+  input: () => z.strictObject({ project: projectName, handoff: z.optional(nonEmptyText(64)) }),
   output: () => z.object({ project: z.string(), version: z.int(), handoffs: z.int() }),
   async handler({ project: name, handoff }, { forgetting }) {
     if (handoff === undefined) return { project: name, ...(await forgetting.project(name)) }
@@ -107,7 +111,7 @@ export const listHandoffs = storeOperation({
       more: z.boolean(),
     }),
   handler({ project: named, limit, offset }, store, caller) {
-    const found = store.lists.handoffs(meant(store, named, caller), limit + 1, offset)
+    const found = store.lists.handoffs(projectMeant(store, named, caller), limit + 1, offset)
     return { handoffs: found.slice(0, limit), more: found.length > limit }
   },
   text({ handoffs, more }, { now }) {
@@ -119,4 +123,4 @@ export const listHandoffs = storeOperation({
   },
 })
 
-export const projectOperations = [dismissList, forget, listProjects, readOverview, listHandoffs]
+export const projectOperations = [dismissList, forgetLists, listProjects, readOverview, listHandoffs]
