@@ -7,22 +7,28 @@ export interface Piece {
   url?: string
 }
 
+function styled(text: string, { looks, url }: Piece, style: Style): string {
+  if (!text || !style.rich) return text
+  const painted = looks?.reduce((inner, look) => style.paint(look, inner), text) ?? text
+  return url ? style.link(painted, url) : painted
+}
+
 /** Lays pieces out behind `lead`, with later lines indented to match. */
 export function wrap(lead: string, pieces: Piece[], style: Style): string {
-  const styled = (text: string, { looks = [], url }: Piece): string => {
-    const painted = looks.reduce((inner, look) => style.paint(look, inner), text)
-    return url ? style.link(painted, url) : painted
-  }
   let out = lead
   let column = lead.length
   for (const piece of pieces) {
+    if (column + piece.text.length <= style.width) {
+      out += styled(piece.text, piece, style)
+      column += piece.text.length
+      continue
+    }
     // The words of this piece that stand on the present line.
     let held = ''
-    const fits = column + piece.text.length <= style.width
-    for (const word of fits ? [piece.text] : piece.text.split(/(?= )/)) {
+    for (const word of piece.text.split(/(?= )/)) {
       const breaks = word.startsWith(' ') && column + word.length > style.width && column > lead.length
       if (breaks) {
-        out += `${held && styled(held, piece)}\n${' '.repeat(lead.length)}`
+        out += `${styled(held, piece, style)}\n${' '.repeat(lead.length)}`
         held = ''
         column = lead.length
       }
@@ -30,7 +36,7 @@ export function wrap(lead: string, pieces: Piece[], style: Style): string {
       held += kept
       column += kept.length
     }
-    out += held && styled(held, piece)
+    out += styled(held, piece, style)
   }
   return out
 }
