@@ -118,7 +118,10 @@ it.runIf(process.platform === 'linux')('records a command on a terminal, live, a
 
 it('tells an empty history from a wrong call', async () => {
   const { user } = await embedded()
-  expect(await user.run(['session', 'search', 'needle'])).toMatchObject({ code: 0, stdout: 'No session matches.\n' })
+  expect(await user.run(['session', 'search', 'needle'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('no session to search'),
+  })
   expect((await user.run(['session', 'search', ' '])).stderr).toContain('The query is empty')
   expect((await user.run(['session', 'upload', 'missing.log'])).stderr).toContain('no file missing.log')
   expect((await user.run(['session', 'upload', '--follow'])).code).toBe(2)

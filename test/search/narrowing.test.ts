@@ -1,13 +1,13 @@
 import * as zlib from 'node:zlib'
 import { describe, expect, it } from 'vitest'
 import { validate } from '../../src/api/operation.ts'
-import { sessionLog } from '../../src/api/operations/history.ts'
+import { sessionLog, sessionTurns } from '../../src/api/operations/history.ts'
 import { searchSessions } from '../../src/api/operations/history-search.ts'
 import { createHistory } from '../../src/history/history.ts'
 import { PLAIN } from '../../src/text/terminal.ts'
 import { localHistory } from '../history/local.ts'
 import { filler } from '../history/logs.ts'
-import { answers, asks, edits, reads, runs, transcript } from './sessions.ts'
+import { answers, asks, edits, reads, runs, transcript, uses } from './sessions.ts'
 
 describe('file', async () => {
   const { append, search, found } = localHistory()
@@ -102,6 +102,13 @@ it('shows how the request of a hit ended, and how to resume its session', async 
   ])
 })
 
+it("finds a request's end many passages behind its hit", async () => {
+  const { append, search } = localHistory()
+  const steps = [asks('Start it'), runs('npm start', 'EADDRINUSE'), answers('Looking.'), runs('ps', filler(60_000))]
+  await append('long', transcript(...steps, answers('Stopped the other server.'), asks('Thanks'), answers('Welcome.')))
+  expect(await search('EADDRINUSE')).toMatchObject([{ outcome: 'Stopped the other server.' }])
+})
+
 it('counts a subagent under its parent', async () => {
   const { append, call } = localHistory()
   await append('lead', transcript(asks('Audit the billing code')))
@@ -155,6 +162,30 @@ describe('the views', () => {
     expect(Buffer.byteLength(text)).toBeLessThan(4000)
     expect(text).toContain('session_show')
     expect(text).toContain('3 more hits: search again with offset 5.')
+  })
+
+  it('tells a history without sessions from a word that no session holds', async () => {
+    const { append, call } = localHistory()
+    const shown = async () => searchSessions.text(await call(searchSessions, { q: 'needle' }), { style: PLAIN, now: 0 })
+    expect(await shown()).toBe('There is no session to search. `ondeck session upload` adds those of this project.')
+    await append('one', 'hay')
+    expect(await shown()).toBe('No session matches.')
+  })
+
+  it('does not give an answer twice, as the snippet and as the outcome', async () => {
+    const { append, call } = localHistory()
+    await append('one', transcript(asks('Why is it slow?'), answers('The index was missing.')))
+    const answer = await call(searchSessions, { q: 'index' })
+    for (const text of [searchSessions.text, searchSessions.tool.text]) {
+      expect(text(answer, { style: PLAIN, now: 0 }).match(/The index was missing/g)).toHaveLength(1)
+    }
+  })
+
+  it('puts no colon behind a tool call whose input is not kept', async () => {
+    const { append, call } = localHistory()
+    await append('one', transcript(asks('Strike it'), uses('mcp__ondeck__edit', { item: 1 }, 'Done.')))
+    const text = sessionTurns.text(await call(sessionTurns, { id: 'one' }), { style: PLAIN, now: 0 })
+    expect(text).toMatch(/^Tool mcp__ondeck__edit$/m)
   })
 
   it("wraps a hit between words, at the terminal's width", async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { searchSessions } from '../../src/api/operations/history-search.ts'
-import { MINUTE } from '../../src/text/phrases.ts'
+import { periodIn } from '../../src/history/search/dates.ts'
+import { DAY, MINUTE } from '../../src/text/phrases.ts'
 import { localHistory } from '../history/local.ts'
 import { filler } from '../history/logs.ts'
 import { answers, asks, edits, reads, runs, transcript } from './sessions.ts'
@@ -120,6 +121,17 @@ describe('the order', () => {
     }
   })
 
+  it('finds the best session for a word that thousands have said, wherever it is stored', async () => {
+    const { append, call } = localHistory()
+    await append('first', transcript(asks('Gasket, gasket: a gasket')))
+    const passing = transcript(asks('A gasket, and other things'))
+    for (let count = 0; count < 3100; count++) await append(`passing-${count}`, passing)
+    await append('last', transcript(asks('Gasket, gasket: gasket')))
+    const { hits, total } = await call(searchSessions, { q: 'gasket', limit: 2 })
+    expect(hits.map((hit) => hit.session_id)).toEqual(['last', 'first'])
+    expect(total).toBe(3102)
+  })
+
   it('puts all of a short query, though printed, before one of its words', async () => {
     const { append, found } = localHistory()
     await append('both', transcript(asks('Run it'), runs('npm test', 'webhook timed out')))
@@ -154,6 +166,11 @@ describe('the order', () => {
       expect(await found(`which keys were rotated ${when}`)).toEqual(['during', 'after', 'before'])
     },
   )
+})
+
+it('takes "today" for a date only where it is a word of its own', () => {
+  expect(periodIn("today's deploy", 10 * DAY)).toEqual([9 * DAY, 10 * DAY])
+  expect(periodIn('getToday crashed', 10 * DAY)).toBeUndefined()
 })
 
 it('pages to the end, and neither repeats nor skips a session', async () => {

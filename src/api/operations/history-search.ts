@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { LIMITS } from '../../history/limits.ts'
-import { MATCHES } from '../../history/search/types.ts'
+import { MATCH_MODES, type MatchMode } from '../../history/search/types.ts'
 import { ROLES } from '../../history/turn-text.ts'
 import { described } from '../operation.ts'
 import {
@@ -16,6 +16,12 @@ import {
 import { hitsForModel, hitsText } from './history-search-views.ts'
 
 const role = z.enum(ROLES)
+
+/** `any` is the older way to give `match`. */
+function modeOf(any: boolean | undefined): MatchMode {
+  if (any === undefined) return 'ranked'
+  return any ? 'any' : 'all'
+}
 
 export const searchSessions = historyOperation({
   name: 'searchSessions',
@@ -34,7 +40,7 @@ export const searchSessions = historyOperation({
   input: () =>
     z.object({
       q: z.optional(described('Words; a "quoted phrase" must occur', shortText(LIMITS.queryChars))),
-      match: z.optional(described('all: every word must occur', z.enum(MATCHES))),
+      match: z.optional(described('all: every word must occur', z.enum(MATCH_MODES))),
       file: z.optional(described('Only sessions that changed or read this file or folder', shortText(1000))),
       ref: z.optional(described('Only sessions that worked on this owner/repo#41', shortText(LIMITS.queryChars))),
       role: z.optional(role),
@@ -67,12 +73,20 @@ export const searchSessions = historyOperation({
       offset: z.number(),
       next_offset: z.nullable(z.number()),
       prefixes: z.array(z.string()),
+      no_sessions: z.boolean(),
     }),
   handler({ any, match, ...input }, history, caller) {
-    const byAny = any ? 'any' : 'all'
-    const request = { ...input, match: match ?? (any === undefined ? 'ranked' : byAny), projects: caller.projects }
+    const request = { ...input, match: match ?? modeOf(any), projects: caller.projects }
     return { engine: null, ...history.search(request) }
   },
   text: hitsText,
-  unreachable: (cause) => ({ engine: cause, hits: [], total: 0, offset: 0, next_offset: null, prefixes: [] }),
+  unreachable: (cause) => ({
+    engine: cause,
+    hits: [],
+    total: 0,
+    offset: 0,
+    next_offset: null,
+    prefixes: [],
+    no_sessions: false,
+  }),
 })

@@ -9,6 +9,7 @@ export interface View {
   now: number
 }
 
+/** `engine` is the reason why history could not be reached, or null. */
 export type Answer<Body> = Body & { engine: string | null }
 
 export const unreadable = (cause: string): string => `History could not be read: ${oneLine(cause)}`
@@ -29,7 +30,7 @@ export function heading(session: SessionSummary, details: string[], { style, now
 
 const ANSWER_CHARS = 100
 
-function detailsOf({ branch, total_bytes, subagents }: ListedSession): string[] {
+function sessionDetails({ branch, total_bytes, subagents }: ListedSession): string[] {
   return [branch ?? '', size(total_bytes), subagents ? count(subagents, 'attached log') : '']
 }
 
@@ -41,7 +42,7 @@ export function sessionsText(
   const lines = answer.sessions.map((session) => {
     const ending = view.style.paint('dim', oneLine(shortened(session.last_answer ?? '', ANSWER_CHARS)))
     const id = oneLine(session.short_id)
-    return `${heading(session, detailsOf(session), view)}\n  ${session.last_answer ? `${id}  ${ending}` : id}`
+    return `${heading(session, sessionDetails(session), view)}\n  ${session.last_answer ? `${id}  ${ending}` : id}`
   })
   if (answer.next_offset !== null) lines.push(`More from offset ${answer.next_offset}.`)
   return lines.join('\n') || 'No sessions. `ondeck session upload` adds those of this project.'
@@ -50,6 +51,7 @@ export function sessionsText(
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are the one escape code that is safe to print
 const COLOURS = /(\x1b\[[\d;:]*m)/
 
+/** The text with no escape codes but colours, which are reset at its end. */
 function withColours(text: string): string {
   const parts = text.split(COLOURS).map((part, index) => (index % 2 ? part : inert(part)))
   return parts.join('').replace(/\n$/, '') + (parts.length > 1 ? '\x1b[0m' : '')
@@ -93,7 +95,7 @@ function turnText(turn: Turn, style: Style): string {
     lines.push(style.paint('dim', `… ${size(turn.folded_bytes)} more; this turn is at offset ${turn.offset}`))
   }
   // Indented, so that no text can pass for a label.
-  return [style.paint(look, `${title}:`), ...lines.map((line) => line && `  ${line}`)].join('\n')
+  return [style.paint(look, lines.length ? `${title}:` : title), ...lines.map((line) => line && `  ${line}`)].join('\n')
 }
 
 /** @param asker Decides how the ways to read on are spelled. */
@@ -111,16 +113,16 @@ export function turnsText(
     const flags = given.map(([field, value]) => `--${field.replace('_', '-')} ${value}`)
     return `ondeck session show ${id} ${flags.join(' ')}`
   }
+  const listing = asker === 'tool' ? `session_history_list parent=${id}` : `ondeck session history --parent ${id}`
   const notes = [
     from > 0 && `Earlier: ${asking({ before: from })}`,
     to < session.total_bytes && `Read on (${size(session.total_bytes - to)} left): ${asking({ offset: to })}`,
     turns.some((turn) => turn.folded_bytes) && `Unfolded: ${asking({ offset: from, fold_bytes: 0 })}`,
-    session.subagents > 0 &&
-      `Subagents and large tool results: ${asker === 'command' ? `ondeck session history --parent ${id}` : `session_history_list parent=${id}`}`,
+    session.subagents > 0 && `Subagents and large tool results: ${listing}`,
     session.parent && `Part of session ${oneLine(session.parent)}`,
     session.resume && `Resume: ${oneLine(session.resume)}`,
   ].filter(Boolean)
-  const blocks = [heading(session, detailsOf(session), view), ...turns.map((turn) => turnText(turn, view.style))]
+  const blocks = [heading(session, sessionDetails(session), view), ...turns.map((turn) => turnText(turn, view.style))]
   if (notes.length) blocks.push(view.style.paint('dim', notes.join('\n')))
   return blocks.join('\n\n')
 }

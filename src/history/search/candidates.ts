@@ -1,16 +1,21 @@
-import type { Postings } from './postings.ts'
+import type { Sought } from './clues.ts'
+import { logOf, type Postings } from './postings.ts'
 import type { Clue } from './query.ts'
 import type { SearchScope } from './scope.ts'
-import type { Valued } from './score.ts'
-import { type Candidate, createTally, type Tally } from './tally.ts'
-import { PAIR_SHARE, rarityOf, SAID_COLUMNS } from './weights.ts'
+import type { ValuedClues } from './score.ts'
+import { type Candidate, createTally, type SaidPassages, type Tally } from './tally.ts'
+import { closeReadings, PAIR_SHARE, rarityOf, SAID_COLUMNS } from './weights.ts'
 
-export interface Candidates extends Valued {
+/** What the index says of a query. */
+export interface IndexFindings extends ValuedClues {
   candidates: Candidate[]
   /** For each clue. */
   postings: Postings[]
   tally: Tally
 }
+
+/** A query whose clues have been looked up, and are to be added to its tally. */
+type Tallying = Omit<IndexFindings, 'candidates'> & { scope: SearchScope }
 
 const KIND_SHARE = { required: 1, telling: 1, part: 0.5 }
 const ID_SHARE = 1.5
@@ -18,6 +23,8 @@ const ID_SHARE = 1.5
 const PAIR_GAP = 2
 /** Each kind of further look-up goes on, rarest words first, until it has passed so many passages. */
 const LOOK_UP_PASSAGES = 15_000
+/** Once a word was found said in so many passages, the remaining sessions are taken to have said it too. */
+const OFTEN_SAID = 3000
 
 /** The items that fit the budget, cheapest first. The cheapest always does. */
 function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[] {
@@ -30,48 +37,59 @@ function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[]
     })
 }
 
-/**
- * Finds every family that matches, and scores it roughly by the index alone: by which clues its passages hold, and
- * where there are many passages, by whether the clues were said and stand side by side.
- *
- * @param clues With the parts last: they only add to passages that match without them.
- * @param many From how many matching passages on the further look-ups are worth their time.
- */
-export function findCandidates(scope: SearchScope, clues: Clue[], many: number): Candidates {
-  const postings = clues.map((clue) => clue.passages ?? scope.lookUp(clue.expression))
-  const sizeOf = (clue: number): number => postings[clue]?.length ?? 0
-  const matching = postings.reduce((sum, { length }) => sum + length, 0)
-  const { passages, usualBytes } = matching ? scope.size() : { passages: 0, usualBytes: 1 }
-  const worth = clues.map(
-    ({ kind, id }, clue) => rarityOf(sizeOf(clue), passages) * KIND_SHARE[kind] * (id ? ID_SHARE : 1),
-  )
-  const tallied = clues.map(({ kind }, clue) => ({
-    worth: worth[clue] as number,
-    isPart: kind === 'part',
-    postings: postings[clue] as Postings,
-  }))
-  const tally = createTally(scope, tallied, usualBytes)
+function whereSaid(scope: SearchScope, expression: string): SaidPassages {
+  const postings = scope.lookUpFirst(expression, SAID_COLUMNS, OFTEN_SAID)
+  const cutAt = postings[OFTEN_SAID - 1]
+  return { postings, beforeLog: cutAt === undefined ? Number.POSITIVE_INFINITY : logOf(cutAt) }
+}
 
-  const further = matching > many ? [...clues.keys()].filter((clue) => sizeOf(clue) && !clues[clue]?.passages) : []
-  const weighed = affordable(
-    further.filter((clue) => !clues[clue]?.id),
-    sizeOf,
-  )
+/** Looks up where the rarer of these clues were said, and adds all clues. The others count as said. */
+function addClues({ scope, clues, postings, tally }: Tallying, among: number[]): void {
+  const weighable = among.filter((clue) => !clues[clue]?.id)
+  const weighed = affordable(weighable, (clue) => (postings[clue] as Postings).length)
   for (const [clue, { expression }] of clues.entries()) {
-    const said = weighed.includes(clue) ? scope.lookUp(expression, SAID_COLUMNS) : undefined
-    tally.addClue(clue, said)
+    tally.addClue(clue, weighed.includes(clue) ? whereSaid(scope, expression) : undefined)
   }
+}
 
-  const areNeighbours = (one: number, other: number): boolean => clues[other]?.first === (clues[one] as Clue).last + 1
-  const pairs = further.flatMap((one) =>
-    further.filter((other) => areNeighbours(one, other)).map((other) => ({ one, other })),
-  )
+/** Raises the passages in which two of these clues stand side by side, as they do in the query. */
+function addPairs({ scope, clues, worth, postings, tally }: Tallying, among: number[]): void {
+  const follows = (one: number, other: number): boolean => clues[other]?.first === (clues[one] as Clue).last + 1
+  const pairs = among.flatMap((one) => among.filter((other) => follows(one, other)).map((other) => ({ one, other })))
+  const sizeOf = (clue: number): number => (postings[clue] as Postings).length
   for (const { one, other } of affordable(pairs, (pair) => sizeOf(pair.one) + sizeOf(pair.other))) {
     const near = scope.lookUp(`NEAR(${clues[one]?.phrase} ${clues[other]?.phrase}, ${PAIR_GAP})`)
     tally.raise(near, (PAIR_SHARE * ((worth[one] as number) + (worth[other] as number))) / 2)
   }
+}
+
+/**
+ * Finds every family that matches, and scores it roughly by the index alone: by which clues its passages hold, and
+ * by whether the clues were said and stand side by side.
+ *
+ * @param looksFurther False leaves out those last two, which take further look-ups.
+ */
+export function findCandidates(scope: SearchScope, { clues, file }: Sought, looksFurther: boolean): IndexFindings {
+  const postings = clues.map((clue) => clue.passages ?? scope.lookUp(clue.expression))
+  const matching = postings.reduce((sum, { length }) => sum + length, 0)
+  const { passages, usualBytes } = matching ? scope.size() : { passages: 0, usualBytes: 1 }
+  const tallied = clues.map(({ kind, id }, clue) => {
+    const own = postings[clue] as Postings
+    const worth = rarityOf(own.length, passages) * KIND_SHARE[kind] * (id ? ID_SHARE : 1)
+    return { worth, isPart: kind === 'part', postings: own }
+  })
+  const worth = tallied.map((clue) => clue.worth)
+  const tally = createTally(scope, tallied, usualBytes)
+
+  // Where all matching passages will be read, further look-ups have nothing to add.
+  const areMany = looksFurther && matching > closeReadings(clues.length)
+  const further = areMany ? [...clues.keys()].filter((clue) => postings[clue]?.length && !clues[clue]?.passages) : []
+  addClues({ scope, clues, worth, postings, tally }, further)
+  addPairs({ scope, clues, worth, postings, tally }, further)
 
   const required = [...clues.keys()].filter((clue) => clues[clue]?.kind === 'required')
-  const candidates = tally.finish().filter(({ holders }) => required.every((clue) => holders[clue]))
+  const candidates = tally.candidates.filter(
+    ({ family, holders }) => (!file || file.used.has(family)) && required.every((clue) => holders[clue]),
+  )
   return { clues, worth, postings, candidates, tally }
 }

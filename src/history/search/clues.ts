@@ -1,30 +1,32 @@
 import { OndeckError } from '../../errors.ts'
 import type { Database } from '../database.ts'
+import type { TurnHead } from '../turn-text.ts'
+import type { Family } from './families.ts'
 import { pathQuery } from './paths.ts'
 import { union } from './postings.ts'
-import { type Clue, parseQuery, type Query } from './query.ts'
+import { type Clue, type ParsedQuery, parseQuery } from './query.ts'
 import { readPassage } from './reading.ts'
 import { referenceTerms, repositoryOf } from './references.ts'
-import type { Family, SearchScope } from './scope.ts'
+import type { SearchScope } from './scope.ts'
 import { canBePrefix, termOf } from './terms.ts'
 import type { SearchRequest } from './types.ts'
 
 /** All that a request looks for. */
-export interface Sought extends Query {
+export interface Sought extends ParsedQuery {
   /** The words that no session holds whole, and that are taken as the starts of longer ones. */
   prefixes: string[]
   /** The families that changed the file which was asked for, and those that changed or read it. */
   file?: { changed: Set<Family>; used: Set<Family> }
 }
 
-/** What a clue has that is no word of the query. */
-const APART = { kind: 'required', id: false, first: -2, last: -2 } as const
+/** A reference or a file is required, and has a place next to which no word of the query stands. */
+const BESIDE_THE_WORDS = { kind: 'required', id: false, first: -2, last: -2 } as const
 
-function wordsSought(scope: SearchScope, { q, match }: SearchRequest): Query & { prefixes: string[] } {
+function wordsSought(scope: SearchScope, { q, match }: SearchRequest): ParsedQuery & { prefixes: string[] } {
   if (q === undefined) return { clues: [], prefixes: [] }
   const query = parseQuery(q, { match })
   const prefixes = query.clues
-    .filter(({ kind, text, expression }) => kind === 'telling' && canBePrefix(text) && !scope.lookUp(expression).length)
+    .filter(({ kind, text, expression }) => kind === 'telling' && !scope.lookUp(expression).length && canBePrefix(text))
     .map(({ text }) => text)
   return { ...(prefixes.length ? parseQuery(q, { match, prefixes }) : query), prefixes }
 }
@@ -36,7 +38,7 @@ function wordsSought(scope: SearchScope, { q, match }: SearchRequest): Query & {
 function referenceClue(database: Database, scope: SearchScope, refs: string, request: SearchRequest): Clue {
   const terms = referenceTerms(refs, request.current_project ?? request.project)
   const clue: Clue = {
-    ...APART,
+    ...BESIDE_THE_WORDS,
     text: refs,
     expression: terms.map(({ expression }) => expression).join(' OR '),
     find: (text, project) => terms.flatMap((term) => term.find(text, project)),
@@ -45,10 +47,11 @@ function referenceClue(database: Database, scope: SearchScope, refs: string, req
   const atHome = terms.map(({ expressionAtHome, repository }) =>
     scope.lookUp(expressionAtHome).filter((passage) => repositoryOf(projectOf(passage) ?? '') === repository),
   )
-  const passages = union(scope.lookUp(clue.expression), ...atHome).filter(
-    (passage) =>
-      readPassage(database, passage, { clues: [clue], role: request.role, project: projectOf(passage) })?.found.length,
-  )
+  function meansReference(passage: number): boolean {
+    const reading = readPassage(database, passage, { clues: [clue], role: request.role, project: projectOf(passage) })
+    return Boolean(reading?.occurrences.length)
+  }
+  const passages = union(scope.lookUp(clue.expression), ...atHome).filter(meansReference)
   return { ...clue, passages }
 }
 
@@ -60,8 +63,9 @@ function fileSought(scope: SearchScope, path: string): { clue: Clue; file: Sough
   // Of a session that changed the file, the changes are shown.
   const read = scope.lookUp(expression, ['read']).filter((passage) => !changers.has(scope.familyOf(passage)))
   const passages = union(changed, read)
+  const countsIn = ({ changes = [], reads = [] }: TurnHead): boolean => changes.some(covers) || reads.some(covers)
   return {
-    clue: { ...termOf(name), ...APART, passages, within: ({ files = [] }) => files.some(covers) },
+    clue: { ...termOf(name), ...BESIDE_THE_WORDS, passages, countsIn },
     file: { changed: changers, used: familiesOf(passages) },
   }
 }
@@ -69,8 +73,10 @@ function fileSought(scope: SearchScope, path: string): { clue: Clue; file: Sough
 /** Turns a request's words, reference and file into clues. The file is one only where there is no other. */
 export function soughtBy(database: Database, scope: SearchScope, request: SearchRequest): Sought {
   const { ref, file } = request
-  const q = (ref || file) && !request.q?.trim() ? undefined : request.q
-  if (q === undefined && !ref && !file) {
+  const isNarrowed = Boolean(ref || file)
+  // A blank query is left out beside a reference or a file, and refused alone.
+  const q = isNarrowed && !request.q?.trim() ? undefined : request.q
+  if (q === undefined && !isNarrowed) {
     throw new OndeckError('invalid', 'The query is empty. Give words to search for, a file or a ref.')
   }
   if (request.around !== undefined && !request.session) {

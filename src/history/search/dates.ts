@@ -13,12 +13,21 @@ const WRITTEN = new RegExp(
 const ISO = /\b\d{4}-\d\d-\d\d\b/
 
 /** How many days back these reach. They are generous, since the user's time zone is not known. */
-const DAYS_BACK = { today: 1, yesterday: 2, 'this week': 7, 'last week': 14, 'this month': 31, 'last month': 62 }
+const DAYS_BACK: Record<string, number> = {
+  today: 1,
+  yesterday: 2,
+  'this week': 7,
+  'last week': 14,
+  'this month': 31,
+  'last month': 62,
+}
+const RELATIVE = new RegExp(String.raw`\b(?:${Object.keys(DAYS_BACK).join('|')})\b`)
 
 /** The period that a question names, if any: "on 7 May 2026", "in May 2026", "2026-05-07", "yesterday". */
 export function periodIn(query: string, now: number): Period | undefined {
   const text = query.toLowerCase()
-  const written = WRITTEN.exec(text)?.groups
+  // Most queries have no year, and the pattern takes long to compile.
+  const written = /\d{4}/.test(text) ? WRITTEN.exec(text)?.groups : undefined
   if (written) {
     const year = Number(written.year)
     const month = MONTHS.indexOf(written.month ?? '')
@@ -28,7 +37,7 @@ export function periodIn(query: string, now: number): Period | undefined {
   }
   const day = Date.parse(ISO.exec(text)?.[0] ?? '')
   if (day) return [day, day + DAY]
-  const [, days] = Object.entries(DAYS_BACK).find(([words]) => text.includes(words)) ?? []
+  const days = DAYS_BACK[RELATIVE.exec(text)?.[0] ?? '']
   return days ? [now - days * DAY, now] : undefined
 }
 

@@ -1,10 +1,10 @@
 import { inert } from '../../text/terminal.ts'
 import { characterStart, encode } from '../../text/utf8.ts'
 import { logTextOf } from '../turn-text.ts'
-import { joinSpans } from './highlights.ts'
+import { joinRanges } from './highlights.ts'
 import type { Clue } from './query.ts'
-import type { Found, ReadPassage } from './reading.ts'
-import { bestWindow, type Valued } from './score.ts'
+import { type ClueOccurrence, type ReadPassage, turnAt } from './reading.ts'
+import { bestWindow, type ValuedClues } from './score.ts'
 import type { Term } from './terms.ts'
 import type { Excerpt, TextRange } from './types.ts'
 
@@ -13,12 +13,12 @@ const CHARS_BEFORE = 60
 /** Occurrences that start within so many characters fit one snippet. */
 const MATCH_CHARS = SNIPPET_CHARS - CHARS_BEFORE
 
-const shownIn = ({ found }: ReadPassage, clues: Clue[]): Found[] =>
-  found.filter(({ clue }) => clues[clue]?.kind !== 'part')
+const shownIn = ({ occurrences }: ReadPassage, clues: Clue[]): ClueOccurrence[] =>
+  occurrences.filter(({ clue }) => clues[clue]?.kind !== 'part')
 
 /** The matches of a passage, without those of its overlap. A match is a line, or a snippet's worth of a long one. */
-export function matchesIn(reading: ReadPassage, clues: Clue[]): Found[][] {
-  const matches: Found[][] = []
+export function matchesIn(reading: ReadPassage, clues: Clue[]): ClueOccurrence[][] {
+  const matches: ClueOccurrence[][] = []
   let end = -1
   for (const found of shownIn(reading, clues)) {
     if (found.start <= end) {
@@ -34,7 +34,11 @@ export function matchesIn(reading: ReadPassage, clues: Clue[]): Found[][] {
 }
 
 /** What to show of a passage: the place of what was pasted, else the occurrences that say most and fit one snippet. */
-export function bestMatch(reading: ReadPassage, { clues, worth }: Valued, pasted: Term | undefined): Found[] {
+export function bestMatch(
+  reading: ReadPassage,
+  { clues, worth }: ValuedClues,
+  pasted: Term | undefined,
+): ClueOccurrence[] {
   const { folded } = reading
   const shown = shownIn(reading, clues)
   const places = (pasted?.find(folded, null) ?? []).sort((one, other) => other.fit - one.fit)
@@ -43,7 +47,7 @@ export function bestMatch(reading: ReadPassage, { clues, worth }: Valued, pasted
     const inside = shown.filter(({ start }) => start >= from && start < Math.min(to, from + MATCH_CHARS))
     if (inside.length) return inside
   }
-  const best = bestWindow(shown, worth, MATCH_CHARS).found
+  const best = bestWindow(shown, worth, MATCH_CHARS).occurrences
   // The hit opens at the line of its rarest word, and not at a common one some lines above.
   const rarest = Math.max(...best.map(({ clue }) => worth[clue] as number))
   const { start = 0 } = best.find(({ clue }) => worth[clue] === rarest) ?? {}
@@ -64,10 +68,11 @@ function startOf(text: string, match: number): number {
 }
 
 /** Cuts the snippet of a match out of its turn, and marks every clue in it. */
-export function excerptOf(reading: ReadPassage, match: Found[], clues: Clue[]): Excerpt {
+export function excerptOf(reading: ReadPassage, match: ClueOccurrence[], clues: Clue[]): Excerpt {
   const { text } = reading
-  const start = startOf(text, match[0]?.start ?? 0)
-  const turn = reading.turnAt(start)
+  const [first] = match
+  const start = startOf(text, first?.start ?? 0)
+  const turn = turnAt(reading.turns, start)
   const end = characterStart(text, Math.min(turn.end, start + SNIPPET_CHARS))
   const inside = shownIn(reading, clues).filter(
     (found) => found.start >= start && found.start < turn.end && (found.end <= end || match.includes(found)),
@@ -75,7 +80,7 @@ export function excerptOf(reading: ReadPassage, match: Found[], clues: Clue[]): 
 
   let snippet = start > 0 && text[start - 1] !== '\n' ? '…' : ''
   // The hit names its role, so the sign that stands for it in the log is left out.
-  const sign = start === turn.start && turn.stretch.role ? logTextOf(turn.stretch.role, '').replace(/\n+$/, '') : ''
+  const sign = start === turn.start && turn.head.role ? logTextOf(turn.head.role, '').replace(/\n+$/, '') : ''
   let from = text.startsWith(sign, start) ? start + sign.length : start
   function takeUpTo(to: number): void {
     const part = inert(text.slice(from, to).replace(/\s+/g, ' '))
@@ -83,10 +88,10 @@ export function excerptOf(reading: ReadPassage, match: Found[], clues: Clue[]): 
     from = to
   }
   const highlights: TextRange[] = []
-  for (const span of joinSpans(inside.map((found) => [found.start, found.end]))) {
-    takeUpTo(span[0])
+  for (const range of joinRanges(inside.map((found) => [found.start, found.end]))) {
+    takeUpTo(range[0])
     const begins = snippet.length
-    takeUpTo(span[1])
+    takeUpTo(range[1])
     highlights.push([begins, snippet.length])
   }
   takeUpTo(Math.max(from, end))
@@ -94,6 +99,6 @@ export function excerptOf(reading: ReadPassage, match: Found[], clues: Clue[]): 
     match_snippet: snippet.trimEnd() + (from < turn.end && text[from] !== '\n' ? '…' : ''),
     highlights,
     offset: byteAt(reading, start),
-    role: match[0]?.role ?? null,
+    role: first ? turnAt(reading.turns, first.start).head.role : null,
   }
 }

@@ -1,5 +1,4 @@
 import { countLeading } from './bisect.ts'
-import { BEYOND_ASCII } from './words.ts'
 
 /** A text as the index sees it, with the way back to the text as it was given. */
 export interface Folded {
@@ -17,7 +16,8 @@ interface Shift {
   by: number
 }
 
-/** Characters beyond ASCII, with the letter before them, on which an accent may stand. */
+const BEYOND_ASCII_RUNS = /[\u0080-\uffff]+/g
+/** The same with the letter before them, on which an accent may stand. */
 const RUNS = /[A-Za-z]?[\u0080-\uffff]+/g
 /** A character with the marks, kana sound marks and Hangul letters that join it. */
 const CHARACTERS = /.[\p{M}\uff9e\uff9f\u1160-\u11ff]*/gsu
@@ -36,7 +36,11 @@ const shiftAt = (shifts: Shift[], index: number): number =>
   shifts[countLeading(shifts, ({ from }) => from <= index) - 1]?.by ?? 0
 
 export function fold(text: string): Folded {
-  if (!BEYOND_ASCII.test(text)) return { plain: text, lower: text.toLowerCase(), sourceIndex: (index) => index }
+  // Most text has no characters beyond ASCII, or only such as dashes, which stay as they are.
+  const beyond = text.match(BEYOND_ASCII_RUNS)?.join(' ')
+  if (!beyond || (!ACCENTED.test(beyond) && beyond.normalize('NFKC') === beyond)) {
+    return { plain: text, lower: text.toLowerCase(), sourceIndex: (index) => index }
+  }
   const shifts: Shift[] = []
   let by = 0
   const plain = text.replace(RUNS, (run, runStart: number) => {

@@ -5,10 +5,10 @@ import { referenceTerms } from './references.ts'
 import { type Term, termOf } from './terms.ts'
 import type { SearchRequest, TextRange } from './types.ts'
 
-/** The spans in order, with those that overlap made one. */
-export function joinSpans(spans: TextRange[]): TextRange[] {
+/** The ranges in order, with those that overlap made one. */
+export function joinRanges(ranges: TextRange[]): TextRange[] {
   const joined: TextRange[] = []
-  for (const [start, end] of spans.toSorted(([one], [other]) => one - other)) {
+  for (const [start, end] of ranges.toSorted(([one], [other]) => one - other)) {
     const last = joined.at(-1)
     if (last && start < last[1]) last[1] = Math.max(last[1], end)
     else joined.push([start, end])
@@ -39,6 +39,6 @@ export function createHighlighter(query: string, options: HighlightOptions = {})
   return (text) => {
     const folded = fold(text)
     const found = terms.flatMap((term) => term.find(folded, options.project ?? null))
-    return joinSpans(found.map(({ start, end }) => [folded.sourceIndex(start), folded.sourceIndex(end)]))
+    return joinRanges(found.map(({ start, end }) => [folded.sourceIndex(start), folded.sourceIndex(end)]))
   }
 }

@@ -11,8 +11,6 @@ export interface Occurrence {
   fit: number
 }
 
-export type Finder = (text: Folded) => Occurrence[]
-
 /** One way in which a term can be written. */
 export interface Spelling {
   /** In lower case. */
@@ -25,48 +23,69 @@ const FIT = { otherForm: 0.7, partOfName: 0.6, prefix: 0.3 }
 
 const LETTER = /[\p{L}\p{N}]/u
 
-const isLetter = (text: string, at: number): boolean => {
+/** For each ASCII character, whether it is a letter or a digit. A look here is cheaper than a call. */
+const ASCII_LETTERS = Uint8Array.from({ length: 128 }, (_, code) => Number(isLetterOrDigit(code)))
+
+/** Rare Han characters take two UTF-16 units, of which this is the first. */
+const startsRareHan = (code: number): boolean => code >= 0xd840 && code <= 0xd8bf
+
+function isLetter(text: string, at: number): boolean {
   const code = text.charCodeAt(at)
-  return code > 127 ? LETTER.test(text.charAt(at)) || (code >= 0xd840 && code <= 0xd8bf) : isLetterOrDigit(code)
+  return code < 128 ? ASCII_LETTERS[code] === 1 : LETTER.test(text.charAt(at)) || startsRareHan(code)
 }
 
 /** Whether the character joins its neighbours in one word of the index. */
 function joins(text: string, at: number): boolean {
+  if (at < 0 || at >= text.length) return false
   const code = text.charCodeAt(at)
-  return code > 127 ? LETTER.test(text.charAt(at)) && !UNSPACED_CHARACTER.test(text.charAt(at)) : isLetterOrDigit(code)
+  if (code < 128) return ASCII_LETTERS[code] === 1
+  return LETTER.test(text.charAt(at)) && !UNSPACED_CHARACTER.test(text.charAt(at))
 }
 
 export const isInsideWord = (text: string, at: number): boolean => joins(text, at - 1) && joins(text, at)
 
-/** The end of the word at `start`, or of its first part. */
-function endOfWord(plain: string, start: number, partOnly: boolean): number {
-  let end = start + ((plain.codePointAt(start) ?? 0) > 0xffff ? 2 : 1)
-  while (isInsideWord(plain, end) && !(partOnly && startsPart(plain, end))) end++
+function endOfWord(plain: string, start: number): number {
+  if (!joins(plain, start)) return start + ((plain.codePointAt(start) ?? 0) > 0xffff ? 2 : 1)
+  let end = start + 1
+  while (joins(plain, end)) end++
   return end
 }
 
-/** Gives a function that finds where a spelling ends if it starts at a given place, or else 0. */
-function createMatcher({ words, prefix }: Spelling): (text: Folded, start: number) => number {
-  const stems = words.map((word) => stemmer(word))
-  const known = new Map<string, string>()
-  function hasStem(word: string, index: number): boolean {
-    const stem = stems[index] as string
-    if (word === words[index]) return true
-    if (word[0] !== stem[0]) return false
-    const own = known.get(word) ?? stemmer(word)
-    known.set(word, own)
-    return prefix && index === stems.length - 1 ? own.startsWith(stem) : own === stem
-  }
+/** The end of the first part of the word from `start` to `wordEnd`. */
+function endOfPart(plain: string, start: number, wordEnd: number): number {
+  let end = start + 1
+  while (end < wordEnd && !startsPart(plain, end)) end++
+  return end
+}
 
+/** Gives a function that tells whether a word of a text is a form of this one, or with `prefix`, starts with one. */
+function createWordTest(sought: string, prefix: boolean): (word: string) => boolean {
+  const stem = stemmer(sought)
+  const answers = new Map([[sought, true]])
+  return (word) => {
+    if (word[0] !== sought[0]) return false
+    let answer = answers.get(word)
+    if (answer === undefined) {
+      answer = prefix ? stemmer(word).startsWith(stem) : stemmer(word) === stem
+      answers.set(word, answer)
+    }
+    return answer
+  }
+}
+
+/** Gives a function that finds where a spelling ends if it starts at a given place, or else 0. */
+function createMatcher({ words, prefix = false }: Spelling): (text: Folded, start: number) => number {
+  const tests = words.map((word, index) => createWordTest(word, prefix && index === words.length - 1))
   return ({ plain, lower }, start) => {
     let end = start
-    for (let index = 0; index < stems.length; index++) {
+    for (let index = 0; index < tests.length; index++) {
+      const isForm = tests[index] as (word: string) => boolean
       while (end < plain.length && !isLetter(plain, end)) end++
       const from = end
-      end = endOfWord(plain, from, false)
-      if (hasStem(lower.slice(from, end), index)) continue
-      end = endOfWord(plain, from, true)
-      if (!hasStem(lower.slice(from, end), index)) return 0
+      end = endOfWord(plain, from)
+      if (isForm(lower.slice(from, end))) continue
+      end = endOfPart(plain, from, end)
+      if (!isForm(lower.slice(from, end))) return 0
     }
     return end
   }
@@ -84,7 +103,8 @@ function leadOf(word: string): string {
  * @param typed The term as it was typed, folded and in lower case.
  * @param signs Such as `#41`: an occurrence counts only if it is spelled with them.
  */
-export function createFinder(typed: string, spellings: Spelling[], signs: string[]): Finder {
+export function createFinder(typed: string, spellings: Spelling[], signs: string[]): (text: Folded) => Occurrence[] {
+  /** How many characters were typed before the first word, as the `#` of `#41`. */
   const before = Math.max(0, typed.indexOf(spellings[0]?.words[0] ?? ''))
   const searches = spellings.map((spelling) => ({
     lead: leadOf(spelling.words[0] ?? ''),
@@ -112,6 +132,6 @@ export function createFinder(typed: string, spellings: Spelling[], signs: string
         if (occurrence) found.set(at, occurrence)
       }
     }
-    return [...found.values()]
+    return Array.from(found.values())
   }
 }

@@ -1,13 +1,13 @@
 import { OndeckError } from '../../errors.ts'
 import { LIMITS } from '../limits.ts'
+import type { TurnHead } from '../turn-text.ts'
 import { inParts } from './names.ts'
 import { canBePrefix, type Term, termOf, wordsOf } from './terms.ts'
-import type { Match } from './types.ts'
+import type { MatchMode } from './types.ts'
 import { STOP_WORDS } from './vocabulary.ts'
-import type { Stretch } from './word-index.ts'
 import { UNSPACED_CHARACTER } from './words.ts'
 
-/** A term with the part that it plays in its query. */
+/** A term with the part that it plays in its query. "Telling" words are all but the stop words. */
 export interface Clue extends Term {
   /**
    * A session matches if it holds every `required` clue, and without those, any `telling` one.
@@ -21,18 +21,18 @@ export interface Clue extends Term {
   last: number
   /** The passages that hold it, where they take more than `expression` to find. */
   passages?: number[]
-  /** The only turns in which it counts. */
-  within?(stretch: Stretch): boolean
+  /** Given where it counts only in some turns. */
+  countsIn?(turn: TurnHead): boolean
 }
 
-export interface Query {
+export interface ParsedQuery {
   clues: Clue[]
   /** The query as one phrase, where it may have been pasted. Sessions that hold it come first. */
   pasted?: Term
 }
 
 export interface QueryOptions {
-  match?: Match
+  match?: MatchMode
   /** Words of the query to take as the starts of longer ones. A search's answer names them. */
   prefixes?: string[]
 }
@@ -50,6 +50,7 @@ const OPENING = /^[([{<'‘`«¿¡]+/
 const CLOSING = new Set(`)]}>'’\`».,;:!?。、，！？`)
 
 const isStopWord = (text: string): boolean => STOP_WORDS.has(text.toLowerCase().replaceAll('’', "'"))
+/** `#41`, a long number, or a mix of digits and other characters such as a hash. */
 const isId = (text: string): boolean =>
   /#\d|\d{5}/.test(text) || (text.length >= 6 && /\d/.test(text) && /\D/.test(text))
 /** A constant or a hash is often cut short, so it is always a prefix too. */
@@ -60,7 +61,8 @@ function bare(word: string): string {
   let end = word.length
   while (CLOSING.has(word.charAt(end - 1))) end--
   const inner = word.slice(0, end).replace(OPENING, '')
-  return isStopWord(inner) ? inner : inner.replace(/(?<=\p{L})['’]s$/u, '')
+  const isPossessive = /['’]s$/.test(inner) && /\p{L}..$/u.test(inner) && !isStopWord(inner)
+  return isPossessive ? inner.slice(0, -2) : inner
 }
 
 function typedIn(query: string): Typed[] {
@@ -85,6 +87,7 @@ function segmented(typed: Typed): Typed[] {
     .map(({ segment }) => ({ text: segment, quoted: false }))
 }
 
+/** The telling parts of a name, or none if it has only one. */
 function partsOf(text: string): string[] {
   const parts = wordsOf(inParts(text))
   return parts.length > 1 ? parts.filter((part) => /\p{L}{2}/u.test(part) && !isStopWord(part)) : []
@@ -98,12 +101,12 @@ function rankedClues(typed: Typed[], { match, prefixes = [] }: QueryOptions): Cl
   let place = 0
   for (const { text, quoted } of telling.length ? telling : words) {
     const id = isId(text)
-    const own = quoted || id ? [] : partsOf(text)
+    const partTexts = quoted || id ? [] : partsOf(text)
     const prefix = !quoted && (prefixes.includes(text) || (isCutShort(text) && canBePrefix(text)))
     const term = termOf(text, { irregular: !quoted, prefix })
-    const last = place + Math.max(0, own.length - 1)
+    const last = place + Math.max(0, partTexts.length - 1)
     wholes.push({ ...term, kind: quoted && match !== 'any' ? 'required' : 'telling', id, first: place, last })
-    for (const [index, part] of own.entries()) {
+    for (const [index, part] of partTexts.entries()) {
       parts.push({ ...termOf(part), kind: 'part', id: false, first: place + index, last: place + index })
     }
     place = last + 1
@@ -125,7 +128,7 @@ function distinct(clues: Clue[]): Clue[] {
   return [...kept.values()]
 }
 
-export function parseQuery(query: string, options: QueryOptions = {}): Query {
+export function parseQuery(query: string, options: QueryOptions = {}): ParsedQuery {
   const typed = typedIn(query)
   const clues = distinct(options.match === 'all' ? requiredClues(typed) : rankedClues(typed, options))
   const [only] = typed.length === 1 ? typed : []

@@ -1,21 +1,25 @@
-import type { Candidates } from './candidates.ts'
+import type { IndexFindings } from './candidates.ts'
 import { nearness, type Period } from './dates.ts'
+import type { Family } from './families.ts'
 import type { Postings } from './postings.ts'
 import type { ReadPassage } from './reading.ts'
-import type { Family } from './scope.ts'
-import { scoreSession } from './score.ts'
+import { closeScore } from './score.ts'
 import type { Candidate } from './tally.ts'
 import type { Term } from './terms.ts'
-import { rarityOf } from './weights.ts'
+import { closeReadings, rarityOf } from './weights.ts'
 
 /** A candidate on its way through the ranking. */
-export interface Ranked {
+interface Ranked {
   candidate: Candidate
   /** A higher tier comes first, whatever the scores. */
   tier: number
   score: number
-  /** Its passages that were read, and the one to show. */
+}
+
+/** A candidate of which some passages were read. */
+export interface ReadCandidate extends Ranked {
   readings: ReadPassage[]
+  /** Absent only where its passages are gone. */
   shown?: ReadPassage
 }
 
@@ -32,10 +36,6 @@ export interface Preferences {
 
 type Read = (passage: number) => ReadPassage | undefined
 
-/** How many of the best candidates are read and scored closely, and how many passages of them in all. */
-export const closeReading = (clues: number): { sessions: number; passages: number } =>
-  clues > 2 ? { sessions: 48, passages: 64 } : { sessions: 24, passages: 32 }
-
 const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
 /**
  * In a query of few words each is meant. So a session counts by the share of them that it holds, to this power, which
@@ -46,18 +46,10 @@ const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
 const TIE = 1.05
 
-/** Reads so many passages of a candidate, the most promising first. */
-export function readBest(
-  ranked: Ranked,
-  count: number,
-  { tally }: Candidates,
-  { pasted }: Preferences,
-  read: Read,
-): void {
-  const holding = pasted?.passages.get(ranked.candidate.family)?.slice(0, count) ?? []
-  const passages = [...new Set([...holding, ...tally.bestPassages(ranked.candidate, count)])].slice(0, count)
-  ranked.readings = passages.flatMap((passage) => read(passage) ?? [])
-  ranked.shown = ranked.readings[0]
+/** The passages of a candidate that are most worth reading: those that hold what was pasted, and then the best. */
+function toRead(candidate: Candidate, count: number, { tally }: IndexFindings, { pasted }: Preferences): number[] {
+  const holding = pasted?.passages.get(candidate.family)?.slice(0, count) ?? []
+  return [...new Set([...holding, ...tally.bestPassages(candidate, count)])].slice(0, count)
 }
 
 /** How many passages each candidate gets, when each takes one in turn until the budget is spent. */
@@ -71,16 +63,19 @@ function sharesOf(close: Ranked[], budget: number): number[] {
   return shares
 }
 
-/** The share of the query's worth that a candidate holds. Words that no session holds are left out of it. */
-function coverage({ holders }: Candidate, { clues, worth, postings }: Candidates): number {
-  let held = 0
-  let all = 0
-  for (const [clue, { kind }] of clues.entries()) {
-    if (kind === 'part' || !postings[clue]?.length) continue
-    all += worth[clue] as number
-    if (holders[clue]) held += worth[clue] as number
+/**
+ * Gives a function for the share of its score that a candidate keeps, by how much of a short query it holds.
+ * Words that no session holds are left out of that.
+ */
+function coverageOf({ clues, worth, postings }: IndexFindings): (candidate: Candidate) => number {
+  const words = [...clues.keys()].filter((clue) => clues[clue]?.kind !== 'part')
+  const strictness = STRICTNESS[words.length]
+  if (!strictness) return () => 1
+  const all = words.reduce((sum, clue) => sum + (postings[clue]?.length ? (worth[clue] as number) : 0), 0)
+  return ({ holders }) => {
+    const held = words.reduce((sum, clue) => sum + (holders[clue] ? (worth[clue] as number) : 0), 0)
+    return held === all ? 1 : (held / all) ** strictness
   }
-  return held / all
 }
 
 function inOrder(one: Ranked, other: Ranked): number {
@@ -95,44 +90,79 @@ function inOrder(one: Ranked, other: Ranked): number {
   )
 }
 
-/**
- * Orders all candidates. The best by the index are read and scored closely, and the rest follow them as the index has
- * them. How many are read does not depend on the page that is asked for, so pages neither repeat nor skip a session.
- */
-export function rank(found: Candidates, preferences: Preferences, read: Read): Ranked[] {
-  const { pasted, changed, period, currentProject, byDate } = preferences
-  const inPeriod = ({ family }: Candidate): number => (period ? nearness(period, family.started) : 0)
-  const periodWorth = PERIOD_SHARE * rarityOf(found.candidates.filter(inPeriod).length, found.candidates.length)
-  const strictness = STRICTNESS[found.clues.filter(({ kind }) => kind !== 'part').length]
-  function adjusted(candidate: Candidate, score: number): number {
-    const tie = candidate.family.project === currentProject ? TIE : 1
-    if (byDate) return tie
-    const held = strictness ? coverage(candidate, found) ** strictness : 1
-    return tie * (score * held + periodWorth * inPeriod(candidate))
-  }
-  const tierOf = ({ family }: Candidate): number =>
-    (changed?.has(family) ? TIERS.changedFile : 0) + (pasted?.passages.has(family) ? TIERS.pasted : 0)
+/** The first so many in order. Thousands of sessions can match, and most of them need only one comparison. */
+function leading(all: Ranked[], count: number): Ranked[] {
+  let kept: Ranked[] = []
+  let last: Ranked | undefined
+  all.forEach((each) => {
+    if (last && inOrder(each, last) > 0) return
+    kept.push(each)
+    if (kept.length < 2 * count) return
+    kept = kept.sort(inOrder).slice(0, count)
+    last = kept.at(-1)
+  })
+  return kept.sort(inOrder).slice(0, count)
+}
 
-  const ranked = found.candidates.map(
-    (candidate): Ranked => ({
-      candidate,
-      tier: tierOf(candidate),
-      score: adjusted(candidate, candidate.score),
-      readings: [],
-    }),
-  )
-  ranked.sort(inOrder)
-  const { sessions, passages } = closeReading(found.clues.length)
-  const close = ranked.slice(0, sessions)
-  const shares = sharesOf(close, passages)
-  for (const [index, each] of close.entries()) {
-    readBest(each, shares[index] as number, found, preferences, read)
-    const { score, best } = scoreSession(each.readings, found, each.candidate)
-    const holding = each.readings.slice(0, pasted?.passages.get(each.candidate.family)?.length ?? 0)
-    const verbatim = holding.find(({ folded }) => pasted?.term.find(folded, null).some(({ fit }) => fit === 1))
-    if (verbatim) each.tier += TIERS.verbatim
-    each.score = adjusted(each.candidate, score)
-    each.shown = verbatim ?? holding[0] ?? best
+/** Gives a function that turns a candidate's score for the words into its score in the order. */
+function adjusterOf(
+  findings: IndexFindings,
+  preferences: Preferences,
+): (candidate: Candidate, score: number) => number {
+  const { candidates } = findings
+  const { period, currentProject, byDate } = preferences
+  const coverage = coverageOf(findings)
+  const inPeriod = ({ family }: Candidate): number => (period ? nearness(period, family.started) : 0)
+  const periodWorth = period ? PERIOD_SHARE * rarityOf(candidates.filter(inPeriod).length, candidates.length) : 0
+  return (candidate, score) => {
+    const tie = candidate.family.project === currentProject ? TIE : 1
+    return byDate ? tie : tie * (score * coverage(candidate) + periodWorth * inPeriod(candidate))
   }
-  return [...close.sort(inOrder), ...ranked.slice(close.length)]
+}
+
+/**
+ * One page of the candidates, in order. The best by the index are read and scored closely, and the rest follow them as
+ * the index has them. How many are read does not depend on the page, so pages neither repeat nor skip a session.
+ */
+export function rankedPage(
+  findings: IndexFindings,
+  preferences: Preferences,
+  read: Read,
+  page: { offset: number; limit: number },
+): ReadCandidate[] {
+  const { pasted, changed } = preferences
+  const adjusted = adjusterOf(findings, preferences)
+  const budget = closeReadings(findings.clues.length)
+  const end = page.offset + page.limit
+
+  function rankedRoughly(candidate: Candidate): Ranked {
+    const { family } = candidate
+    const tier = (changed?.has(family) ? TIERS.changedFile : 0) + (pasted?.passages.has(family) ? TIERS.pasted : 0)
+    return { candidate, tier, score: adjusted(candidate, findings.tally.roughScore(candidate)) }
+  }
+
+  function withReadings(ranked: Ranked, count: number): ReadCandidate {
+    const readings = toRead(ranked.candidate, count, findings, preferences).flatMap((passage) => read(passage) ?? [])
+    return { ...ranked, readings, shown: readings[0] }
+  }
+
+  function scoredClosely({ candidate, tier, readings }: ReadCandidate): ReadCandidate {
+    const { score, best } = closeScore(readings, findings, candidate)
+    const holding = readings.slice(0, pasted?.passages.get(candidate.family)?.length ?? 0)
+    const verbatim = holding.find(({ folded }) => pasted?.term.find(folded, null).some(({ fit }) => fit === 1))
+    return {
+      candidate,
+      tier: verbatim ? tier + TIERS.verbatim : tier,
+      score: adjusted(candidate, score),
+      readings,
+      shown: verbatim ?? holding[0] ?? best,
+    }
+  }
+
+  const leaders = leading(findings.candidates.map(rankedRoughly), Math.max(budget, end))
+  const close = leaders.slice(0, budget)
+  const shares = sharesOf(close, budget)
+  const scored = close.map((ranked, index) => scoredClosely(withReadings(ranked, shares[index] as number)))
+  const others = leaders.slice(Math.max(budget, page.offset), end).map((ranked) => withReadings(ranked, 1))
+  return [...scored.sort(inOrder).slice(page.offset, end), ...others]
 }

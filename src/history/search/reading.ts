@@ -1,20 +1,18 @@
 import { readableLine, steers } from '../../text/escapes.ts'
 import { decode } from '../../text/utf8.ts'
 import type { Database } from '../database.ts'
-import { type Passage, passageById, stretchesOf } from '../passages.ts'
+import { type Passage, passageById } from '../passages.ts'
+import type { Role, TurnHead } from '../turn-text.ts'
 import { type Folded, fold } from './folding.ts'
 import type { Occurrence } from './occurrences.ts'
 import { holds, type Postings } from './postings.ts'
 import type { Clue } from './query.ts'
-import type { SearchRequest } from './types.ts'
 import { WEIGHTS } from './weights.ts'
-import type { Stretch } from './word-index.ts'
 
 /** An occurrence of a clue in a passage. Its place is in the text that a person saw. */
-export interface Found extends Occurrence {
-  /** Its index among the query's clues. */
+export interface ClueOccurrence extends Occurrence {
+  /** The clue's index among those of the query. */
   clue: number
-  role: Stretch['role']
   /** By who wrote it, and where. */
   weight: number
 }
@@ -30,28 +28,45 @@ export interface ReadPassage {
   storedIndex(index: number): number
   /** Where in `stored` the overlap with the next passage starts. */
   ownLength: number
-  /** The turn in which a place in `text` lies, as far as it is in this passage. */
-  turnAt(index: number): Turn
+  turns: PlacedTurn[]
   /** In order. */
-  found: Found[]
+  occurrences: ClueOccurrence[]
 }
 
-/** A stretch, with its place in the text that a person saw. */
-interface Turn {
-  stretch: Stretch
+/** As much of a turn as lies in one passage, with its place in the text that a person saw. */
+interface PlacedTurn {
+  head: TurnHead
   start: number
   end: number
   /** How often each line occurs in it. Counted when first needed. */
   lines?: Map<string, number>
 }
 
+/** What to look for in a passage. */
+interface ReadingOptions {
+  clues: Clue[]
+  /** For each clue. One that the index does not have in this passage is not looked for. */
+  postings?: Postings[]
+  /** Only in turns of this role. */
+  role: Role | undefined
+  /** That of the passage's session. */
+  project: string | null
+}
+
+/** The turn in which a place in the text that a person saw lies. */
+export function turnAt(turns: PlacedTurn[], index: number): PlacedTurn {
+  let turn = 0
+  while (turn < turns.length - 1 && index >= (turns[turn] as PlacedTurn).end) turn++
+  return turns[turn] as PlacedTurn
+}
+
 const seenOf = (stored: string): string => stored.split('\n').map(readableLine).join('\n')
 
-/** Gives the way back from a place in what a person saw to one in the stored text. */
-function storedIndexer(stretches: Stretch[]): (index: number) => number {
+/** Gives the way back from a place in what a person saw to one in the stored text, which is given turn by turn. */
+function storedIndexer(texts: string[]): (index: number) => number {
   let lines: { stored: string; seen: string }[] | undefined
   return (index) => {
-    lines ??= stretches.flatMap(({ text }) => text.split(/(?<=\n)/)).map((stored) => ({ stored, seen: seenOf(stored) }))
+    lines ??= texts.flatMap((text) => text.split(/(?<=\n)/)).map((stored) => ({ stored, seen: seenOf(stored) }))
     let start = 0
     let left = index
     for (const { stored, seen } of lines) {
@@ -63,11 +78,25 @@ function storedIndexer(stretches: Stretch[]): (index: number) => number {
   }
 }
 
+/** What a person saw of a passage's stored text. */
+function asSeen({ turns: starts }: Passage, stored: string): Pick<ReadPassage, 'text' | 'turns' | 'storedIndex'> {
+  const turns = starts.map((head, index) => ({ head, start: head.at, end: starts[index + 1]?.at ?? stored.length }))
+  if (!steers(stored)) return { text: stored, turns, storedIndex: (index) => index }
+  const texts = turns.map(({ start, end }) => stored.slice(start, end))
+  let text = ''
+  for (const [index, turn] of turns.entries()) {
+    turn.start = text.length
+    text += seenOf(texts[index] as string)
+    turn.end = text.length
+  }
+  return { text, turns, storedIndex: storedIndexer(texts) }
+}
+
 /** An edit gives its old text and its new one. A line that stands in both was not changed. */
-function weightInEdit(text: string, turn: Turn, at: number): number {
+function weightInEdit(text: string, turn: PlacedTurn, at: number): number {
   const lineEnd = text.indexOf('\n', at)
   const line = text.slice(text.lastIndexOf('\n', at) + 1, lineEnd < 0 ? undefined : lineEnd)
-  if (turn.stretch.files?.some((file) => line.endsWith(file) || file.endsWith(`/${line}`))) return WEIGHTS.changedPath
+  if (turn.head.changes?.some((file) => line.endsWith(file) || file.endsWith(`/${line}`))) return WEIGHTS.changedPath
   if (!turn.lines) {
     turn.lines = new Map()
     for (const each of text.slice(turn.start, turn.end).split('\n')) {
@@ -77,53 +106,29 @@ function weightInEdit(text: string, turn: Turn, at: number): number {
   return (turn.lines.get(line) ?? 0) > 1 ? WEIGHTS.unchangedLine : WEIGHTS.changedLine
 }
 
-/**
- * Reads a passage for a query's clues.
- *
- * @param sought.postings For each clue. One that the index does not have in this passage is not looked for.
- */
-export function readPassage(
-  database: Database,
-  id: number,
-  sought: { clues: Clue[]; postings?: Postings[]; role: SearchRequest['role']; project: string | null },
-): ReadPassage | undefined {
+/** Reads a passage for a query's clues. */
+export function readPassage(database: Database, id: number, options: ReadingOptions): ReadPassage | undefined {
   const passage = passageById(database, id)
   if (!passage) return undefined
-  const stretches = stretchesOf(passage)
-  const stored = stretches.map(({ text }) => text).join('')
-  const steered = steers(stored)
-  const seen = stretches.map(({ text }) => (steered ? seenOf(text) : text))
-  const text = steered ? seen.join('') : stored
+  const stored = decode(passage.withOverlap)
+  const { text, turns, storedIndex } = asSeen(passage, stored)
   const folded = fold(text)
 
-  const turns: Turn[] = []
-  for (const [index, stretch] of stretches.entries()) {
-    const start = turns.at(-1)?.end ?? 0
-    turns.push({ stretch, start, end: start + (seen[index]?.length ?? 0) })
-  }
-
-  const turnAt = (index: number): Turn => (turns.find(({ end }) => index < end) ?? turns.at(-1)) as Turn
-
-  const found: Found[] = []
-  for (const [index, clue] of sought.clues.entries()) {
-    if (sought.postings && !holds(sought.postings[index] ?? [], id)) continue
-    for (const occurrence of clue.find(folded, sought.project)) {
-      const start = folded.sourceIndex(occurrence.start)
-      const turn = turnAt(start)
-      const { role, changes } = turn.stretch
-      if ((sought.role && role !== sought.role) || clue.within?.(turn.stretch) === false) continue
-      const weight = changes ? weightInEdit(text, turn, start) : WEIGHTS[role ?? 'plain']
-      found.push({ start, end: folded.sourceIndex(occurrence.end), fit: occurrence.fit, clue: index, role, weight })
-    }
-  }
-  return {
-    passage,
-    stored,
-    text,
-    folded,
-    turnAt,
-    storedIndex: steered ? storedIndexer(stretches) : (index) => index,
-    ownLength: stored.length - decode(passage.withOverlap.subarray(passage.own.length)).length,
-    found: found.sort((one, other) => one.start - other.start),
-  }
+  const occurrences: ClueOccurrence[] = []
+  options.clues.forEach((clue, index) => {
+    if (options.postings && !holds(options.postings[index] ?? [], id)) return
+    clue.find(folded, options.project).forEach((found) => {
+      const start = folded.sourceIndex(found.start)
+      const turn = turnAt(turns, start)
+      const { role, changes } = turn.head
+      if ((options.role && role !== options.role) || clue.countsIn?.(turn.head) === false) return
+      const byPlace = changes ? weightInEdit(text, turn, start) : WEIGHTS[role ?? 'plain']
+      // An id counts in full even where it was only printed.
+      const weight = clue.id ? Math.max(byPlace, 1) : byPlace
+      occurrences.push({ start, end: folded.sourceIndex(found.end), fit: found.fit, clue: index, weight })
+    })
+  })
+  occurrences.sort((one, other) => one.start - other.start)
+  const ownLength = stored.length - decode(passage.withOverlap.subarray(passage.own.length)).length
+  return { passage, stored, text, folded, turns, storedIndex, ownLength, occurrences }
 }

@@ -1,15 +1,16 @@
 import type { Database } from '../database.ts'
 import { summaryOf } from '../listing.ts'
 import type { Session } from '../sessions.ts'
-import { type Candidates, findCandidates } from './candidates.ts'
+import { findCandidates, type IndexFindings } from './candidates.ts'
 import { type Sought, soughtBy } from './clues.ts'
 import { periodIn } from './dates.ts'
 import { bestMatch, byteAt, excerptOf, matchesIn } from './excerpt.ts'
+import type { Family } from './families.ts'
 import { outcomeOf } from './outcome.ts'
 import { forEachLog, holds, logOf, type Postings, union } from './postings.ts'
-import { closeReading, type Preferences, rank, readBest } from './ranking.ts'
-import { type Found, type ReadPassage, readPassage } from './reading.ts'
-import { createScope, type Family, type SearchScope } from './scope.ts'
+import { type Preferences, rankedPage } from './ranking.ts'
+import { type ClueOccurrence, type ReadPassage, readPassage } from './reading.ts'
+import { createScope, type SearchScope } from './scope.ts'
 import type { Candidate } from './tally.ts'
 import type { Hit, SearchRequest, SearchResult } from './types.ts'
 
@@ -19,7 +20,7 @@ interface Search {
   request: SearchRequest
   scope: SearchScope
   sought: Sought
-  found: Candidates
+  findings: IndexFindings
   read(passage: number): ReadPassage | undefined
 }
 
@@ -27,7 +28,7 @@ interface Search {
 interface Place {
   candidate: Candidate
   reading: ReadPassage
-  match: Found[]
+  match: ClueOccurrence[]
   matches: number
   matchesExact: boolean
 }
@@ -42,16 +43,15 @@ interface Page {
 const PHRASE_PASSAGES = 24
 
 /** The whole query can only stand in a passage that holds all its words, and mostly there are few of those, or none. */
-function pastedIn({ scope, sought: { pasted, clues }, found, read }: Search): Preferences['pasted'] {
+function pastedIn({ scope, sought: { pasted, clues }, findings, read }: Search): Preferences['pasted'] {
   if (!pasted) return undefined
   const words = clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
-  const possible = found.tally.passagesWith(words)
+  const possible = words > 1 ? findings.tally.passagesWith(words, PHRASE_PASSAGES) : undefined
   function holdsPasted(passage: number): boolean {
     const reading = read(passage)
     return Boolean(reading && pasted?.find(reading.folded, null).length)
   }
-  const isFew = words > 1 && possible.length <= PHRASE_PASSAGES
-  const postings = isFew ? possible.filter(holdsPasted) : scope.lookUp(pasted.expression)
+  const postings = possible ? possible.filter(holdsPasted) : scope.lookUp(pasted.expression)
   const passages = new Map<Family, Postings>()
   forEachLog(postings, (_log, from, to) => {
     const family = scope.familyOf(postings[from] as number)
@@ -73,31 +73,29 @@ function preferencesOf(search: Search): Preferences {
 
 /** The best place of each session, the best session first. */
 function bestSessions(search: Search): Page {
-  const { request, found, read } = search
+  const { request, findings, read } = search
   const preferences = preferencesOf(search)
-  const page = rank(found, preferences, read).slice(request.offset, request.offset + request.limit)
-  const places = page.flatMap((ranked): Place[] => {
-    if (!ranked.shown) readBest(ranked, 1, found, preferences, read)
-    const { candidate, readings, shown } = ranked
+  const page = rankedPage(findings, preferences, read, request)
+  const places = page.flatMap(({ candidate, readings, shown }): Place[] => {
     if (!shown) return []
     const { pasted } = preferences
     const holdsPasted = holds(pasted?.passages.get(candidate.family) ?? [], shown.passage.id)
-    const match = bestMatch(shown, found, holdsPasted ? pasted?.term : undefined)
+    const match = bestMatch(shown, findings, holdsPasted ? pasted?.term : undefined)
     const unread = candidate.passages - readings.length
-    const matches = readings.reduce((sum, reading) => sum + matchesIn(reading, found.clues).length, unread)
+    const matches = readings.reduce((sum, reading) => sum + matchesIn(reading, findings.clues).length, unread)
     return [{ candidate, reading: shown, match, matches: Math.max(1, matches), matchesExact: !unread }]
   })
-  return { places, total: found.candidates.length, offset: request.offset }
+  return { places, total: findings.candidates.length, offset: request.offset }
 }
 
 /** Every match of one session in the order of its log, and then those of its subagents. */
-function everyMatch({ request, found, read }: Search): Page {
-  const [candidate] = found.candidates
+function everyMatch({ request, findings, read }: Search): Page {
+  const [candidate] = findings.candidates
   if (!candidate) return { places: [], total: 0, offset: request.offset }
-  const all = union(...found.postings.filter((_, clue) => found.clues[clue]?.kind !== 'part'))
+  const all = union(...findings.postings.filter((_, clue) => findings.clues[clue]?.kind !== 'part'))
   const isOwn = (passage: number): boolean => logOf(passage) === candidate.family.number
   const passages = [...all.filter(isOwn), ...all.filter((passage) => !isOwn(passage))]
-  function hasReached(reading: ReadPassage, match: Found[], index: number): boolean {
+  function hasReached(reading: ReadPassage, match: ClueOccurrence[], index: number): boolean {
     const { around, offset } = request
     if (around === undefined) return index >= offset
     if (isOwn(passages[0] as number) && !isOwn(reading.passage.id)) return true
@@ -105,13 +103,13 @@ function everyMatch({ request, found, read }: Search): Page {
     return start + withOverlap.length >= around && byteAt(reading, match.at(-1)?.start ?? 0) >= around
   }
 
-  const shown: { reading: ReadPassage; match: Found[] }[] = []
+  const shown: { reading: ReadPassage; match: ClueOccurrence[] }[] = []
   let total = 0
   let passed = 0
   for (const passage of passages) {
     const reading = read(passage)
     if (!reading) continue
-    for (const match of matchesIn(reading, found.clues)) {
+    for (const match of matchesIn(reading, findings.clues)) {
       if (!shown.length && !hasReached(reading, match, total)) passed++
       else if (shown.length < request.limit) shown.push({ reading, match })
       total++
@@ -153,20 +151,20 @@ function hitsOf({ database, sought }: Search, places: Place[]): Hit[] {
 export function search(database: Database, request: SearchRequest): SearchResult {
   const scope = createScope(database, request)
   const sought = soughtBy(database, scope, request)
-  const { clues, file } = sought
-  const many = request.session || request.role ? Number.POSITIVE_INFINITY : closeReading(clues.length).passages
-  const all = findCandidates(scope, clues, many)
-  const found = { ...all, candidates: all.candidates.filter(({ family }) => file?.used.has(family) ?? true) }
+  // The matches of one session have the order of its log. Those of one role were all said, or all printed.
+  const findings = findCandidates(scope, sought, !request.session && !request.role)
+  const { clues, postings } = findings
   const readings = new Map<number, ReadPassage | undefined>()
   function read(passage: number): ReadPassage | undefined {
     const project = scope.familyOf(passage).project
-    const reading = readings.get(passage) ?? readPassage(database, passage, { ...found, role: request.role, project })
+    const reading =
+      readings.get(passage) ?? readPassage(database, passage, { clues, postings, role: request.role, project })
     // All matches of one session may take any number of passages, each of which is read once.
     if (!request.session) readings.set(passage, reading)
     return reading
   }
 
-  const current: Search = { database, request, scope, sought, found, read }
+  const current: Search = { database, request, scope, sought, findings, read }
   const { places, total, offset } = request.session ? everyMatch(current) : bestSessions(current)
   const next = offset + request.limit
   return {
@@ -175,5 +173,6 @@ export function search(database: Database, request: SearchRequest): SearchResult
     offset,
     next_offset: next < total ? next : null,
     prefixes: sought.prefixes,
+    no_sessions: !total && !scope.size().passages,
   }
 }

@@ -39,10 +39,12 @@ function irregularForms(word: string): Spelling[] {
 /** The words that go on from a spelling's last one. `migrati` has to be completed, since the index holds `migrat`. */
 function completions({ words }: Spelling): Spelling[] {
   const last = words.at(-1) ?? ''
-  const rests = ENDINGS.flatMap((ending) =>
-    Array.from(ending, (_, length) => (length && last.endsWith(ending.slice(0, length)) ? ending.slice(length) : '')),
-  )
-  const completed = rests.filter(Boolean).map((rest) => ({ words: words.with(-1, last + rest) }))
+  const completed: Spelling[] = []
+  for (const ending of ENDINGS) {
+    for (let typed = 1; typed < ending.length; typed++) {
+      if (last.endsWith(ending.slice(0, typed))) completed.push({ words: words.with(-1, last + ending.slice(typed)) })
+    }
+  }
   return [{ words, prefix: true }, ...completed]
 }
 
@@ -66,12 +68,12 @@ export function termOf(text: string, options: { irregular?: boolean; prefix?: bo
   if (options.prefix) spellings.push(...completions(spellingOf(plain)))
 
   const signed = signedWords(lower)
-  // The index keeps signed words apart from their place in the text.
-  const placed = signed[0]?.word === lower ? [] : [`(${spellings.map(phraseOf).join(' OR ')})`]
+  // The index has a signed word such as `#41` a second time, in letters alone. A term that is nothing else needs only that.
+  const unsigned = signed[0]?.word === lower ? [] : [`(${spellings.map(phraseOf).join(' OR ')})`]
   const signs = signed.map(({ word }) => word)
   return {
     text,
-    expression: [...placed, ...signed.map(({ spelled }) => `"${spelled}"`)].join(' AND '),
+    expression: [...unsigned, ...signed.map(({ spelled }) => `"${spelled}"`)].join(' AND '),
     phrase: phraseOf(spellings[0] as Spelling),
     find: createFinder(lower, spellings, signs),
   }

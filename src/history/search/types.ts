@@ -1,21 +1,19 @@
+import type { Role } from '../turn-text.ts'
 import type { Filters, SessionSummary } from '../types.ts'
-import type { Stretch } from './word-index.ts'
-
-type Role = Stretch['role']
 
 /** What a session must hold: its quoted phrases and a telling word; every term; or any one. */
-export const MATCHES = ['ranked', 'all', 'any'] as const
+export const MATCH_MODES = ['ranked', 'all', 'any'] as const
 
-export type Match = (typeof MATCHES)[number]
+export type MatchMode = (typeof MATCH_MODES)[number]
 
 export interface SearchRequest extends Filters {
   q?: string
-  match: Match
+  match: MatchMode
   /** Only sessions that changed or read this file, or a file in this folder. */
   file?: string
   /** Only sessions that worked on one of these issues or pull requests: `acme/api#41,acme/web#7`, or URLs. */
   ref?: string
-  role?: NonNullable<Role>
+  role?: Role
   /** An id, or its start. The hits are then every match in this session. */
   session?: string
   /** With `session`, in place of `offset`: the hits start with the match at this byte of its log, or the next. */
@@ -35,7 +33,7 @@ export interface Excerpt {
   /** In bytes, from the start of the log. */
   offset: number
   /** Null in a log that has no turns. */
-  role: Role
+  role: Role | null
 }
 
 export interface Hit extends SessionSummary, Excerpt {
@@ -58,4 +56,6 @@ export interface SearchResult {
   next_offset: number | null
   /** The words of the query that were taken as the starts of longer ones. */
   prefixes: string[]
+  /** There was no session to search: none is stored, or the filters keep none. */
+  no_sessions: boolean
 }

@@ -29,6 +29,9 @@ export function strengthOf(weight: number): number {
 /** Two neighbours of the query that are neighbours in the text count so much of their mean rarity again. */
 export const PAIR_SHARE = 0.6
 
+/** How many passages are read and scored closely, by the number of clues. They are from at most as many sessions. */
+export const closeReadings = (clues: number): number => (clues > 2 ? 48 : 24)
+
 /** BM25's inverse document frequency. */
 export const rarityOf = (holders: number, all: number): number =>
   Math.log(1 + (Math.max(all, holders) - holders + 0.5) / (holders + 0.5))

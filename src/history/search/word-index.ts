@@ -12,7 +12,7 @@ const COLUMNS = [...TEXT_COLUMNS, 'changed', 'read'] as const
 export type Column = (typeof COLUMNS)[number]
 
 /** A word of no language, held by each passage whose first column has text without turns. */
-const NO_TURNS = 'qzqplain'
+export const NO_TURNS = 'qzqplain'
 
 /** The part of a passage that lies in one turn. */
 export interface Stretch {
@@ -59,16 +59,4 @@ export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): voi
 
 export function removeFromIndex(sql: Sql, passage: number): void {
   sql.run('DELETE FROM terms WHERE rowid = CAST(? AS INTEGER)', passage)
-}
-
-/** The ids of the passages that match an FTS5 expression, in any column or in these, in order. */
-export function passagesMatching(sql: Sql, words: string, columns?: Column[]): number[] {
-  const placed = columns ? `{${columns.join(' ')}}: (${words})` : words
-  const expression = columns?.includes('tool_result') ? `(${placed}) NOT ${NO_TURNS}` : placed
-  // One row of JSON crosses from SQLite several times faster than a row a passage.
-  const row = sql.get<{ ids: string }>(
-    'SELECT json_group_array(rowid) AS ids FROM terms WHERE terms MATCH ?',
-    expression,
-  )
-  return JSON.parse(row?.ids ?? '[]')
 }
