@@ -37,8 +37,10 @@ function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[]
     })
 }
 
-function whereSaid(scope: SearchScope, expression: string): SaidPassages {
-  const postings = scope.lookUpFirst(expression, SAID_COLUMNS, OFTEN_SAID)
+function whereSaid(scope: SearchScope, { expression, joinedName }: Clue): SaidPassages {
+  // A name's parts are often common words, and so a slow phrase. As a rule, that phrase found no further passage.
+  const isAlwaysJoined = joinedName && scope.lookUp(joinedName).length === scope.lookUp(expression).length
+  const postings = scope.lookUpFirst(isAlwaysJoined ? joinedName : expression, SAID_COLUMNS, OFTEN_SAID)
   const cutAt = postings[OFTEN_SAID - 1]
   return { postings, beforeLog: cutAt === undefined ? Number.POSITIVE_INFINITY : logOf(cutAt) }
 }
@@ -47,8 +49,8 @@ function whereSaid(scope: SearchScope, expression: string): SaidPassages {
 function addClues({ scope, clues, postings, tally }: Tallying, among: number[]): void {
   const weighable = among.filter((clue) => !clues[clue]?.id)
   const weighed = affordable(weighable, (clue) => (postings[clue] as Postings).length)
-  for (const [clue, { expression }] of clues.entries()) {
-    tally.addClue(clue, weighed.includes(clue) ? whereSaid(scope, expression) : undefined)
+  for (const [index, clue] of clues.entries()) {
+    tally.addClue(index, weighed.includes(index) ? whereSaid(scope, clue) : undefined)
   }
 }
 

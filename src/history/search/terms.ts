@@ -13,6 +13,8 @@ export interface Term {
   expression: string
   /** Its first spelling alone, where FTS5 takes no more than a phrase. */
   phrase?: string
+  /** For a name such as `resetTimer` or `reset_timer`: the part of `expression` that finds it written as one word. */
+  joinedName?: string
   /** @param project That of the session which the text is from. */
   find(text: Folded, project: string | null): Occurrence[]
 }
@@ -64,6 +66,7 @@ const phraseOf = ({ words, prefix }: Spelling): string => `"${words.join(' ')}"$
 export function termOf(text: string, options: { irregular?: boolean; prefix?: boolean } = {}): Term {
   const { plain, lower } = fold(text)
   const spellings = spellingsOf(plain)
+  const joined = spellings.length > 1 ? spellings.find(({ words }) => words.length === 1) : undefined
   if (options.irregular) spellings.push(...irregularForms(lower))
   if (options.prefix) spellings.push(...completions(spellingOf(plain)))
 
@@ -75,6 +78,7 @@ export function termOf(text: string, options: { irregular?: boolean; prefix?: bo
     text,
     expression: [...unsigned, ...signed.map(({ spelled }) => `"${spelled}"`)].join(' AND '),
     phrase: phraseOf(spellings[0] as Spelling),
+    joinedName: joined && phraseOf(joined),
     find: createFinder(lower, spellings, signs),
   }
 }
