@@ -26,8 +26,8 @@ const OVERLAP_CHARS = 400
 const OPEN_CHARS = OVERLAP_CHARS + 1200
 /** Their text stays in memory until they are indexed. */
 const MOST_UNINDEXED = 400
-/** Parameter 100 is the level. */
-const FASTEST_ZSTD = { 100: 1 }
+/** By Zstandard's numbers for them: the level, the bits of its hash table, and the length of its shortest match. */
+const FASTEST_ZSTD = { 100: 1, 102: 12, 105: 6 }
 
 interface PassageRow {
   id: number

@@ -21,9 +21,9 @@ const BULK_BYTES = 4e6
 /** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The sizes are for the store's thread. */
 const LEAN_HEAP = [
   '--semi-space-growth-factor=1',
-  '--heap-growing-percent=45',
-  '--min-semi-space-size=2',
-  '--max-semi-space-size=2',
+  '--heap-growing-percent=55',
+  '--min-semi-space-size=4',
+  '--max-semi-space-size=4',
 ]
 
 type Flags = Invocation['flags']

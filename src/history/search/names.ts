@@ -28,14 +28,17 @@ const startsPartAt = (bytes: Uint8Array, at: number): boolean =>
   isCapital(bytes[at] as number) &&
   capitalStartsPart(bytes[at - 1] as number, bytes[at + 1] as number, bytes[at + 2] as number)
 
-/** Sets the top bit of each of four bytes that is at least `least`. Their own top bits are left out. */
-const atLeast = (four: number, least: number): number => (four & 0x7f7f7f7f) + (0x80 - least) * 0x01010101
+/** The top bit of each of four bytes that are read as one number. */
+export const TOP_BITS = 0x80808080 | 0
+
+/** Of four bytes, sets the top bit of each that is at least `least` without that bit. The other bits mean nothing. */
+export const atLeast = (four: number, least: number): number => (four & 0x7f7f7f7f) + (0x80 - least) * 0x01010101
 
 /** The next place behind `after` where a part starts inside a name, or `length`. It reads four bytes at a time. */
 function nextPartStart(bytes: Uint8Array, view: DataView, after: number, length: number): number {
   for (let at = after + 1; at < length; ) {
     const four = view.getInt32(at, true)
-    const capitals = atLeast(four, 0x41) & ~atLeast(four, 0x5b) & 0x80808080
+    const capitals = atLeast(four, 0x41) & ~atLeast(four, 0x5b) & TOP_BITS
     // Spaces and most signs come before the digits.
     const inner = capitals & atLeast(view.getInt32(at - 1, true), 0x30)
     if (inner === 0) {
@@ -53,7 +56,7 @@ function nextPartStart(bytes: Uint8Array, view: DataView, after: number, length:
  * Writes the parts of all names in a text behind it, nearly each once. Every uploaded byte passes through here, so it
  * reads UTF-8 and makes no strings: a part that was met before is known by its hash.
  *
- * @param bytes Holds the text up to `length`, with two spaces as its end, and has room for the parts.
+ * @param bytes Holds the text, which is `length` long and ends in a space, and has room for the parts.
  * @param separator Is written behind each part.
  * @returns Where the parts end.
  */

@@ -1,6 +1,6 @@
 import type { Sql } from '../../storage/sql.ts'
 import { spelledPath } from './paths.ts'
-import { createWordWriter, GAP } from './words.ts'
+import { createWordWriter } from './words.ts'
 
 /**
  * A column of the index for each role of a turn. The first, which takes the least room, also has the text that has no
@@ -48,7 +48,7 @@ export function addToIndex(sql: Sql, passage: number, stretches: Stretch[]): voi
     if (!own.length) return null
     const parts = own.map(({ text }) => text)
     if (!own.some(({ role }) => role)) parts.push(NO_TURNS)
-    return writeWords(parts.join(`\n${GAP}`))
+    return writeWords(parts)
   })
   const paths = [true, false].map((changed) => {
     const files = stretches.flatMap(({ files = [], changes = false }) => (changes === changed ? files : []))

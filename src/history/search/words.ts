@@ -1,14 +1,12 @@
 import { readable } from '../../text/escapes.ts'
 import { encode } from '../../text/utf8.ts'
-import { writePartsOfNames } from './names.ts'
+import { atLeast, TOP_BITS, writePartsOfNames } from './names.ts'
 
 /** Scripts that do not put spaces between words: Thai, Lao, kana, Han and Hangul. Each character is indexed as a word. */
 const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'
 const UNSPACED_RUNS = new RegExp(`[${UNSPACED}]+`, 'g')
 export const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`)
 export const BEYOND_ASCII = /[\u0080-\uffff]/
-/** Most text has neither control characters nor any beyond ASCII, which one look tells. */
-const UNUSUAL = /[^\t\n -~]/
 /** The tokenizer's tables are older than most emoji, and it takes what it does not know for letters. */
 const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff])+/g
 
@@ -19,7 +17,7 @@ const SIGNS = ['#', '++', '%']
 const SIGN_LETTERS: Record<string, string> = { '#': 'ǂ', '+': 'ǁ', '%': 'ǃ' }
 
 /** A word of no language. It keeps a phrase from matching across two things that only the index puts side by side. */
-export const GAP = ' qzq '
+const GAP = ' qzq '
 
 const BASE64_STRIDE = 128
 const BASE64 = new RegExp(`[A-Za-z0-9+/]{${BASE64_STRIDE},}`, 'y')
@@ -69,22 +67,58 @@ function withoutBase64(text: string): string {
 const encoder = new TextEncoder()
 const GAP_BYTES = encode(GAP)
 
+/** Whether these bytes are all printable ASCII, tabs and line feeds, as most text is. Up to three more are read. */
+function isPlain(view: DataView, from: number, to: number): boolean {
+  let plain = TOP_BITS
+  for (let at = from; at < to; at += 4) {
+    const four = view.getInt32(at, true)
+    const printable = atLeast(four, 0x20) & ~atLeast(four, 0x7f)
+    const tabsAndLineFeeds = atLeast(four, 0x09) & ~atLeast(four, 0x0b)
+    plain &= ~four & (printable | tabsAndLineFeeds)
+  }
+  return plain === TOP_BITS
+}
+
 /**
- * Gives the function that writes what the index gets of a text: its words, its signed words, and the parts of its
- * names. They are UTF-8, which SQLite takes without converting it, and last until the function's next call.
+ * Gives the function that writes what the index gets of some texts: their words, their signed words, and the parts of
+ * their names. That is UTF-8, which SQLite takes without converting it, and it lasts until the function's next call.
  */
-export function createWordWriter(): (stored: string) => Uint8Array {
+export function createWordWriter(): (texts: string[]) => Uint8Array {
   let bytes = new Uint8Array(0)
-  return (stored) => {
-    const text = UNUSUAL.test(stored) ? spaced(withoutBase64(readable(stored))) : withoutBase64(stored)
-    const signed = signedWords(text).map(({ spelled }) => GAP + spelled)
-    // The parts start behind a gap too, and its two spaces end the last name.
-    const behind = `${signed.join('')}${GAP} `
-    // A character takes three bytes, or is a part of its own.
-    const room = (text.length + behind.length) * (2 + GAP.length)
-    if (room > bytes.length) bytes = new Uint8Array(2 * room)
-    let length = encoder.encodeInto(text, bytes).written
-    length += encoder.encodeInto(behind, bytes.subarray(length)).written
-    return bytes.subarray(0, writePartsOfNames(bytes, length, GAP_BYTES))
+  let view = new DataView(bytes.buffer)
+
+  function makeRoom(length: number): void {
+    if (length <= bytes.length) return
+    const larger = new Uint8Array(2 * length)
+    larger.set(bytes)
+    bytes = larger
+    view = new DataView(bytes.buffer)
+  }
+
+  /** Writes a text and a gap, and gives where they end. */
+  function write(text: string, at: number): number {
+    makeRoom(at + 3 * text.length + GAP.length)
+    const end = at + encoder.encodeInto(text, bytes.subarray(at)).written
+    bytes.set(GAP_BYTES, end)
+    return end + GAP.length
+  }
+
+  return (texts) => {
+    const signed = new Set<string>()
+    let end = 0
+    for (const stored of texts) {
+      const start = end
+      let text = withoutBase64(stored)
+      end = write(text, start)
+      if (!isPlain(view, start, end - GAP.length)) {
+        text = spaced(withoutBase64(readable(stored)))
+        end = write(text, start)
+      }
+      for (const { spelled } of signedWords(text)) signed.add(spelled)
+    }
+    for (const word of signed) end = write(word, end)
+    // At worst each byte is a part of its own.
+    makeRoom(end * (2 + GAP.length))
+    return bytes.subarray(0, writePartsOfNames(bytes, end, GAP_BYTES))
   }
 }
