@@ -60,6 +60,11 @@ test.each(['src/cli/bin.ts', 'src/cli/commands/hook.ts'])(
   },
 )
 
+test("the build, which loads the table of Markdown's entities late, still decodes them", async () => {
+  const { stdout } = await user.run(['wrapup', '-', '--project', 'cafe'], { input: list('Caf&eacute; &amp; bar') })
+  expect(stdout).toContain('1. Café & bar')
+})
+
 describe.runIf(process.platform !== 'win32')('the cache of compiled code', () => {
   const folderIn = (temporary: string) => join(temporary, `ondeck-code-${process.getuid()}`)
   const paint = async (TMPDIR: string) => (await user.run([], { env: { TMPDIR } })).stdout
@@ -71,6 +76,20 @@ describe.runIf(process.platform !== 'win32')('the cache of compiled code', () =>
     truncateSync(file, 1000)
     expect(await paint(temporary)).toContain('Land #1')
     expect(statSync(file).size).toBeGreaterThan(1000)
+  })
+
+  test('is written by the first three runs, and then only read', async () => {
+    const temporary = mkdtempSync(join(user.folder, 'tmp-'))
+    async function inodeAfterPaint() {
+      await paint(temporary)
+      const [name] = readdirSync(folderIn(temporary))
+      return statSync(join(folderIn(temporary), name)).ino
+    }
+    await paint(temporary)
+    const second = await inodeAfterPaint()
+    const third = await inodeAfterPaint()
+    expect(third).not.toBe(second)
+    expect(await inodeAfterPaint()).toBe(third)
   })
 
   test('is not used in a folder that others can write', async () => {
