@@ -11,7 +11,7 @@ export function setClock(response: Response): void {
 }
 
 /** Brings every age up to date, and puts every date into the reader's zone. */
-export function tellTimes(root: ParentNode): void {
+export function updateTimes(root: ParentNode): void {
   for (const time of root.querySelectorAll<HTMLTimeElement>('time[datetime]')) {
     const text = time.classList.contains('date')
       ? new Date(time.dateTime).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })

@@ -4,6 +4,7 @@
  */
 import { LEAVING_COOKIE } from '../../src/brief/html/sign-in.ts'
 import { serverNow } from './clock.ts'
+import { element, link } from './dom.ts'
 
 const COPIES = 'ondeck-copies'
 const YEAR_SECONDS = 365 * 86_400
@@ -20,7 +21,7 @@ export const openCache = async (name: string): Promise<Cache | undefined> =>
   canKeep && !signedOut ? caches.open(name) : undefined
 
 /** A request that is ended when the server takes too long, so that it does not hold a connection. */
-export const ask = (address: string, init: RequestInit = {}): Promise<Response> =>
+export const fetchOrGiveUp = (address: string, init: RequestInit = {}): Promise<Response> =>
   fetch(address, { ...init, cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) })
 
 /** Keeps a page, marked as a copy, with the scripts that it needs. */
@@ -38,7 +39,7 @@ export async function keepCopy(address: string, page: Document, response: Respon
   await copies.put(address, new Response(`<!doctype html>${copy.outerHTML}`, { headers }))
   for (const { name } of performance.getEntriesByType('resource')) {
     if (!name.includes('/_astro/') || (await copies.match(name, { ignoreVary: true }))) continue
-    const script = await ask(name)
+    const script = await fetchOrGiveUp(name)
     if (script.headers.get('content-type')?.includes('javascript')) await copies.put(name, script)
   }
 }
@@ -50,11 +51,7 @@ export async function dropCopy(address: string): Promise<void> {
 /** Takes the lists off this tab's screen and out of the device's storage. */
 async function erase(): Promise<void> {
   signedOut = true
-  const door = Object.assign(document.createElement('main'), { className: 'door' })
-  door.append(
-    Object.assign(document.createElement('h1'), { textContent: 'Signed out' }),
-    Object.assign(document.createElement('a'), { href: '/', textContent: 'Sign in again' }),
-  )
+  const door = element('main', 'door', [element('h1', '', ['Signed out']), link('/', '', ['Sign in again'])])
   document.body.replaceChildren(door)
   document.title = 'ondeck'
   sessionStorage.clear()
@@ -67,7 +64,7 @@ export const isSignedOut = (): boolean => signedOut
  * For when the server has refused this browser: clears the device and its other tabs, and shows the sign-in page.
  * It never returns, since the page that its caller would go on with is gone.
  */
-export async function refused(): Promise<never> {
+export async function leaveRefused(): Promise<never> {
   otherTabs.postMessage('signed out')
   await erase()
   location.replace('/pair')
@@ -81,7 +78,7 @@ export async function signOut(): Promise<void> {
   otherTabs.postMessage('signed out')
   await erase()
   async function tellServer(): Promise<void> {
-    const response = await ask('/sign-out', { method: 'POST' }).catch(() => undefined)
+    const response = await fetchOrGiveUp('/sign-out', { method: 'POST' }).catch(() => undefined)
     if (response?.headers.has('ondeck-page')) location.replace('/pair')
     else addEventListener('online', tellServer, { once: true })
   }

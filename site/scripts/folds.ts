@@ -1,12 +1,12 @@
 /** Folds that a link leads into, and the one whose content is fetched when it is opened. */
-import { ask } from './device.ts'
+import { fetchOrGiveUp } from './device.ts'
 
 /** Where the fetch fails, the link that the fold holds stays. */
 export async function fillFolds(view: Element): Promise<void> {
   const holder = view.querySelector<HTMLElement>('details[open] > [data-fetched=""]')
   const link = holder?.querySelector('a')
   if (!holder || !link) return
-  const response = await ask(link.href).catch(() => undefined)
+  const response = await fetchOrGiveUp(link.href).catch(() => undefined)
   const page = response?.headers.has('ondeck-page') ? await response.text() : ''
   const parts = new DOMParser().parseFromString(page, 'text/html').getElementById('parts')
   if (!parts) return

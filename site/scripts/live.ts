@@ -1,10 +1,11 @@
 /** Keeps an open list or overview up to date, and takes over its edit forms so that they are instant and can wait. */
 import { MOST_SHOWN } from '../../src/brief/html/page.ts'
 import { count, MINUTE } from '../../src/text/phrases.ts'
-import { serverNow, setClock, tellTimes } from './clock.ts'
-import { ask, canKeep, dropCopy, isSignedOut, keepCopy, refused } from './device.ts'
+import { serverNow, setClock, updateTimes } from './clock.ts'
+import { canKeep, dropCopy, fetchOrGiveUp, isSignedOut, keepCopy, leaveRefused } from './device.ts'
+import { byId } from './dom.ts'
 import { fillFolds, watchFolds } from './folds.ts'
-import { enqueue, isWaiting, readOutbox, remove, sendOutbox } from './outbox.ts'
+import { enqueue, isWaiting, readOutbox, removeFromOutbox, sendWaitingEdits } from './outbox.ts'
 import { patch } from './patch.ts'
 import { whileVisible } from './polling.ts'
 import { preview, refusalLine } from './preview.ts'
@@ -18,7 +19,6 @@ const OVERVIEW_SLOWER = 3
 const UNCONFIRMED_MS = MINUTE
 const TOAST_MS = 4000
 
-const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
 const view = byId('view')
 const [toast, refusals, unsent, seen] = [byId('toast'), byId('refusals'), byId('unsent'), byId('seen')]
 
@@ -38,7 +38,7 @@ async function render(): Promise<void> {
   if (isSignedOut()) return
   const next = served.cloneNode(true) as HTMLElement
   preview(next, outbox)
-  tellTimes(next)
+  updateTimes(next)
   patch(view, next)
   void fillFolds(view)
   const localDate = view.querySelector('.past time')?.textContent
@@ -48,10 +48,10 @@ async function render(): Promise<void> {
   unsent.textContent = waiting ? `${count(waiting, 'edit')} will be sent.` : ''
   const failed = outbox.filter(({ refusal }) => refusal)
   if (failed.length === refusals.children.length) return
-  refusals.replaceChildren(...failed.map((queued) => refusalLine(queued, () => remove(queued).then(render))))
+  refusals.replaceChildren(...failed.map((queued) => refusalLine(queued, () => removeFromOutbox(queued).then(render))))
 }
 
-function say(message: string): void {
+function showToast(message: string): void {
   toast.textContent = message
   clearTimeout(toastTimer)
   toastTimer = window.setTimeout(() => toast.replaceChildren(), TOAST_MS)
@@ -69,25 +69,28 @@ function pollHeaders(): Record<string, string> {
   }
 }
 
-async function takePage(response: Response): Promise<void> {
+/** Keeps the overview and each project's current list, for when there is no connection. */
+async function keepOnDevice(page: Document, response: Response): Promise<void> {
+  const { address = '', project, overview } = main().dataset
+  // A list at `/` means that the server has only this project, so a kept overview is out of date.
+  if (project && !location.search) await dropCopy('/')
+  const isCurrentList = project && !address.includes('handoff=')
+  if (isCurrentList || overview !== undefined) await keepCopy(address, page, response)
+}
+
+async function acceptPage(response: Response): Promise<void> {
   const page = new DOMParser().parseFromString(await response.text(), 'text/html')
   served = page.getElementById('view') as HTMLElement
   etag = response.headers.get('etag') ?? ''
   document.title = page.title
-  const { address = '', project, overview } = main().dataset
-  const isKept = overview !== undefined || (project && !address.includes('handoff='))
-  const keeping = (async () => {
-    // A list at `/` means that the server has only this project, so a kept overview is out of date.
-    if (project && !location.search) await dropCopy('/')
-    if (isKept) await keepCopy(address, page, response)
-  })().catch(() => undefined)
+  const keeping = keepOnDevice(page, response).catch(() => undefined)
   // After a deploy, the new markup needs the new styles and scripts.
   const isTyping = document.activeElement instanceof HTMLInputElement
   if (assetsOf(page) !== assetsOf(document) && !isTyping) await keeping.then(() => location.reload())
 }
 
 /** Shows why the list is gone. That page has no address to poll, so the polling ends. */
-async function takeFailure(response: Response): Promise<void> {
+async function showFailure(response: Response): Promise<void> {
   const page = new DOMParser().parseFromString(await response.text(), 'text/html')
   served = served.cloneNode(true) as HTMLElement
   main().replaceWith(page.querySelector('main') as HTMLElement)
@@ -96,17 +99,17 @@ async function takeFailure(response: Response): Promise<void> {
 
 /** Asks for the page, and gives whether ondeck answered with it. Whatever a proxy says in its place does not count. */
 async function refresh(address: string): Promise<boolean> {
-  const response = await ask(address, { headers: pollHeaders() })
+  const response = await fetchOrGiveUp(address, { headers: pollHeaders() })
   const kind = response.headers.get('ondeck-page')
-  if (kind && response.status === 401) await refused()
+  if (kind && response.status === 401) await leaveRefused()
   if (kind && (response.status === 403 || response.status === 404)) {
     await dropCopy(address)
-    await takeFailure(response)
+    await showFailure(response)
     return true
   }
   if (kind !== 'live' && !(response.status === 304 && etag)) return false
   setClock(response)
-  if (response.ok) await takePage(response)
+  if (response.ok) await acceptPage(response)
   return true
 }
 
@@ -124,14 +127,14 @@ async function poll(): Promise<void> {
     seen.setAttribute('datetime', new Date(serverNow()).toISOString())
     // The page was asked for after these were sent, so it shows them.
     const shown = outbox.filter(({ sent, edit }) => sent && edit.project === main().dataset.project)
-    await Promise.all(shown.map(remove))
+    await Promise.all(shown.map(removeFromOutbox))
     if (outbox.some(isWaiting)) void send()
   }
   if (served !== before || outbox.length > 0) await render()
-  tellTimes(document)
+  updateTimes(document)
 }
 
-function pause(): number {
+function pollPause(): number {
   const usual = Date.now() - touchedAt < IDLE_AFTER_MS ? POLL_MS.touched : POLL_MS.idle
   return 'overview' in main().dataset ? usual * OVERVIEW_SLOWER : usual
 }
@@ -139,10 +142,10 @@ function pause(): number {
 let pollSoon = (): void => {}
 
 async function send(): Promise<void> {
-  const message = await sendOutbox()
+  const message = await sendWaitingEdits()
   await render()
   if (!message) return
-  say(message)
+  showToast(message)
   pollSoon()
 }
 
@@ -152,7 +155,7 @@ function refocus(item: Element | null): void {
   buttons.find((button) => button.offsetParent)?.focus({ preventScroll: true })
 }
 
-async function takeEdit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
+async function submitEdit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
   const about = Object.fromEntries(new URL(form.action).searchParams)
   const typed = Object.fromEntries(new FormData(form, submitter)) as Record<string, string>
   const item = form.closest('.item')
@@ -162,7 +165,9 @@ async function takeEdit(form: HTMLFormElement, submitter: HTMLElement | null): P
   try {
     await enqueue({ ...about, ...typed })
   } catch {
-    return say(`This device could not keep the edit${typed.text ? ` “${typed.text}”` : ''}. Its storage may be full.`)
+    return showToast(
+      `This device could not keep the edit${typed.text ? ` “${typed.text}”` : ''}. Its storage may be full.`,
+    )
   }
   await render()
   if (isByKeyboard) refocus(item)
@@ -171,21 +176,21 @@ async function takeEdit(form: HTMLFormElement, submitter: HTMLElement | null): P
   if (unsent.textContent) pollSoon()
 }
 
-function takeForm(event: SubmitEvent): void {
+function interceptForm(event: SubmitEvent): void {
   const form = event.target as HTMLFormElement
   if (canKeep && new URL(form.action).pathname === '/edit') {
     event.preventDefault()
-    void takeEdit(form, event.submitter)
+    void submitEdit(form, event.submitter)
   } else if (form.closest('main') && document.body.dataset.connection === 'offline') {
     event.preventDefault()
-    say('That needs a connection.')
+    showToast('That needs a connection.')
   }
 }
 
 if (main().dataset.address) {
   if (!seen.hasAttribute('datetime')) seen.setAttribute('datetime', new Date().toISOString())
   watchFolds(view)
-  view.addEventListener('submit', takeForm)
+  view.addEventListener('submit', interceptForm)
   // The first tap of two changes the list, so the second would land on another button.
   view.addEventListener('click', (event) => {
     if (event.detail > 1 && (event.target as Element).closest('button')) event.preventDefault()
@@ -204,5 +209,5 @@ if (main().dataset.address) {
     }
   })
   void render()
-  pollSoon = whileVisible(pause, poll)
+  pollSoon = whileVisible(pollPause, poll)
 }

@@ -5,6 +5,7 @@ const ROWS = '.item, .project'
 /** Where on the screen the reader is taken to be looking. */
 const READING_HEIGHT = 1 / 3
 
+/** A row, where it is on the screen, and the ids of the rows above and below it. */
 interface Landmark {
   row: Element
   top: number
@@ -24,9 +25,9 @@ function landmarksIn(view: Element): Landmark[] {
 function watchedIn(view: Element): Landmark[] {
   const selection = getSelection()
   const selected = selection?.isCollapsed === false ? selection.anchorNode : null
+  if (scrollY === 0 && !selected) return []
   const onScreen = landmarksIn(view).filter(({ row, top }) => top < innerHeight && top + row.clientHeight > 0)
   const held = onScreen.filter(({ row }) => row.contains(selected) || row.contains(document.activeElement))
-  if (scrollY === 0 && !selected) return []
   const distance = ({ top }: Landmark): number => Math.abs(top - innerHeight * READING_HEIGHT)
   return [...held, ...onScreen.sort((a, b) => distance(a) - distance(b))]
 }

@@ -8,6 +8,7 @@ export function whileVisible(ms: number | (() => number), work: () => Promise<vo
   let again = false
   async function turn(): Promise<void> {
     clearTimeout(timer)
+    // A call that comes while `work` runs is answered as soon as that ends.
     again = busy
     if (document.hidden || busy) return
     busy = true

@@ -1,6 +1,6 @@
 /** What every signed-in page does: menus, signing out, true times, and tabs that stay with their project. */
 import { listAddress } from '../../src/brief/html/page.ts'
-import { tellTimes } from './clock.ts'
+import { updateTimes } from './clock.ts'
 import { signOut } from './device.ts'
 
 const AGEING_MS = 10_000
@@ -39,12 +39,12 @@ document.addEventListener('submit', (event) => {
 // The history pages belong to no project, so their List tab leads to the one that this tab last showed.
 const shownProject = document.querySelector('main')?.dataset.project
 const lastProject = sessionStorage.getItem('project')
+const listTab = document.querySelector('#tab-list[aria-current="false"]')
 if (shownProject) sessionStorage.setItem('project', shownProject)
-else if (lastProject)
-  document.querySelector('#tab-list[aria-current="false"]')?.setAttribute('href', listAddress(lastProject))
+else if (lastProject) listTab?.setAttribute('href', listAddress(lastProject))
 
-tellTimes(document)
-setInterval(() => tellTimes(document), AGEING_MS)
-document.addEventListener('visibilitychange', () => tellTimes(document))
+updateTimes(document)
+setInterval(() => updateTimes(document), AGEING_MS)
+document.addEventListener('visibilitychange', () => updateTimes(document))
 
 navigator.serviceWorker?.register('/sw.js').catch(() => undefined)

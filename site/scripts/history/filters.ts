@@ -1,9 +1,10 @@
-import { byId, element } from './dom.ts'
-import { changeAddress, fromAddress, type Query } from './requests.ts'
-import { SOUGHT } from './rows.ts'
+/** The search form. The page's address holds its state, so that Back, reload and links all work. */
+import { byId, element } from '../dom.ts'
+import { changeAddress, fromAddress, type QueryFields } from './requests.ts'
+import { SEARCH_FIELDS } from './rows.ts'
 import { agentName } from './wording.ts'
 
-const FIELDS = [...SOUGHT, 'any', 'project', 'source', 'since', 'until', 'parent'] as const
+const FIELDS = [...SEARCH_FIELDS, 'any', 'project', 'source', 'since', 'until', 'parent'] as const
 
 /** The fields that have no control. A link sets them, and a chip shows and removes each. */
 const CHIPS = { ref: 'Worked on', file: 'File', role: 'Only in', match: 'Match', parent: 'Subagents of' }
@@ -12,7 +13,7 @@ const BETWEEN = 'between'
 const DATE = /^\d{4}-\d\d-\d\d$/
 const TYPING_PAUSE_MS = 150
 
-export interface Choices {
+export interface FilterChoices {
   projects: string[]
   sources: string[]
 }
@@ -26,32 +27,36 @@ const until = byId<HTMLInputElement>('until')
 
 /** A date in the address is a day in the reader's time zone, which the server does not know. */
 function instantOf(given: string | undefined, time: string): string | undefined {
-  return (given && DATE.test(given) && new Date(`${given}T${time}`).toJSON()) || given
+  if (!given || !DATE.test(given)) return given
+  // A day that does not exist is left for the server to refuse.
+  return new Date(`${given}T${time}`).toJSON() ?? given
 }
 
 /** What the address asks for, in the server's terms. */
-export function currentRequest(): Query {
+export function currentRequest(): QueryFields {
   const fields = fromAddress(FIELDS)
   return { ...fields, since: instantOf(fields.since, '00:00'), until: instantOf(fields.until, '23:59:59.999') }
 }
 
 /** A list's link to an item's sessions brings the item's `words`, which stand in for a query where none is typed. */
-export function unfilteredRequest(): Query {
+export function unfilteredRequest(): QueryFields {
   const { q, words, current_project } = fromAddress(['q', 'words', 'current_project'])
   return { q: q ?? words, current_project }
 }
 
-export const hasFilters = ({ q, current_project, ...filters }: Query): boolean => Object.values(filters).some(Boolean)
+export const hasFilters = ({ q, current_project, ...filters }: QueryFields): boolean =>
+  Object.values(filters).some(Boolean)
 
 /** The chosen value stays on offer even if no session has it. */
 function offer(select: HTMLSelectElement, values: string[], chosen = '', nameOf = (value: string) => value): void {
   const offered = new Set(Array.from(select.options, ({ value }) => value))
-  for (const value of new Set([...values, chosen]))
+  for (const value of new Set([...values, chosen])) {
     if (!offered.has(value)) select.add(new Option(nameOf(value), value))
+  }
   select.value = chosen
 }
 
-export function showChoices({ projects, sources }: Choices): void {
+export function showChoices({ projects, sources }: FilterChoices): void {
   offer(project, projects, project.value)
   offer(source, sources, source.value, agentName)
 }

@@ -1,19 +1,27 @@
+/** The history page: the hits of a search, or else the newest sessions. */
 import { LIMITS } from '../../../src/history/limits.ts'
 import type { SearchResult } from '../../../src/history/search/types.ts'
 import type { ListedSession } from '../../../src/history/types.ts'
 import { count } from '../../../src/text/phrases.ts'
+import { byId, setChildren, setText } from '../dom.ts'
 import { whileVisible } from '../polling.ts'
-import { byId, setChildren, setText } from './dom.ts'
-import { type Choices, connectFilters, currentRequest, hasFilters, showChoices, unfilteredRequest } from './filters.ts'
-import { currentPlace, keepingPlace, type Place, remember, returnTo } from './place.ts'
-import { createRunner, type Query, queryString, read } from './requests.ts'
-import { keyOf, type Row, rowElement, SOUGHT } from './rows.ts'
+import {
+  connectFilters,
+  currentRequest,
+  type FilterChoices,
+  hasFilters,
+  showChoices,
+  unfilteredRequest,
+} from './filters.ts'
+import { currentPlace, keepForReturn, keepingPlace, returnTo, type ScrollPlace } from './place.ts'
+import { createRunner, type QueryFields, queryString, readHistory } from './requests.ts'
+import { keyOf, rowElement, SEARCH_FIELDS, type SessionRow } from './rows.ts'
 
 const FIRST_ROWS = 30
 const REFRESH_MS = 15_000
 
 interface Answer {
-  rows: Row[]
+  rows: SessionRow[]
   next_offset: number | null
   /** Known for a search only. */
   total?: number
@@ -22,17 +30,19 @@ interface Answer {
 const results = byId('results')
 /** The rows on the page, by all that each shows. */
 let elements = new Map<string, HTMLElement>()
+/** How many rows the reader has asked to see. */
 let wanted = FIRST_ROWS
-let returning = remember<{ wanted: number; place?: Place }>(() =>
+/** Where the reader was, if they have come back to this page and are not yet put there. */
+let returning = keepForReturn<{ wanted: number; place?: ScrollPlace }>(() =>
   elements.size ? { wanted, place: scrollY ? currentPlace() : undefined } : undefined,
 )
 
-const isSearch = ({ q, ref, file }: Query): boolean => Boolean(q || ref || file)
+const isSearch = ({ q, ref, file }: QueryFields): boolean => Boolean(q || ref || file)
 
-async function readPage(request: Query, offset: number, limit: number): Promise<Answer> {
+async function readPage(request: QueryFields, offset: number, limit: number): Promise<Answer> {
   if (isSearch(request)) {
     const { parent, ...search } = request
-    const answer = await read<SearchResult>('search', { ...search, session: parent, offset, limit })
+    const answer = await readHistory<SearchResult>('search', { ...search, session: parent, offset, limit })
     // Within one session and its subagents, every match is a hit, and they make one row.
     return parent
       ? { rows: answer.hits, total: Math.min(1, answer.total), next_offset: null }
@@ -40,13 +50,13 @@ async function readPage(request: Query, offset: number, limit: number): Promise<
   }
   const { project, source, since, until, parent } = request
   const filters = { project, source, since, until, parent }
-  const answer = await read<Answer & { sessions: ListedSession[] }>('sessions', { ...filters, offset, limit })
+  const answer = await readHistory<Answer & { sessions: ListedSession[] }>('sessions', { ...filters, offset, limit })
   return { ...answer, rows: answer.sessions }
 }
 
 /** Always reads from the first row on, so that sessions which came or went meanwhile neither repeat nor hide one. */
-async function readRows(request: Query, most: number): Promise<Answer> {
-  const rows = new Map<string, Row>()
+async function readRows(request: QueryFields, most: number): Promise<Answer> {
+  const rows = new Map<string, SessionRow>()
   for (let offset = 0; ; ) {
     const page = await readPage(request, offset, Math.min(LIMITS.hits, most - offset))
     for (const row of page.rows) if (!rows.has(keyOf(row))) rows.set(keyOf(row), row)
@@ -55,7 +65,7 @@ async function readRows(request: Query, most: number): Promise<Answer> {
   }
 }
 
-function statusOf(request: Query, { rows, total }: Answer): string {
+function statusOf(request: QueryFields, { rows, total }: Answer): string {
   if (total) return count(total, 'session') + (request.q ? ` for “${request.q}”` : '')
   if (rows.length) return 'Running sessions, then the newest'
   return request.q || hasFilters(request)
@@ -63,14 +73,14 @@ function statusOf(request: Query, { rows, total }: Answer): string {
     : 'No sessions yet. Run “ondeck session upload” in a project.'
 }
 
-function show(request: Query, answer: Answer): void {
-  const sought = Object.fromEntries(SOUGHT.map((name) => [name, request[name]]))
-  if (request.ref) sought.current_project ??= request.project
+function show(request: QueryFields, answer: Answer): void {
+  const search = Object.fromEntries(SEARCH_FIELDS.map((name) => [name, request[name]]))
+  if (request.ref) search.current_project ??= request.project
   const known = elements
   elements = new Map()
   for (const row of answer.rows) {
-    const shown = JSON.stringify([row, sought])
-    elements.set(shown, known.get(shown) ?? rowElement(row, sought))
+    const shown = JSON.stringify([row, search])
+    elements.set(shown, known.get(shown) ?? rowElement(row, search))
   }
   setChildren(results, [...elements.values()])
   results.hidden = !elements.size
@@ -99,7 +109,7 @@ async function refresh(): Promise<void> {
   returnTo(returning?.place)
   returning = undefined
   if (hasChoices) return
-  showChoices((await read<{ choices: Choices }>('sessions', { choices: true, limit: 1 })).choices)
+  showChoices((await readHistory<{ choices: FilterChoices }>('sessions', { choices: true, limit: 1 })).choices)
   hasChoices = true
 }
 
@@ -112,5 +122,5 @@ connectFilters(() => {
 })
 byId('unfilter').addEventListener('click', () => location.assign(`/history?${queryString(unfilteredRequest())}`))
 // The steps grow with the list, so that reading it afresh each time costs a few times its length in all.
-byId('more').addEventListener('click', () => run(() => load(wanted + Math.max(FIRST_ROWS, wanted >> 1))))
+byId('more').addEventListener('click', () => run(() => load(wanted + Math.max(FIRST_ROWS, Math.floor(wanted / 2)))))
 whileVisible(REFRESH_MS, () => run(refresh))

@@ -1,7 +1,8 @@
+/** Keeps the reader's place on a page whose content is loaded and changed by a script. */
 import { countLeading } from '../../../src/history/search/bisect.ts'
 
 /** Where the reader is: an element, by its `data-at`, and its distance from the top of the window. */
-export interface Place {
+export interface ScrollPlace {
   at: string
   top: number
 }
@@ -21,14 +22,14 @@ export function anchorAt(at: string): HTMLElement | undefined {
   return nearest
 }
 
-export function currentPlace(): Place | undefined {
+export function currentPlace(): ScrollPlace | undefined {
   const all = anchors()
   const at = (all[countLeading(all, (anchor) => topOf(anchor) < 0)] ?? all.at(-1))?.dataset.at
   const anchor = at && anchorAt(at)
   return anchor ? { at, top: topOf(anchor) } : undefined
 }
 
-export function returnTo(place: Place | undefined): void {
+export function returnTo(place: ScrollPlace | undefined): void {
   const anchor = place && anchorAt(place.at)
   const distance = anchor ? topOf(anchor) - place.top : 0
   // Even a scroll by nothing would stop a swipe.
@@ -49,7 +50,7 @@ export function keepingPlace(change: () => void): void {
  * @param stateNow Must hold no text of a log, since it outlives the page.
  * @returns What was kept when the reader last left this step.
  */
-export function remember<State>(stateNow: () => State | undefined): State | undefined {
+export function keepForReturn<State>(stateNow: () => State | undefined): State | undefined {
   history.scrollRestoration = 'manual'
   const key: string = history.state?.key ?? `place ${Math.random()}`
   history.replaceState({ key }, '')

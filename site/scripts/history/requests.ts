@@ -1,13 +1,14 @@
+/** The page's address, and the requests that the history pages make. */
 import { type ErrorBody, messageOf, OndeckError } from '../../../src/errors.ts'
-import { refused } from '../device.ts'
-import { byId, setText } from './dom.ts'
+import { leaveRefused } from '../device.ts'
+import { byId, setText } from '../dom.ts'
 
-const PATIENCE_MS = 30_000
+const TIMEOUT_MS = 30_000
 
-export type Query = Record<string, string | number | boolean | null | undefined>
+export type QueryFields = Record<string, string | number | boolean | null | undefined>
 
 /** Without the fields that have no value. */
-export function queryString(query: Query): string {
+export function queryString(query: QueryFields): string {
   const given = Object.entries(query).filter(([, value]) => (value ?? '') !== '')
   return String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])))
 }
@@ -21,17 +22,17 @@ export function fromAddress<Name extends string>(names: readonly Name[]): Partia
 }
 
 /** Changes fields of the page's address, and adds no step to the browser's history. */
-export function changeAddress(changes: Query): void {
+export function changeAddress(changes: QueryFields): void {
   const query = queryString({ ...Object.fromEntries(new URLSearchParams(location.search)), ...changes })
   history.replaceState(history.state, '', query ? `?${query}` : location.pathname)
 }
 
 /** Reads one of history's routes. Whatever it throws has a message that can be shown. */
-export async function read<Answer>(path: string, query: Query): Promise<Answer> {
+export async function readHistory<Answer>(path: string, query: QueryFields): Promise<Answer> {
   const address = `/api/history/${path}?${queryString(query)}`
-  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => undefined)
+  const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => undefined)
   if (!response) throw new OndeckError('unavailable', 'The server cannot be reached.')
-  if (response.status === 401) await refused()
+  if (response.status === 401) await leaveRefused()
   const answer: { error?: ErrorBody; engine?: string } | undefined = await response.json().catch(() => undefined)
   if (answer?.error?.code) throw OndeckError.fromJSON(answer.error)
   if (!answer || !response.ok) throw new OndeckError('unavailable', 'The server did not answer properly.')
@@ -39,7 +40,7 @@ export async function read<Answer>(path: string, query: Query): Promise<Answer> 
   return answer as Answer
 }
 
-export type Task = () => Promise<void>
+export type PageTask = () => Promise<void>
 
 /**
  * Runs a page's tasks one at a time, since each starts from what the last one left.
@@ -47,11 +48,11 @@ export type Task = () => Promise<void>
  *
  * @param refresh The task that runs unasked. Its success does not hide the failure of one that the reader asked for.
  */
-export function createRunner(refresh: Task): (task: Task) => Promise<void> {
+export function createRunner(refresh: PageTask): (task: PageTask) => Promise<void> {
   let queue = Promise.resolve()
-  let failed: Task | undefined
+  let failed: PageTask | undefined
 
-  async function attempt(task: Task): Promise<void> {
+  async function attempt(task: PageTask): Promise<void> {
     const mayReport = task !== refresh || !failed || failed === refresh
     try {
       await task()
@@ -64,7 +65,7 @@ export function createRunner(refresh: Task): (task: Task) => Promise<void> {
     byId('problem').hidden = !failed
   }
 
-  function run(task: Task): Promise<void> {
+  function run(task: PageTask): Promise<void> {
     queue = queue.then(() => attempt(task))
     return queue
   }

@@ -1,23 +1,24 @@
+/** One session on the history page. */
 import type { Hit } from '../../../src/history/search/types.ts'
 import { detailsOf, SPEAKERS } from '../../../src/history/search/wording.ts'
 import type { ListedSession } from '../../../src/history/types.ts'
 import { size } from '../../../src/text/phrases.ts'
-import { type Child, element, link, marked } from './dom.ts'
-import { type Query, queryString } from './requests.ts'
+import { type Child, element, link, marked } from '../dom.ts'
+import { type QueryFields, queryString } from './requests.ts'
 import { agentName, dateText, factsText } from './wording.ts'
 
-export type Row = Hit | ListedSession
+export type SessionRow = Hit | ListedSession
 
 /** The fields of an address that say what to mark in a log. */
-export const SOUGHT = ['q', 'match', 'ref', 'file', 'role', 'current_project'] as const
+export const SEARCH_FIELDS = ['q', 'match', 'ref', 'file', 'role', 'current_project'] as const
 
-/** So much of a snippet tells whether its hit lies in the very answer that is its outcome. */
+/** A hit may lie in the answer that is also its outcome. This much of its snippet is compared to tell. */
 const COMPARED_CHARS = 40
 
-const isHit = (row: Row): row is Hit => 'match_snippet' in row
+const isHit = (row: SessionRow): row is Hit => 'match_snippet' in row
 
 /** A session's best place may move between its own log and a subagent's, and it is still the same row. */
-export const keyOf = (row: Row): string => `session ${(isHit(row) && row.parent) || row.session_id}`
+export const keyOf = (row: SessionRow): string => `session ${(isHit(row) && row.parent) || row.session_id}`
 
 const labelled = (className: string, label: string, children: Child[]): HTMLElement =>
   element('p', className, [element('span', 'label', [label]), ' ', ...children])
@@ -32,9 +33,9 @@ function linesOfHit({ role, match_snippet, highlights, outcome, missing }: Hit):
   return lines
 }
 
-/** @param sought What was searched for, which the log's page then marks. */
-export function rowElement(row: Row, sought: Query): HTMLElement {
-  const place = isHit(row) && { offset: row.offset, ...sought }
+/** @param search What was searched for, which the log's page then marks. */
+export function rowElement(row: SessionRow, search: QueryFields): HTMLElement {
+  const place = isHit(row) && { offset: row.offset, ...search }
   const name = link(`/log?${queryString({ id: row.session_id, ...place })}`, 'name', [row.session_name])
   const title = element('h2', 'title', [name, row.live ? element('span', 'live', ['Live']) : ''])
   const lines = isHit(row) ? linesOfHit(row) : [row.last_answer ? element('p', 'outcome', [row.last_answer]) : '']

@@ -1,5 +1,6 @@
+/** The bar above a session: its name, its details, and the command that resumes it. */
 import type { ListedSession } from '../../../src/history/types.ts'
-import { byId, setText } from '../history/dom.ts'
+import { byId, setText } from '../dom.ts'
 import { queryString } from '../history/requests.ts'
 import { agentName, dateText, factsText } from '../history/wording.ts'
 

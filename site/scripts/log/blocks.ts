@@ -1,3 +1,4 @@
+/** Groups a window's turns into the blocks that are drawn. */
 import type { Turn, TurnsWindow } from '../../../src/history/types.ts'
 import { encode } from '../../../src/text/utf8.ts'
 
@@ -5,9 +6,9 @@ import { encode } from '../../../src/text/utf8.ts'
 const PIECE = /(?:[^\n]*\n){1,200}|[^\n]+/g
 
 /** What is drawn as one: a turn, a piece of terminal output, or a tool call with its results. */
-export type Block = [Turn, ...Turn[]]
+export type TurnBlock = [Turn, ...Turn[]]
 
-export const holdsByte = (block: Block, byte: number): boolean =>
+export const holdsByte = (block: TurnBlock, byte: number): boolean =>
   block.some(({ offset, bytes }) => byte >= offset && byte < offset + bytes)
 
 /** Makes one of a turn that was read in parts, so that a line which was redrawn in a later part is drawn once. */
@@ -27,25 +28,25 @@ export function joinedWindows(first: TurnsWindow, second: TurnsWindow, latest: T
   return { ...latest, from: first.from, to: second.to, turns: [...first.turns, ...second.turns] }
 }
 
-function piecesOf(turn: Turn): Block[] {
+function piecesOf(turn: Turn): TurnBlock[] {
   let offset = turn.offset
-  return Array.from(turn.text.matchAll(PIECE), ([text]): Block => {
+  return Array.from(turn.text.matchAll(PIECE), ([text]): TurnBlock => {
     const piece = { ...turn, text, offset, bytes: encode(text).length }
     offset += piece.bytes
     return [piece]
   })
 }
 
-export function blocksOf({ turns }: TurnsWindow): Block[] {
-  const calls = new Map<string | undefined, Block>()
-  return joinedTurns(turns).flatMap((turn): Block[] => {
+export function turnBlocksOf({ turns }: TurnsWindow): TurnBlock[] {
+  const calls = new Map<string | undefined, TurnBlock>()
+  return joinedTurns(turns).flatMap((turn): TurnBlock[] => {
     if (!turn.role) return piecesOf(turn)
     const call = turn.role === 'tool_result' && turn.call ? calls.get(turn.call) : undefined
     if (call) {
       call.push(turn)
       return []
     }
-    const block: Block = [turn]
+    const block: TurnBlock = [turn]
     if (turn.role === 'tool_call') calls.set(turn.call, block)
     return [block]
   })

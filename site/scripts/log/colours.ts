@@ -1,3 +1,4 @@
+/** Turns a terminal's colour codes into the page's classes. */
 /** How a terminal writes at some point. */
 export interface Pen {
   colour?: string

@@ -1,23 +1,24 @@
+/** The drawn blocks of a session, kept in step with the window of it that has been read. */
 import type { TurnsWindow } from '../../../src/history/types.ts'
-import { setChildren } from '../history/dom.ts'
+import { setChildren } from '../dom.ts'
 import { anchorAt } from '../history/place.ts'
-import { type Block, blocksOf, holdsByte } from './blocks.ts'
+import { holdsByte, type TurnBlock, turnBlocksOf } from './blocks.ts'
 import type { Pen } from './colours.ts'
 import { linesElement } from './lines.ts'
-import { type Drawing, type Drawn, drawTurns, sourceOf } from './turns.ts'
+import { type Drawn, type DrawOptions, drawTurns, textOfTurn } from './turns.ts'
 
 /** A hit's offset is that of its snippet, which starts at most so many bytes before its first mark. */
 const SNIPPET_LEAD_BYTES = 256
 
 interface Shown extends Drawn {
-  block: Block
+  block: TurnBlock
   /** What a piece of terminal output leaves for the next. */
   pen?: Pen
 }
 
 export interface Conversation {
   /** Draws what is new or changed in a window, and leaves the rest as it is. With no window, it empties the page. */
-  show(window: TurnsWindow | undefined, highlightOf: Drawing['highlightOf']): void
+  show(window: TurnsWindow | undefined, highlightOf: DrawOptions['highlightOf']): void
   /** A byte of each fold that is open. */
   openFolds(): number[]
   unfold(byte: number): void
@@ -35,10 +36,10 @@ function syncBody({ made, body }: Shown): void {
 
 export function createConversation(root: HTMLElement): Conversation {
   let shown = new Map<string, Shown>()
-  let drawnAs: { edition?: string; highlightOf?: Drawing['highlightOf'] } = {}
+  let drawnAs: { edition?: string; highlightOf?: DrawOptions['highlightOf'] } = {}
 
-  function draw(block: Block, drawing: Drawing, pen: Pen | undefined): Shown {
-    if (!block[0].role) return { block, ...linesElement(sourceOf(block[0], drawing), 'printed terminal', pen) }
+  function draw(block: TurnBlock, drawing: DrawOptions, pen: Pen | undefined): Shown {
+    if (!block[0].role) return { block, ...linesElement(textOfTurn(block[0], drawing), 'printed terminal', pen) }
     const drawn = { block, ...drawTurns(block, drawing) }
     if (drawn.body) drawn.made.addEventListener('toggle', () => syncBody(drawn))
     return drawn
@@ -65,18 +66,17 @@ export function createConversation(root: HTMLElement): Conversation {
       drawnAs = { edition: window?.edition, highlightOf }
       shown = new Map()
       let pen: Pen | undefined
-      for (const block of window ? blocksOf(window) : []) {
+      for (const block of window ? turnBlocksOf(window) : []) {
         const key = block.map(({ offset, bytes }) => `${offset}+${bytes}`).join()
         const drawn = known?.get(key) ?? draw(block, drawing, pen)
         shown.set(key, drawn)
         pen = drawn.pen
       }
-      setChildren(
-        root,
-        Array.from(shown.values(), ({ made }) => made),
-      )
-      // A fold with nothing beside it is what the reader came for.
-      for (const byte of window && shown.size === 1 ? [window.from] : open) unfold(byte)
+      const elements = Array.from(shown.values(), ({ made }) => made)
+      setChildren(root, elements)
+      // Where one fold is all that there is to see, it is opened.
+      const toOpen = window && shown.size === 1 ? [window.from] : open
+      for (const byte of toOpen) unfold(byte)
     },
     outline(offset) {
       for (const outlined of root.querySelectorAll('.hit')) outlined.classList.remove('hit')

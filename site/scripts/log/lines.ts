@@ -1,7 +1,7 @@
 import { STEPS } from '../../../src/text/escapes.ts'
-import { element } from '../history/dom.ts'
+import { element } from '../dom.ts'
 import { classOf, type Pen, penAfter } from './colours.ts'
-import type { Line, Source } from './source.ts'
+import type { LogLine, LogText } from './log-text.ts'
 
 /** The characters that a line wrote, in order, each with its class. */
 interface Written {
@@ -42,13 +42,13 @@ function classesOfSeen(seen: string, { text, classes }: Written): string[] {
   return traced
 }
 
-function lineElement(source: Source, { seen, start, byte }: Line, classes: string[]): HTMLElement {
+function lineElement(logText: LogText, { seen, start, byte }: LogLine, classes: string[]): HTMLElement {
   const made = element('span', 'line')
   made.dataset.at = String(byte)
   for (let from = 0, to = 0; from < seen.length; from = to) {
     const name = classes[from]
     while (to < seen.length && classes[to] === name) to++
-    const nodes = source.nodes(start + from, start + to)
+    const nodes = logText.nodes(start + from, start + to)
     for (const node of name ? [element('span', name, nodes)] : nodes) made.append(node)
   }
   made.append('\n')
@@ -60,12 +60,12 @@ function lineElement(source: Source, { seen, start, byte }: Line, classes: strin
  *
  * @param startPen What the text before it left.
  */
-export function linesElement(source: Source, className: string, startPen: Pen = {}): { made: HTMLElement; pen: Pen } {
+export function linesElement(logText: LogText, className: string, startPen: Pen = {}): { made: HTMLElement; pen: Pen } {
   let pen = startPen
-  const lines = source.lines.map((line) => {
+  const lines = logText.lines.map((line) => {
     const written = writtenIn(line.stored, pen)
     pen = written.pen
-    return lineElement(source, line, classesOfSeen(line.seen, written))
+    return lineElement(logText, line, classesOfSeen(line.seen, written))
   })
   return { made: element('div', className, lines), pen }
 }

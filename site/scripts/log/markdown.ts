@@ -1,6 +1,6 @@
 import createParser, { type Token } from 'markdown-it'
-import { type Child, element, link } from '../history/dom.ts'
-import type { Source } from './source.ts'
+import { type Child, element, link } from '../dom.ts'
+import type { LogText } from './log-text.ts'
 
 /** Without `text_join`, an escape is a token of its own, and every other piece of text stands in the source as it is. */
 const parser = createParser({ html: false }).disable('text_join')
@@ -33,8 +33,8 @@ function opened(token: Token): HTMLElement {
 }
 
 /** An answer as Markdown. It is built from the parser's tokens, so that no text is ever read as HTML. */
-export function markdownElement(source: Source): HTMLElement {
-  const { text } = source
+export function markdownElement(logText: LogText): HTMLElement {
+  const { text } = logText
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
   const root = element('div', 'prose')
   const parents: HTMLElement[] = [root]
@@ -49,11 +49,11 @@ export function markdownElement(source: Source): HTMLElement {
     const distance = text.slice(cursor, cursor + SYNTAX_CHARS + piece.length).indexOf(piece)
     if (distance < 0) return [piece]
     cursor += distance + piece.length
-    return source.nodes(cursor - piece.length, cursor)
+    return logText.nodes(cursor - piece.length, cursor)
   }
 
   function anchored(made: HTMLElement): HTMLElement {
-    made.dataset.at = String(source.byteAt(cursor))
+    made.dataset.at = String(logText.byteAt(cursor))
     return made
   }
 

@@ -1,13 +1,13 @@
 import { createHighlighter, type HighlightOptions } from '../../../src/history/search/highlights.ts'
 import type { Hit, SearchResult } from '../../../src/history/search/types.ts'
-import { byId, setText } from '../history/dom.ts'
-import { fromAddress, read } from '../history/requests.ts'
-import { SOUGHT } from '../history/rows.ts'
-import type { Drawing } from './turns.ts'
+import { byId, setText } from '../dom.ts'
+import { fromAddress, readHistory } from '../history/requests.ts'
+import { SEARCH_FIELDS } from '../history/rows.ts'
+import type { DrawOptions } from './turns.ts'
 
 const PAGE = 50
 
-type HighlightOf = Drawing['highlightOf']
+type HighlightOf = DrawOptions['highlightOf']
 
 const NO_MARKS: HighlightOf = () => () => []
 
@@ -35,8 +35,8 @@ export function createMatches(session: string, index: number): Matches {
 
   /** Marks by the server's own code, and with the words that its search took for prefixes. */
   function updateMarks(): void {
-    const { q = '', role, ...sought } = fromAddress(SOUGHT)
-    const options = { ...sought, prefixes: page?.prefixes, project: page?.hits[0]?.project } as HighlightOptions
+    const { q = '', role, ...search } = fromAddress(SEARCH_FIELDS)
+    const options = { ...search, prefixes: page?.prefixes, project: page?.hits[0]?.project } as HighlightOptions
     const wanted = page?.total ? JSON.stringify([q, role, options]) : ''
     if (wanted === marking) return
     marking = wanted
@@ -45,9 +45,9 @@ export function createMatches(session: string, index: number): Matches {
   }
 
   async function readPage(from: { offset: number } | { around: number }): Promise<void> {
-    const sought = fromAddress(SOUGHT)
-    const isAsked = sought.q || sought.ref || sought.file
-    page = isAsked ? await read<SearchResult>('search', { ...sought, session, limit: PAGE, ...from }) : undefined
+    const search = fromAddress(SEARCH_FIELDS)
+    const isAsked = search.q || search.ref || search.file
+    page = isAsked ? await readHistory<SearchResult>('search', { ...search, session, limit: PAGE, ...from }) : undefined
   }
 
   const pageOf = (number: number): { offset: number } => ({ offset: number - (number % PAGE) })

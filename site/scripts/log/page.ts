@@ -1,9 +1,17 @@
+/** The page of one session. It holds a window of the log, which it extends, moves and keeps up to date. */
 import { OndeckError } from '../../../src/errors.ts'
 import type { TurnsWindow } from '../../../src/history/types.ts'
 import { size } from '../../../src/text/phrases.ts'
-import { byId, setText } from '../history/dom.ts'
-import { currentPlace, keepingPlace, type Place, remember, returnTo } from '../history/place.ts'
-import { changeAddress, createRunner, fromAddress, type Query, read, type Task } from '../history/requests.ts'
+import { byId, setText } from '../dom.ts'
+import { currentPlace, keepForReturn, keepingPlace, returnTo, type ScrollPlace } from '../history/place.ts'
+import {
+  changeAddress,
+  createRunner,
+  fromAddress,
+  type PageTask,
+  type QueryFields,
+  readHistory,
+} from '../history/requests.ts'
 import { whileVisible } from '../polling.ts'
 import { showSession } from './bar.ts'
 import { joinedWindows } from './blocks.ts'
@@ -22,7 +30,7 @@ const BOTTOM_PIXELS = 80
 const FILL_WINDOWS = 8
 
 interface Remembered {
-  place?: Place
+  place?: ScrollPlace
   folds: number[]
   following: boolean
 }
@@ -33,24 +41,27 @@ const find = byId<HTMLInputElement>('find')
 const conversation = createConversation(byId('log'))
 const matches = createMatches(address.in ?? address.id ?? '', Math.max(0, Number(address.n ?? 1) - 1) || 0)
 
+/** The stretch of the log that is on the page. */
 let shown: TurnsWindow | undefined
+/** The byte of the log that is outlined. */
 let hit = /^\d+$/.test(address.offset ?? '') ? Number(address.offset) : undefined
 /** The edition and length of the log in which the matches were counted. */
-let counted = ''
+let countedState = ''
 
 const pixelsBelow = (): number => document.documentElement.scrollHeight - innerHeight - scrollY
 const holdsEnd = ({ to, session }: TurnsWindow): boolean => to >= session.total_bytes
 const isFollowing = (): boolean => shown !== undefined && holdsEnd(shown) && pixelsBelow() < BOTTOM_PIXELS
 const toBottom = (): void => scrollTo(0, document.documentElement.scrollHeight)
-const stateOf = ({ edition, session }: TurnsWindow): string => `${edition} ${session.total_bytes}`
+const logStateOf = ({ edition, session }: TurnsWindow): string => `${edition} ${session.total_bytes}`
 
 function readerNow(): Remembered {
   const following = isFollowing() && Boolean(shown?.session.live)
   return { place: currentPlace(), folds: conversation.openFolds(), following }
 }
 
-const remembered = remember(() => shown && readerNow())
+const remembered = keepForReturn(() => shown && readerNow())
 
+/** Updates all that stands around the conversation. */
 function showFrame(window: TurnsWindow | undefined): void {
   shown = window
   showSession(window?.session)
@@ -70,10 +81,10 @@ function show(window: TurnsWindow | undefined): void {
 }
 
 /** Takes the session off the page when the server no longer has it, or no longer shows it to this browser. */
-async function readTurns(where: Query): Promise<TurnsWindow> {
+async function readTurns(where: QueryFields): Promise<TurnsWindow> {
   if (!address.id) throw new OndeckError('invalid', 'This address names no session. Choose one under History.')
   try {
-    return await read(`${encodeURIComponent(address.id)}/turns`, { max_bytes: WINDOW_BYTES, ...where })
+    return await readHistory(`${encodeURIComponent(address.id)}/turns`, { max_bytes: WINDOW_BYTES, ...where })
   } catch (error) {
     if (!(error instanceof OndeckError && ['not_found', 'gone', 'forbidden'].includes(error.code))) throw error
     show(undefined)
@@ -129,7 +140,7 @@ async function fillScreen(): Promise<boolean> {
 async function countMatches(around?: number): Promise<void> {
   const before = matches.highlightOf
   await matches.load(around)
-  counted = shown ? stateOf(shown) : ''
+  countedState = shown ? logStateOf(shown) : ''
   if (matches.highlightOf !== before) keepingPlace(() => show(shown))
 }
 
@@ -162,7 +173,7 @@ async function poll(before: TurnsWindow): Promise<void> {
 
 async function refresh(): Promise<void> {
   await (shown ? poll(shown) : open())
-  if (shown && stateOf(shown) !== counted) await countMatches()
+  if (shown && logStateOf(shown) !== countedState) await countMatches()
 }
 
 const run = createRunner(refresh)
@@ -187,7 +198,7 @@ async function search(q: string): Promise<void> {
   await step(0)
 }
 
-const BUTTONS: Record<string, Task> = {
+const BUTTONS: Record<string, PageTask> = {
   earlier: () => extend('earlier'),
   later: () => extend('later'),
   start: goToStart,
@@ -201,8 +212,8 @@ find.value = address.q ?? ''
 byId('finder').addEventListener('submit', (event) => {
   event.preventDefault()
   const q = find.value.trim()
-  const isSame = q === (fromAddress(['q']).q ?? '') && counted !== ''
-  if (!isSame) counted = ''
+  const isSame = q === (fromAddress(['q']).q ?? '') && countedState !== ''
+  if (!isSame) countedState = ''
   void run(isSame ? () => step(1) : () => search(q))
 })
 

@@ -1,14 +1,15 @@
+/** Draws prompts, answers and tool calls. */
 import { logTextOf } from '../../../src/history/turn-text.ts'
 import type { Turn } from '../../../src/history/types.ts'
 import { readable } from '../../../src/text/escapes.ts'
 import { count } from '../../../src/text/phrases.ts'
 import { encode } from '../../../src/text/utf8.ts'
-import { type Child, element, marked } from '../history/dom.ts'
+import { type Child, element, marked } from '../dom.ts'
 import { dateText } from '../history/wording.ts'
-import type { Block } from './blocks.ts'
+import type { TurnBlock } from './blocks.ts'
 import { linesElement } from './lines.ts'
+import { createLogText, type Highlight, type LogText } from './log-text.ts'
 import { markdownElement } from './markdown.ts'
-import { createSource, type Highlight, type Source } from './source.ts'
 
 /** A prompt longer than this is folded. It is mostly pasted output, or instructions that an agent put in. */
 const LONG_PROMPT = { lines: 30, chars: 2500 }
@@ -22,7 +23,7 @@ const FOLD_NAMES = {
   user: 'Prompt',
 }
 
-export interface Drawing {
+export interface DrawOptions {
   highlightOf(turn: Turn): Highlight
   /** The session's folder, which paths are shown without. */
   cwd: string | null
@@ -35,10 +36,10 @@ export interface Drawn {
 }
 
 /** In the log, a speaker's sign and a tool's name stand before what was said. */
-export function sourceOf(turn: Turn, { highlightOf }: Drawing): Source {
+export function textOfTurn(turn: Turn, { highlightOf }: DrawOptions): LogText {
   const { role, continued, tool, text, offset } = turn
   const lead = role && !continued ? logTextOf(role, tool ? `${tool} ` : '').replace(/\n+$/, '') : ''
-  return createSource(text, offset + encode(lead).length, highlightOf(turn))
+  return createLogText(text, offset + encode(lead).length, highlightOf(turn))
 }
 
 const lineCount = (text: string): number => text.split('\n').length
@@ -54,14 +55,14 @@ function previewOf({ command, changes, reads, text }: Turn, cwd: string | null):
   return readable(preview).replace(/\s+/g, ' ')
 }
 
-function bodyOf(turn: Turn, drawing: Drawing): HTMLElement {
-  const source = sourceOf(turn, drawing)
-  if (turn.role === 'user') return linesElement(source, 'said').made
-  if (!turn.role?.startsWith('tool')) return markdownElement(source)
-  return linesElement(source, turn.role === 'tool_call' ? 'printed input' : 'printed').made
+function bodyOf(turn: Turn, drawing: DrawOptions): HTMLElement {
+  const logText = textOfTurn(turn, drawing)
+  if (turn.role === 'user') return linesElement(logText, 'said').made
+  if (!turn.role?.startsWith('tool')) return markdownElement(logText)
+  return linesElement(logText, turn.role === 'tool_call' ? 'printed input' : 'printed').made
 }
 
-function folded(block: Block, drawing: Drawing): Drawn {
+function folded(block: TurnBlock, drawing: DrawOptions): Drawn {
   const [first] = block
   const role = first.role as keyof typeof FOLD_NAMES
   const preview = previewOf(first, drawing.cwd)
@@ -77,20 +78,15 @@ function folded(block: Block, drawing: Drawing): Drawn {
   ]
   const summary = element('summary', '', head)
   summary.dataset.at = String(first.offset)
-  const shown = block.filter(({ text }) => text)
-  return {
-    made: element('details', `fold ${role}${hasFailed ? ' failed' : ''}`, [summary]),
-    body: () =>
-      element(
-        'div',
-        'unfolded',
-        shown.map((turn) => bodyOf(turn, drawing)),
-      ),
+  function body(): HTMLElement {
+    const parts = block.filter(({ text }) => text).map((turn) => bodyOf(turn, drawing))
+    return element('div', 'unfolded', parts)
   }
+  return { made: element('details', `fold ${role}${hasFailed ? ' failed' : ''}`, [summary]), body }
 }
 
 /** Draws a block of a conversation: prompts and answers in full, and all else folded. */
-export function drawTurns(block: Block, drawing: Drawing): Drawn {
+export function drawTurns(block: TurnBlock, drawing: DrawOptions): Drawn {
   const [turn] = block
   if (turn.role === 'assistant') return { made: element('div', 'answer', [bodyOf(turn, drawing)]) }
   const isShort = turn.text.length <= LONG_PROMPT.chars && lineCount(turn.text) <= LONG_PROMPT.lines

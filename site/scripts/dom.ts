@@ -1,3 +1,4 @@
+/** Finding, making and updating elements. */
 export const byId = <Found extends HTMLElement>(id: string): Found => document.getElementById(id) as Found
 
 export type Child = Node | string

@@ -2,11 +2,11 @@ import { countLeading } from '../../../src/history/search/bisect.ts'
 import type { TextRange } from '../../../src/history/search/types.ts'
 import { readableLine } from '../../../src/text/escapes.ts'
 import { encode } from '../../../src/text/utf8.ts'
-import { type Child, element } from '../history/dom.ts'
+import { type Child, element } from '../dom.ts'
 
 export type Highlight = (text: string) => TextRange[]
 
-export interface Line {
+export interface LogLine {
   /** Both without the line's end. */
   stored: string
   seen: string
@@ -17,17 +17,17 @@ export interface Line {
 }
 
 /** A stretch of a log as a person saw it, with the way from each place in it to its byte and its marks. */
-export interface Source {
+export interface LogText {
   text: string
-  lines: Line[]
+  lines: LogLine[]
   byteAt(index: number): number
   /** A part of the text, with what was searched for marked. Each mark has its byte in `data-match`. */
   nodes(from: number, to: number): Child[]
 }
 
 /** @param offset The byte of the log at which `stored` starts. */
-export function createSource(stored: string, offset: number, highlight: Highlight): Source {
-  const lines: Line[] = []
+export function createLogText(stored: string, offset: number, highlight: Highlight): LogText {
+  const lines: LogLine[] = []
   for (const line of stored.replace(/\n$/, '').split('\n')) {
     const before = lines.at(-1)
     const start = before ? before.start + before.seen.length + 1 : 0
@@ -39,7 +39,7 @@ export function createSource(stored: string, offset: number, highlight: Highligh
 
   /** As on the server, all of a line with escape codes counts as its first byte. */
   function byteAt(index: number): number {
-    const line = lines[countLeading(lines, ({ start }) => start <= index) - 1] as Line
+    const line = lines[countLeading(lines, ({ start }) => start <= index) - 1] as LogLine
     if (!line.stored.startsWith(line.seen)) return line.byte
     const isAscii = line.bytes === line.stored.length
     return line.byte + (isAscii ? index - line.start : encode(text.slice(line.start, index)).length)
