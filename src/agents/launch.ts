@@ -60,12 +60,15 @@ export function anyShellHook(launch: string[]): string {
   return `echo \`# <#\` >/dev/null; ${posixHook(launch)} #> >$null; ${powerShellHook(launch)}`
 }
 
-/** The start of each line above, or the whole of a bare one. */
-const WRITTEN_HOOK =
-  /^(?:echo `# <#`|command -v ondeck |test -f |if \((?:Get-Command|Test-Path) |(?:ondeck|(?:'[^']*'|[^\s=']+) (?:'[^']*'|\S+\.cjs)) hook$)/
+/** How each of the lines above starts. */
+const WRITTEN_STARTS = ['echo `# <#`', 'command -v ondeck ', 'test -f ', 'if (Get-Command ', 'if (Test-Path ']
+
+/** `ondeck hook`, or Node and ondeck's script by their paths, with no check before it. */
+const BARE_HOOK = /^(?:ondeck|(?:'[^']*'|[^\s=']+) (?:'[^']*'|\S+\.cjs)) hook$/
 
 /** Tells a hook that `ondeck init` wrote from one that a user has made their own, with a variable or a wrapper. */
-export const isWrittenHook = (command: string): boolean => WRITTEN_HOOK.test(command)
+export const isWrittenHook = (command: string): boolean =>
+  WRITTEN_STARTS.some((start) => command.startsWith(start)) || BARE_HOOK.test(command)
 
 export const serverStart = ([command, ...args]: string[]): Fields => ({ command, args: [...args, 'mcp'] })
 

@@ -1,4 +1,4 @@
-import type { Agent, FoundSession, HooksFile, Machine, SettingsFile, SetupTarget } from '../agent.ts'
+import type { Agent, FoundSession, HooksFile, Machine, Obstacle, SettingsFile, SetupTarget } from '../agent.ts'
 import { fieldsOf, parseJson, textOf, UUID } from '../format.ts'
 import { anyShellHook, hooksFor, serverStart } from '../launch.ts'
 import { WRAP_UP_NAME, wrapUpMarkdown } from '../wrap-up.ts'
@@ -28,7 +28,10 @@ function partsOfSession(path: string, machine: Machine): FoundSession[] {
 }
 
 /** The wrap-up may use these without asking. A plugin's tools have the longer names. */
-const WRAP_UP_TOOLS = ['mcp__ondeck__', 'mcp__plugin_ondeck_ondeck__'].flatMap((at) => [`${at}draft`, `${at}wrapup`])
+const WRAP_UP_TOOLS = ['mcp__ondeck__', 'mcp__plugin_ondeck_ondeck__'].flatMap((prefix) => [
+  `${prefix}draft`,
+  `${prefix}wrapup`,
+])
 
 /** The root, and that of each submodule that is checked out. */
 function repositoriesIn(root: string, machine: Machine): string[] {
@@ -44,7 +47,11 @@ function files({ machine, root, launch }: SetupTarget): SettingsFile[] {
   // Started anywhere but at the root, Claude Code reads only the personal file of the nearest repository.
   // It runs a hook that is in both files once.
   const repositories = root ? repositoriesIn(root, machine) : []
-  const personal = repositories.map((at) => ({ ...shared, path: `${at}/.claude/settings.local.json`, personal: true }))
+  const personal = repositories.map((repository) => ({
+    ...shared,
+    path: `${repository}/.claude/settings.local.json`,
+    personal: true,
+  }))
   const servers = root ? `${root}/.mcp.json` : `${machine.env.CLAUDE_CONFIG_DIR || machine.home}/.claude.json`
   const prompt = wrapUpMarkdown(launch, [
     `allowed-tools: ${WRAP_UP_TOOLS.join(', ')}`,
@@ -63,6 +70,19 @@ const settingsOf = (target: SetupTarget) =>
     .filter(({ kind }) => kind === 'hooks')
     .map(({ path }) => ({ path, settings: target.machine.settings(path) }))
 
+function obstacle(target: SetupTarget): Obstacle | undefined {
+  const found = settingsOf(target)
+  const off = found.find(({ settings }) => settings.disableAllHooks === true)
+  if (off) return { detail: 'all hooks are turned off', fix: `Remove "disableAllHooks" from ${off.path}.` }
+  // Declining is the default answer to Claude Code's question, and it never asks again.
+  const declined = found.find(({ settings }) => [settings.disabledMcpjsonServers].flat().includes('ondeck'))
+  if (!declined) return undefined
+  return {
+    detail: "the hooks run, but ondeck's MCP server was declined, so the model lacks its tools",
+    fix: `Remove "ondeck" from "disabledMcpjsonServers" in ${declined.path}.`,
+  }
+}
+
 export const claude: Agent = {
   title: 'Claude Code',
   format: claudeFormat,
@@ -78,18 +98,7 @@ export const claude: Agent = {
     folder: claudeFolder,
     files,
     next: `opens with your list. If it asks about the MCP server "ondeck", choose to use it. End a session with /${WRAP_UP_NAME}.`,
-    obstacle(target) {
-      const found = settingsOf(target)
-      const off = found.find(({ settings }) => settings.disableAllHooks === true)
-      if (off) return { detail: 'all hooks are turned off', fix: `Remove "disableAllHooks" from ${off.path}.` }
-      // Declining is the default answer to Claude Code's question, and it never asks again.
-      const declined = found.find(({ settings }) => [settings.disabledMcpjsonServers].flat().includes('ondeck'))
-      if (!declined) return undefined
-      return {
-        detail: "the hooks run, but ondeck's MCP server was declined, so the model lacks its tools",
-        fix: `Remove "ondeck" from "disabledMcpjsonServers" in ${declined.path}.`,
-      }
-    },
+    obstacle,
     hasPlugin: (target) =>
       settingsOf(target).some(({ settings }) => fieldsOf(settings.enabledPlugins)['ondeck@ondeck'] === true),
   },

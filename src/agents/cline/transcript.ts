@@ -11,6 +11,7 @@ const INJECTED = /^\s*(?:<environment_details>|\[SYSTEM\]|# task_progress|# TODO
 /** The extension gives a tool's result as text, which starts with the call in brackets. */
 const RESULT = /^\[[^\n]{1,500}\] Result:/
 
+/** Tells what the user typed from the tools' results, which Cline sends in the user's name too. */
 function readUserTexts(id: unknown, texts: string[], transcript: Transcript): void {
   const answersTool = texts.some((text) => RESULT.test(text))
   for (const text of texts.filter((text) => !INJECTED.test(text))) {
@@ -24,6 +25,14 @@ function readUserTexts(id: unknown, texts: string[], transcript: Transcript): vo
   }
 }
 
+const isText = (block: unknown): boolean => typeof block === 'string' || fieldsOf(block).type === 'text'
+
+function readUserMessage(id: unknown, blocks: unknown[], transcript: Transcript): void {
+  const others = blocks.filter((block) => !isText(block))
+  readBlocks(id, 'user', others, transcript)
+  readUserTexts(id, blocks.filter(isText).map(textOf), transcript)
+}
+
 export const clineFormat: Format = {
   source: 'cline',
 
@@ -34,16 +43,8 @@ export const clineFormat: Format = {
     transcript.at(ts)
     if (type === CLINE_HEADER) transcript.describe({ cwd, agentId: id })
     else if (role === 'assistant') readBlocks(id, 'assistant', content, transcript)
-    else if (role === 'user') {
-      const isText = (block: unknown): boolean => typeof block === 'string' || fieldsOf(block).type === 'text'
-      readBlocks(
-        id,
-        'user',
-        listOf(content).filter((block) => !isText(block)),
-        transcript,
-      )
-      readUserTexts(id, listOf(content).filter(isText).map(textOf), transcript)
-    } else transcript.skip()
+    else if (role === 'user') readUserMessage(id, listOf(content), transcript)
+    else transcript.skip()
   },
 
   resume: (id) => ['cline', '--id', id],

@@ -10,7 +10,7 @@ const codexFolder = ({ env, home }: Machine): string => env.CODEX_HOME || `${hom
 const folderOf = ({ machine, root }: SetupTarget): string => (root ? `${root}/.codex` : codexFolder(machine))
 const userConfig = (machine: Machine): Fields => machine.settings(`${codexFolder(machine)}/config.toml`)
 
-/** What `gh` and a company's network need besides. */
+/** Not ondeck's own, but `gh` needs them to find its token, and Node to trust a company's proxy. */
 const MORE_VARIABLES = ['GH_CONFIG_DIR', 'XDG_CONFIG_HOME', 'DBUS_SESSION_BUS_ADDRESS', 'NODE_EXTRA_CA_CERTS']
 
 function files(target: SetupTarget): SettingsFile[] {
@@ -44,18 +44,22 @@ function untrustedHooks(target: SetupTarget): Obstacle | undefined {
   const states = Object.entries(fieldsOf(fieldsOf(userConfig(target.machine).hooks).state))
   const stateAt = new Map(states.map(([key, state]) => [key.replaceAll('\\', '/'), fieldsOf(state)]))
 
-  const untrusted = Object.entries(fieldsOf(target.machine.settings(path).hooks)).filter(([name, groups]) => {
-    const event = name.replace(/\B[A-Z]/g, '_$&').toLowerCase()
-    return listOf(groups).some((group, groupIndex) => {
-      const { matcher, hooks } = fieldsOf(group)
-      return listOf(hooks).some((entry, index) => {
-        const hook = fieldsOf(entry)
+  /** Codex knows a hook by its file, its event, the number of its group, and its number in that. */
+  function hasUntrustedHook(event: string, group: unknown, groupIndex: number): boolean {
+    const { matcher, hooks } = fieldsOf(group)
+    return listOf(hooks)
+      .map(fieldsOf)
+      .some((hook, index) => {
         const state = stateAt.get(`${path}:${event}:${groupIndex}:${index}`) ?? {}
         const hashes = [hook.command, hook.commandWindows].map((command) => trustHash(event, matcher, hook, command))
-        const runs = state.enabled !== false && hashes.includes(stringOf(state.trusted_hash))
-        return runsHook(stringOf(hook.command)) && !runs
+        const isTrusted = state.enabled !== false && hashes.includes(stringOf(state.trusted_hash))
+        return runsHook(stringOf(hook.command)) && !isTrusted
       })
-    })
+  }
+
+  const untrusted = Object.entries(fieldsOf(target.machine.settings(path).hooks)).filter(([name, groups]) => {
+    const snakeCase = name.replace(/\B[A-Z]/g, '_$&').toLowerCase()
+    return listOf(groups).some((group, index) => hasUntrustedHook(snakeCase, group, index))
   })
   if (!untrusted.length) return undefined
   return {

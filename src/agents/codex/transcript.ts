@@ -83,20 +83,43 @@ function readCall(id: unknown, item: Fields, transcript: Transcript): void {
   )
 }
 
+function readMessage(id: unknown, { role, content }: Fields, transcript: Transcript): void {
+  const text = textOf(content)
+  if (role === 'developer' || role === 'system' || INJECTED.test(text)) return
+  transcript.say(role === 'user' ? 'user' : 'assistant', id, text)
+}
+
+function readOutput(id: unknown, { call_id, output }: Fields, transcript: Transcript): void {
+  const exitCode = Number(EXIT_CODE.exec(textOf(output))?.[1] ?? 0)
+  transcript.toolResult(id, { callId: call_id, text: outputOf(output), failed: exitCode !== 0 })
+}
+
 function readItem(item: Fields, transcript: Transcript): void {
   const type = stringOf(item.type)
   const id = item.id ?? item.call_id
-  if (type === 'message' || type === 'agent_message') {
-    const text = textOf(item.content)
-    if (item.role === 'developer' || item.role === 'system' || INJECTED.test(text)) return
-    transcript.say(item.role === 'user' ? 'user' : 'assistant', id, text)
-  } else if (type === 'reasoning') transcript.say('thinking', id, lines([textOf(item.summary), textOf(item.content)]))
-  else if (type.endsWith('_call_output')) {
-    const exitCode = Number(EXIT_CODE.exec(textOf(item.output))?.[1] ?? 0)
-    transcript.toolResult(id, { callId: item.call_id, text: outputOf(item.output), failed: exitCode !== 0 })
-  } else if (type.endsWith('_call')) {
-    readCall(id, item, transcript)
-  } else if (!UNSEEN.has(type)) transcript.skip()
+  if (type === 'message' || type === 'agent_message') readMessage(id, item, transcript)
+  else if (type === 'reasoning') transcript.say('thinking', id, lines([textOf(item.summary), textOf(item.content)]))
+  else if (type.endsWith('_call_output')) readOutput(id, item, transcript)
+  else if (type.endsWith('_call')) readCall(id, item, transcript)
+  else if (!UNSEEN.has(type)) transcript.skip()
+}
+
+/** Only errors, warnings and a thread's name are read. The other events repeat the response items. */
+function readEvent({ type, message, thread_name }: Fields, transcript: Transcript): void {
+  if (/error$|^warning$/.test(stringOf(type))) {
+    transcript.toolResult(undefined, { text: stringOf(message), failed: type !== 'warning' })
+  }
+  transcript.title('chosen', thread_name)
+}
+
+function readHeader({ source, cwd, git, id }: Fields, transcript: Transcript): void {
+  const parent = fieldsOf(fieldsOf(fieldsOf(source).subagent).thread_spawn).parent_thread_id
+  transcript.describe({ cwd, branch: fieldsOf(git).branch, agentId: id, parent })
+}
+
+/** In an early log, every record but the header and the notes of state is an item with no envelope. */
+function isBareItem(record: Fields): boolean {
+  return !ENVELOPES.has(stringOf(record.type)) && !('record_type' in record) && !('instructions' in record)
 }
 
 export const codexFormat: Format = {
@@ -104,27 +127,18 @@ export const codexFormat: Format = {
 
   opens: (record) =>
     (ENVELOPES.has(stringOf(record.type)) && isFields(record.payload)) ||
-    // Early rollouts have a bare header, and their items have no envelope.
+    // Early logs have a bare header, and their items have no envelope.
     ('id' in record && 'timestamp' in record && 'instructions' in record),
 
   read(value, transcript) {
     const record = fieldsOf(value)
     const payload = fieldsOf(record.payload)
     transcript.at(payload.timestamp ?? record.timestamp)
-    if (record.type === 'session_meta') {
-      const parent = fieldsOf(fieldsOf(fieldsOf(payload.source).subagent).thread_spawn).parent_thread_id
-      transcript.describe({ cwd: payload.cwd, branch: fieldsOf(payload.git).branch, agentId: payload.id, parent })
-    } else if (record.type === 'response_item') readItem(payload, transcript)
+    if (record.type === 'session_meta') readHeader(payload, transcript)
+    else if (record.type === 'response_item') readItem(payload, transcript)
     else if (record.type === 'compacted') transcript.say('summary', undefined, stringOf(payload.message))
-    else if (record.type === 'event_msg') {
-      // The other events repeat the response items.
-      if (/error$|^warning$/.test(stringOf(payload.type))) {
-        transcript.toolResult(undefined, { text: stringOf(payload.message), failed: payload.type !== 'warning' })
-      }
-      transcript.title('chosen', payload.thread_name)
-    } else if (!ENVELOPES.has(stringOf(record.type)) && !('record_type' in record || 'instructions' in record)) {
-      readItem(record, transcript)
-    }
+    else if (record.type === 'event_msg') readEvent(payload, transcript)
+    else if (isBareItem(record)) readItem(record, transcript)
   },
 
   resume: (id) => ['codex', 'resume', id],

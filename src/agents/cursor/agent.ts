@@ -19,7 +19,7 @@ function sessions(path: string, machine: Machine): FoundSession[] {
     return [trusted, ...machine.checkouts].find((candidate) => storeNameOf(candidate) === name.toLowerCase())
   }
   // The file's own records say neither which chat they are of nor where it ran.
-  const content = (): string => jsonLines([{ type: CURSOR_HEADER, id, cwd: folder() }]) + machine.read(path)
+  const content = (): string => jsonLines([{ type: CURSOR_HEADER, id, cwd: folder() }]) + (machine.read(path) ?? '')
   return [{ folder, content }]
 }
 

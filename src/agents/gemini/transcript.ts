@@ -59,6 +59,12 @@ function readMessage(message: Fields, transcript: Transcript): void {
   for (const call of listOf(message.toolCalls ?? [])) readToolCall(id, fieldsOf(call), transcript)
 }
 
+function readSession({ sessionId, summary, messages }: Fields, transcript: Transcript): void {
+  transcript.describe({ agentId: sessionId })
+  transcript.title('summary', summary)
+  for (const message of listOf(messages ?? [])) readMessage(fieldsOf(message), transcript)
+}
+
 export const geminiFormat: Format = {
   source: 'gemini',
 
@@ -67,14 +73,11 @@ export const geminiFormat: Format = {
   read(value, transcript) {
     const record = fieldsOf(value)
     transcript.at(record.startTime ?? record.timestamp)
+    // What a rewind takes back, or a patch shortens for the model, was seen all the same, and stays.
+    const isRetraction = '$rewindTo' in record || '$patch' in record
     if ('type' in record) readMessage(record, transcript)
-    else if ('sessionId' in record || '$set' in record) {
-      const session = fieldsOf(record.$set ?? record)
-      transcript.describe({ agentId: session.sessionId })
-      transcript.title('summary', session.summary)
-      for (const message of listOf(session.messages ?? [])) readMessage(fieldsOf(message), transcript)
-      // What a rewind takes back, or a patch shortens for the model, was seen all the same, and stays.
-    } else if (!('$rewindTo' in record || '$patch' in record)) transcript.skip()
+    else if ('sessionId' in record || '$set' in record) readSession(fieldsOf(record.$set ?? record), transcript)
+    else if (!isRetraction) transcript.skip()
   },
 
   resume: (id) => ['gemini', '--resume', id],

@@ -6,16 +6,16 @@ import { OPENCODE_HEADER } from './transcript.ts'
 type Query = (sql: string, ...values: string[]) => Fields[]
 
 /** The tables of one major version. */
-interface Generation {
+interface Tables {
   sessions: string
   messages: string
-  /** The rest of a message, such as its count of tokens, changes later, and would make a log differ from its start. */
+  /** A session's messages, without fields that change later, such as a count of tokens: a log may only grow at its end. */
   records(session: string, query: Query): object[]
 }
 
 const dataOf = (row: Fields): Fields => fieldsOf(parseJson(stringOf(row.data)))
 
-const FIRST: Generation = {
+const VERSION_1: Tables = {
   sessions: 'session',
   messages: 'message',
   records(session, query) {
@@ -40,29 +40,31 @@ const FIRST: Generation = {
   },
 }
 
-const SECOND: Generation = {
-  sessions: 'session_v2',
-  messages: 'session_message',
-  records: (session, query) =>
-    query('SELECT type, time_created, data FROM session_message WHERE session_id = ? ORDER BY seq', session).map(
-      (row) => {
-        const { content, text, summary, command, output, error } = dataOf(row)
-        const shell = {
-          type: 'tool',
-          name: 'shell',
-          id: String(row.time_created),
-          state: { input: { command }, output: fieldsOf(output).output },
-        }
-        const only = row.type === 'shell' ? shell : { type: 'text', text: text ?? summary }
-        return { type: row.type, time: row.time_created, error, parts: listOf(content ?? only) }
-      },
-    ),
+/** Gives a message of version 2 the parts that one of version 1 has. A user's shell command becomes a tool call. */
+function recordOfVersion2(row: Fields): object {
+  const { type, time_created: time } = row
+  const { content, text, summary, command, output, error } = dataOf(row)
+  const state = { input: { command }, output: fieldsOf(output).output }
+  const onlyPart =
+    type === 'shell'
+      ? { type: 'tool', name: 'shell', id: String(time), state }
+      : { type: 'text', text: text ?? summary }
+  return { type, time, error, parts: listOf(content ?? onlyPart) }
 }
 
-function sessionsOf(
-  { sessions, messages, records }: Generation,
-  query: Query,
-): (FoundSession & { modifiedAt: number })[] {
+const VERSION_2: Tables = {
+  sessions: 'session_v2',
+  messages: 'session_message',
+  records(session, query) {
+    const rows = query(
+      'SELECT type, time_created, data FROM session_message WHERE session_id = ? ORDER BY seq',
+      session,
+    )
+    return rows.map(recordOfVersion2)
+  },
+}
+
+function sessionsOf({ sessions, messages, records }: Tables, query: Query): (FoundSession & { modifiedAt: number })[] {
   if (!query("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", sessions).length) return []
   const rows = query(`
     SELECT id, parent_id AS parent, directory AS cwd, title, time_created AS time,
@@ -79,7 +81,7 @@ function sessionsOf(
 /** Version 2 copies the sessions of version 1 and leaves the old tables. Of two copies, the later one counts. */
 export function sessionsIn(database: string, machine: Machine): FoundSession[] {
   const query: Query = (sql, ...values) => machine.query(database, sql, ...values)
-  const copies = [FIRST, SECOND].flatMap((generation) => sessionsOf(generation, query))
+  const copies = [VERSION_1, VERSION_2].flatMap((tables) => sessionsOf(tables, query))
   const oldestFirst = copies.sort((a, b) => a.modifiedAt - b.modifiedAt)
   return [...new Map(oldestFirst.map((session) => [session.id, session])).values()]
 }
