@@ -55,8 +55,8 @@ async function rate(url: string, token: string): Promise<number> {
   return Number(/Requests\/sec:\s+(\S+)/.exec(stdout)?.[1])
 }
 
-async function throughputRow(runtime: Runtime, server: Server, token: string): Promise<Row> {
-  const what = `\`GET /api/brief\` with a read token on ${runtime}, against a bare Hono route`
+async function throughputRow(runtime: Runtime, server: Server, token: string, when = ''): Promise<Row> {
+  const what = `\`GET /api/brief\` with a read token on ${runtime}${when}, against a bare Hono route`
   if (!isInstalled('wrk')) return { what, measured: 'not measured: wrk is not installed' }
   const bare = await startBare(runtime)
   await fetch(bare.url, { method: 'PUT', body: await (await server.request(BRIEF)).text() })
@@ -114,13 +114,26 @@ async function pageRow(server: Server): Promise<Row> {
   }
 }
 
+/**
+ * For 90 seconds after a write, the Worker passes every brief on to the Durable Object, and the first row is timed
+ * within those. A Worker that is started anew answers from KV, as one does for the rest of the day.
+ */
+async function workerAloneRow(server: Server, token: string, variables: Record<string, string>): Promise<Row> {
+  await server.kill()
+  const restarted = await startRuntime('workerd', variables, server.folder)
+  const row = await throughputRow('workerd', restarted, token, ', with no recent write')
+  await restarted.close()
+  return row
+}
+
 export async function benchHttp(source: TextSource): Promise<Row[]> {
   const github = await startGitHub()
   const titles = titlesOf(source, 30)
   populate(github, 'acme/web', titles)
   const rows: Row[] = []
+  const variables = { GITHUB_API_URL: github.url }
   for (const runtime of RUNTIMES) {
-    const server = await startRuntime(runtime, { GITHUB_API_URL: github.url })
+    const server = await startRuntime(runtime, variables)
     await server.json('/api/handoffs', { project: 'acme/web', markdown: handoffOf(titles), at: hoursAgo(5) })
     const { token } = await server.json('/api/tokens', { scope: 'read' })
     await server.cron()
@@ -128,7 +141,8 @@ export async function benchHttp(source: TextSource): Promise<Row[]> {
     await sleep(2500)
     if (runtime === 'node') rows.push(await pageRow(server))
     rows.push(await throughputRow(runtime, server, token), await duringUploadRow(runtime, server, token, source))
-    await server.close()
+    if (runtime === 'workerd') rows.push(await workerAloneRow(server, token, variables))
+    else await server.close()
   }
   await github.close()
   return rows
