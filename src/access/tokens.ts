@@ -93,7 +93,7 @@ export function createTokens(sql: Sql, now: () => number): Tokens {
     return row?.hash ? fromRow(row) : undefined
   }
 
-  /** Makes the browser's token. For a code that is used already, gives that token again, but only to the same browser. */
+  /** Makes the browser's token. A code that was used gives that token again, but only to the same browser. */
   function pair(codeHash: string, offer: PairingRow, { name, secret }: Browser): HashedToken | undefined {
     if (offer.token) return secret && offer.browser === digest(secret) ? find({ id: offer.token }) : undefined
     const { id } = create({ scope: offer.scope, name: offer.name || name })

@@ -1,4 +1,4 @@
-/** GitHub's JSON in webhooks and REST answers. The large schemas are lazy, since most commands load this and use none. */
+/** GitHub's JSON in webhooks and REST answers. The large schemas are lazy, since most commands use none. */
 import * as z from 'zod/mini'
 import { datedFacts, type Observation, releaseObservation, type SweepStamp, stateField } from './facts.ts'
 import { canonicalName, isRepository } from './names.ts'

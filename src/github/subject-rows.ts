@@ -13,7 +13,7 @@ export type SubjectRows = ReturnType<typeof openSubjectRows>
 
 const MAX_HOPS = 16
 
-/** The stored subjects and their former names. Open it afresh for each read or transaction: it holds what it has read. */
+/** The stored subjects and their former names. It keeps what it reads, so open it for each read or transaction. */
 export function openSubjectRows(sql: Sql) {
   const moves = new Map(sql.all<Move>('SELECT name, target, at FROM delta_moves').map((move) => [move.name, move]))
   /** The references and repositories whose rows or names have been written since it was opened. */

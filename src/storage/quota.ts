@@ -33,7 +33,7 @@ const HISTORY_SHARE: Record<CallKind, Omit<Usage, 'day'>> = {
 
 const NAMES = { calls: 'requests', rowsRead: 'rows read', rowsWritten: 'rows written' } as const
 
-/** Saving the count is itself a row written, so it waits until a measure has grown by this much. An eviction loses less. */
+/** Saving the count is itself a row written, so it waits for this much more use. An eviction loses less than that. */
 const UNSAVED = { calls: 20, rowsRead: 200, rowsWritten: 1 }
 
 const MEASURES = Object.keys(NAMES) as (keyof typeof NAMES)[]

@@ -35,14 +35,14 @@ describe.each(routed)('$method $path', ({ method, path, scope }) => {
     expect(await status({ token: 'ondeck_wrong' })).toBe(401)
     for (const narrow of SCOPES.slice(0, SCOPES.indexOf(scope)))
       expect(await status({ token: tokens[narrow] })).toBe(403)
-    expect([200, 400, 404]).toContain(await status({ token: tokens[scope] }))
+    expect(await status({ token: tokens[scope] })).toBeOneOf([200, 400, 404])
   })
 
   test("takes a paired browser only to read and to edit, and a write only from the site's own pages", async () => {
     const from = (origin, { headers } = browser) => status({ token: null, headers: { ...headers, origin } })
-    const refused = (answer: number) => answer === 403
-    expect(refused(await from('http://localhost')), 'an editing browser').toBe(!['read', 'edit'].includes(scope))
-    expect(refused(await from('http://localhost', reader)), 'a read-only browser').toBe(scope !== 'read')
+    const answers = (isAllowed: boolean) => (isAllowed ? [200, 400, 404] : [403])
+    expect(await from('http://localhost'), 'an editing browser').toBeOneOf(answers(['read', 'edit'].includes(scope)))
+    expect(await from('http://localhost', reader), 'a read-only browser').toBeOneOf(answers(scope === 'read'))
     if (method === 'GET') return
     expect(await from('https://example.com')).toBe(403)
     expect(await from('null')).toBe(403)

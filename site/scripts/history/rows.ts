@@ -1,6 +1,6 @@
 /** One session on the history page. */
 import type { Hit } from '../../../src/history/search/types.ts'
-import { detailsOf, SPEAKERS } from '../../../src/history/search/wording.ts'
+import { detailsOf, outcomeToShow, SPEAKERS } from '../../../src/history/search/wording.ts'
 import type { ListedSession } from '../../../src/history/types.ts'
 import { size } from '../../../src/text/phrases.ts'
 import { type Child, element, link, marked } from '../dom.ts'
@@ -12,9 +12,6 @@ export type SessionRow = Hit | ListedSession
 /** The fields of an address that say what to mark in a log. */
 export const SEARCH_FIELDS = ['q', 'match', 'ref', 'file', 'role', 'current_project'] as const
 
-/** A hit may lie in the answer that is also its outcome. This much of its snippet is compared to tell. */
-const COMPARED_CHARS = 40
-
 const isHit = (row: SessionRow): row is Hit => 'match_snippet' in row
 
 /** A session's best place may move between its own log and a subagent's, and it is still the same row. */
@@ -23,12 +20,13 @@ export const keyOf = (row: SessionRow): string => `session ${(isHit(row) && row.
 const labelled = (className: string, label: string, children: Child[]): HTMLElement =>
   element('p', className, [element('span', 'label', [label]), ' ', ...children])
 
-function linesOfHit({ role, match_snippet, highlights, outcome, missing }: Hit): HTMLElement[] {
+function linesOfHit(hit: Hit): HTMLElement[] {
+  const { role, match_snippet, highlights, missing } = hit
   const isProse = role !== null && !role.startsWith('tool')
   const label = role ? SPEAKERS[role] : 'output'
   const lines = [labelled(isProse ? 'snippet' : 'snippet printed', label, marked(match_snippet, highlights))]
-  const repeatsSnippet = role === 'assistant' && outcome?.includes(match_snippet.slice(1, COMPARED_CHARS))
-  if (outcome && !repeatsSnippet) lines.push(labelled('outcome', 'outcome', [outcome]))
+  const outcome = outcomeToShow(hit)
+  if (outcome) lines.push(labelled('outcome', 'outcome', [outcome]))
   if (missing.length) lines.push(labelled('outcome', 'missing', [missing.join(', ')]))
   return lines
 }

@@ -31,7 +31,7 @@ function files(target: SetupTarget): SettingsFile[] {
   ]
 }
 
-/** What Codex notes of a hook when the user trusts it: a digest of its definition, with defaults filled in and keys in order. */
+/** What Codex notes of a trusted hook: a digest of its definition, with defaults filled in and keys in order. */
 function trustHash(event: string, matcher: unknown, hook: Fields, command: unknown): string {
   const { async = false, statusMessage, timeout = event === 'session_end' ? 1 : 600, type } = hook
   const definition = { event_name: event, hooks: [{ async, command, statusMessage, timeout, type }], matcher }

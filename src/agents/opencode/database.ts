@@ -9,7 +9,7 @@ type Query = (sql: string, ...values: string[]) => Fields[]
 interface Tables {
   sessions: string
   messages: string
-  /** A session's messages, without fields that change later, such as a count of tokens: a log may only grow at its end. */
+  /** A session's messages, without what changes later, such as a count of tokens: a log may only grow. */
   records(session: string, query: Query): object[]
 }
 

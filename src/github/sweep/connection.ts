@@ -44,7 +44,7 @@ export interface RestAnswer {
 
 export type GitHubConnection = Awaited<ReturnType<typeof connectToGitHub>>
 
-/** The connection of one sweep, or of one reading of comments. It counts requests, obeys rate limits, and throws only {@link Halt}. */
+/** One sweep's or one call's connection. It counts requests, obeys rate limits, and throws only {@link Halt}. */
 export async function connectToGitHub(options: DeltaOptions) {
   const { sql, now, fetch, apiUrl, maxRequests = Number.POSITIVE_INFINITY, timeoutMs = TIMEOUT_MS } = options
   const token = (await options.token())?.trim() || undefined

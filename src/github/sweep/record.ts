@@ -56,7 +56,7 @@ function storeAnswers(rows: SubjectRows, tasks: TargetTask[], stored: Progress |
   }
 }
 
-/** Sweeps can overlap. Where a later one has been recorded already, its progress stands, and this one only fills it in. */
+/** Sweeps can overlap. Where a later one is recorded already, its progress stands, and this one fills it in. */
 function progressAfter(plan: Plan, stored: Progress | undefined, ending: SweepEnding): Progress {
   const { watch, served } = plan
   const { sweep, sweptAt, seen, signedIn } = ending

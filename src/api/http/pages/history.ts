@@ -9,7 +9,10 @@ import { type PageServices, viewOf } from './site.ts'
 
 const MOST_SEARCHED = { refs: 20, words: 12, characters: 300 }
 
-/** Finds the sessions that name the item's references. Its words are searched where it has none, and offered where none is found. */
+/**
+ * A search for the sessions that name the item's references. Its words are searched where it has no reference, and
+ * are offered where no session names one.
+ */
 function searchAddress(item: Item, project: string): string {
   const refs = item.refs.map(({ ref }) => ref).filter((ref) => /\/.*#\d+$/.test(ref))
   const firstWords = firstLine(item).replaceAll('"', '').split(/\s+/, MOST_SEARCHED.words)
