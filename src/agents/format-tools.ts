@@ -15,7 +15,8 @@ const CHANGING_TOOL = /edit|write|create|replace|patch|delete/i
 const READING_TOOL = /read|view/i
 const TODO_TOOL = /todo_?write|write_todos/i
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
-const UNSEEN_BLOCKS = new Set(['image', 'document', 'redacted_thinking'])
+/** Blocks of content that hold no text, and are left out without being counted as unknown. */
+export const UNSEEN_BLOCKS = new Set(['image', 'document', 'redacted_thinking'])
 
 /** The files that a patch in OpenAI's format changes. */
 export const patchedFiles = (patch: string): string[] =>

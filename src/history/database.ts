@@ -13,7 +13,7 @@ export interface Database {
   zlib: Zlib
   /** Rows count against a daily quota that the lists need too, so no call may write many of them. */
   metered?: boolean
-  /** Passages that are stored and still to be indexed, by id. See `writing`. */
+  /** Passages that are stored and still to be indexed, by id. See `addingText`. */
   unindexed?: Map<number, LogTurn[]>
 }
 

@@ -1,5 +1,6 @@
 import type { Caller } from '../access/scopes.ts'
 import { migrate } from '../storage/migrate.ts'
+import { exportSessions, importSessions } from './backup.ts'
 import type { Database } from './database.ts'
 import { append } from './ingest/append.ts'
 import { statusOf, storePieces } from './ingest/store.ts'
@@ -11,7 +12,6 @@ import { expire, forget, forgetProject } from './removal.ts'
 import { HISTORY_MIGRATIONS } from './schema.ts'
 import { search } from './search/search.ts'
 import type { SearchRequest, SearchResult } from './search/types.ts'
-import { exportPage, importRecords } from './transfer.ts'
 import { turnsWindow } from './turns.ts'
 import type {
   Appended,
@@ -80,7 +80,7 @@ export function createHistory(database: Database): History {
     forgetProject: (project) => forgetProject(database, project),
     expire: (thorough) => expire(database, thorough),
     upgrade: (measure) => upgrade(database, measure),
-    export: (cursor) => sql.snapshot(() => exportPage(database, cursor)),
-    import: (records) => importRecords(database, records),
+    export: (cursor) => sql.snapshot(() => exportSessions(database, cursor)),
+    import: (records) => importSessions(database, records),
   }
 }

@@ -27,8 +27,8 @@ export const LIMITS = {
   meteredEraseSteps: 8,
   /** Passages that the upgrade redacts as one text, and as a rule all that one call of it reads. */
   upgradePassages: 200,
-  /** The shortest prefix that stands for a session's id. */
-  prefixChars: 4,
+  /** The shortest start of its id by which a session is forgotten. */
+  forgottenPrefixChars: 4,
   /** Sessions that did not wrap up, in one answer. */
   recentSessions: 10,
   todos: 50,

@@ -24,7 +24,7 @@ export const NEWEST_FIRST = 'ORDER BY live_until > ? DESC, created_at DESC, numb
 const HAS_PARENT = `EXISTS (SELECT 1 FROM sessions AS above WHERE above.id = sessions.parent
   AND above.state = 'kept' AND above.received_at > ? AND above.project IS sessions.project)`
 
-export function timeOf(field: string, given: string, now: number): number {
+export function parseTime(field: string, given: string, now: number): number {
   const [, amount, unit = ''] = /^(\d+)([hdw])$/.exec(given) ?? []
   if (amount) return now - Number(amount) * (AGE_UNITS[unit] ?? 0)
   const time = /^\d{4}-\d\d-\d\d/.test(given) ? Date.parse(given) : Number.NaN
@@ -51,8 +51,8 @@ export function whereOf(database: Database, filters: Filters): Where {
   const now = database.now()
   return allOf([
     ["state = 'kept' AND received_at > ?", expiryOf(database)],
-    ['created_at >= ?', filters.since && timeOf('since', filters.since, now)],
-    ['created_at <= ?', filters.until && timeOf('until', filters.until, now)],
+    ['created_at >= ?', filters.since && parseTime('since', filters.since, now)],
+    ['created_at <= ?', filters.until && parseTime('until', filters.until, now)],
     ['live_until <= ?', filters.include_live ? undefined : now],
     ['project = ?', filters.project?.toLowerCase()],
     ['project IN (SELECT value FROM json_each(?))', filters.projects && JSON.stringify(filters.projects)],
@@ -120,7 +120,7 @@ export function listSessions(database: Database, request: ListRequest): { sessio
     parent
       ? ['parent = ?', resolveSession(database, parent, request.projects).id]
       : [`(parent IS NULL OR NOT ${HAS_PARENT})`, expiryOf(database)],
-    ['coalesce(last_turn_at, received_at) > ?', active_since && timeOf('active_since', active_since, now)],
+    ['coalesce(last_turn_at, received_at) > ?', active_since && parseTime('active_since', active_since, now)],
   ])
   const rows = database.sql.all<Session>(
     `SELECT * FROM sessions WHERE ${filtered.clause} AND ${placed.clause} ${NEWEST_FIRST}

@@ -1,7 +1,7 @@
 import { iso, MINUTE } from '../text/phrases.ts'
 import type { Database } from './database.ts'
 import { LIMITS } from './limits.ts'
-import { openTodosOf, resumeOf, timeOf, whereOf } from './listing.ts'
+import { openTodosOf, parseTime, resumeOf, whereOf } from './listing.ts'
 import type { Session } from './sessions.ts'
 import type { Recent, RecentRequest } from './types.ts'
 
@@ -21,7 +21,7 @@ export function recentSessions(database: Database, { project, since }: RecentReq
       ...[...where.values, ...values],
     )
 
-  const after = since ? timeOf('since', since, database.now()) : 0
+  const after = since ? parseTime('since', since, database.now()) : 0
   const unfinished = lastActive(
     `NOT wrapped_up AND ${DID_WORK}
      AND coalesce(last_turn_at, received_at) > ? + iif(created_at < ?, ${LAST_WORD_MS}, 0)`,

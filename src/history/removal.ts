@@ -1,14 +1,19 @@
+/** Forgetting and expiring sessions, and erasing what is left of them in the index. */
+import { OndeckError } from '../errors.ts'
 import { RULES_VERSION } from '../redaction/version.ts'
-import { beginChore, type Database, expiryOf } from './database.ts'
-import { eraseSomeWords } from './erasure.ts'
+import type { Sql } from '../storage/sql.ts'
+import { beginChore, choreOf, type Database, endChore, expiryOf } from './database.ts'
 import { LIMITS } from './limits.ts'
-import { retireOldIndex } from './old-index.ts'
-import { removePassages } from './passages.ts'
+import { hasOldIndex, retireOldIndex } from './old-index.ts'
+import { removePassages } from './passage-writing.ts'
 import { findSession, isInReach, type Reach, resolveSession, type Session, updateSession } from './sessions.ts'
 import type { SessionState } from './types.ts'
 
+/** Pages of an index that one step of erasing rewrites. */
+const STEP_PAGES = 500
+
 /** A session that is gone keeps none of this. */
-export const BLANK = {
+export const CLEARED_FIELDS = {
   name: '',
   project: null,
   cwd: null,
@@ -22,11 +27,31 @@ export const BLANK = {
   mark: '',
 } as const
 
-/** Leaves of a session only what tells an upload not to bring it back. `bytes` stays above 0 while passages remain. */
-function bury(database: Database, session: Session, state: SessionState, bytes: number): void {
+/** Gives whether there was anything to rewrite. */
+function rewriteSome(sql: Sql, index: string): boolean {
+  const changes = (): number => sql.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
+  const before = changes()
+  sql.run(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', -${STEP_PAGES})`)
+  return changes() - before > 1
+}
+
+/**
+ * A removed passage is only marked as such in the index, and its words stay until the index is rewritten.
+ * This does one bounded step of that, and gives whether to call again.
+ */
+function eraseSomeWords(database: Database): boolean {
+  if (choreOf(database, 'erase') === undefined) return false
+  const { sql } = database
+  if (rewriteSome(sql, 'terms') || (hasOldIndex(sql) && rewriteSome(sql, 'words'))) return true
+  endChore(database, 'erase')
+  return false
+}
+
+/** Keeps of a session only what tells an upload not to bring it back. `bytes` stays above 0 while passages remain. */
+function markRemoved(database: Database, session: Session, state: SessionState, bytes: number): void {
   const stamp = state === 'expired' ? session.stamp : ''
   updateSession(database, session, {
-    ...BLANK,
+    ...CLEARED_FIELDS,
     state,
     bytes,
     stamp,
@@ -48,7 +73,7 @@ function erase(database: Database, choose: () => Session[]): string[] {
     let budget = metered ? LIMITS.sweepPassages : Number.MAX_SAFE_INTEGER
     for (const session of sessions) {
       budget -= removePassages(database, session.number, budget)
-      bury(database, session, 'forgotten', budget ? 0 : session.bytes)
+      markRemoved(database, session, 'forgotten', budget ? 0 : session.bytes)
     }
     let steps = metered ? LIMITS.meteredEraseSteps : Number.MAX_SAFE_INTEGER
     while (steps > 0 && eraseSomeWords(database)) steps--
@@ -63,10 +88,15 @@ export function forget(database: Database, id: string, reach: Reach): string[] {
   return erase(database, () => {
     // One that has expired can be forgotten too, so that it never comes back.
     const exact = findSession(database, id)
-    const family = [exact && isInReach(reach, exact) ? exact : resolveSession(database, id, reach.projects)]
+    const head = exact && isInReach(reach, exact) ? exact : resolveSession(database, id, reach.projects)
+    if (head.id !== id && id.length < LIMITS.forgottenPrefixChars) {
+      const least = `at least ${LIMITS.forgottenPrefixChars} characters of its id`
+      throw new OndeckError('invalid', `Forgetting a session cannot be undone, so give ${least}: ${head.id}.`)
+    }
+    const family = [head]
     for (const member of family) {
       const children = database.sql.all<Session>('SELECT * FROM sessions WHERE parent = ?', member.id)
-      family.push(...children.filter((child) => isInReach(reach, child) && child.id !== family[0]?.id))
+      family.push(...children.filter((child) => isInReach(reach, child) && child.id !== head.id))
     }
     return family
   })
@@ -86,7 +116,7 @@ function removeExpired(database: Database): boolean {
   let budget: number = LIMITS.sweepPassages
   for (const session of due) {
     budget -= removePassages(database, session.number, budget)
-    bury(database, session, session.state === 'kept' ? 'expired' : session.state, budget ? 0 : session.bytes)
+    markRemoved(database, session, session.state === 'kept' ? 'expired' : session.state, budget ? 0 : session.bytes)
     if (!budget) break
   }
   return due.length > 0

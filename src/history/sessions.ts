@@ -3,9 +3,8 @@ import type { Caller } from '../access/scopes.ts'
 import { OndeckError } from '../errors.ts'
 import { RULES_VERSION } from '../redaction/version.ts'
 import { type Database, expiryOf, noSuchSession } from './database.ts'
-import { LIMITS } from './limits.ts'
-import { removePassages } from './passages.ts'
-import { type SessionState, type Source, SUBAGENT_SEPARATOR } from './types.ts'
+import { removePassages } from './passage-writing.ts'
+import { type LogSource, type SessionState, SUBAGENT_SEPARATOR } from './types.ts'
 
 /** A row of the table of sessions. */
 export interface Session {
@@ -14,7 +13,7 @@ export interface Session {
   state: SessionState
   name: string
   project: string | null
-  source: Source
+  source: LogSource
   created_at: number
   received_at: number
   live_until: number
@@ -78,7 +77,8 @@ export function parentOf(database: Database, session: Session): Session | undefi
 }
 
 function sessionsStartingWith(database: Database, prefix: string, reach: Reach): Session[] {
-  if (prefix.length < LIMITS.prefixChars) return []
+  if (!prefix) return []
+  // In `3f2a~agent-1` the parent's id is cut short too.
   const parent = parentNamedIn(prefix)
   const parents = parent && !findSession(database, parent) ? sessionsStartingWith(database, parent, reach) : []
   const whole = parent && parents.length === 1 ? parents[0]?.id + prefix.slice(parent.length) : prefix

@@ -1,11 +1,11 @@
+import { AGENTS } from '../agents/agents.ts'
 import type { Todo } from '../agents/format.ts'
-import { AGENT_FORMATS } from './ingest/formats.ts'
 import type { LogTurn, Role, TurnHead, TurnStart } from './turn-text.ts'
 
-export const SOURCES = [...AGENT_FORMATS.map(({ source }) => source).sort(), 'asciicast', 'text']
+export const SOURCES = [...AGENTS.map(({ format }) => format.source).sort(), 'asciicast', 'text']
 
 /** The format that a session was read from. */
-export type Source = string
+export type LogSource = string
 
 /** A subagent's session is named `parent~agent`, and is forgotten with its parent. */
 export const SUBAGENT_SEPARATOR = '~'
@@ -27,7 +27,7 @@ export interface SessionSummary {
   session_name: string
   created_at: string
   project: string | null
-  source: Source
+  source: LogSource
   live: boolean
   /** The session that this subagent or tool result belongs to. */
   parent: string | null
@@ -55,7 +55,7 @@ export interface ListedSession extends SessionSummary {
 
 export interface Filters {
   project?: string
-  source?: Source
+  source?: LogSource
   since?: string
   until?: string
   include_live: boolean
@@ -74,7 +74,7 @@ export interface ListRequest extends Filters {
 /** The values that a filter can usefully take. */
 export interface FilterChoices {
   projects: string[]
-  sources: Source[]
+  sources: LogSource[]
 }
 
 export interface RecentRequest {
@@ -150,10 +150,10 @@ export interface PlanChange {
 }
 
 /** What a write says about its session. Whatever is absent stays as it is. */
-export interface Facts {
+export interface SessionFacts {
   name?: string
   project?: string
-  source?: Source
+  source?: LogSource
   created_at?: number
   skipped?: number
   live?: boolean
@@ -166,7 +166,7 @@ export interface Facts {
 }
 
 /** What one write adds to a session. */
-export interface Addition extends Facts {
+export interface Addition extends SessionFacts {
   /** Text that has no speakers, such as a terminal's output. It comes before `turns`. */
   text?: string
   turns?: LogTurn[]
@@ -176,7 +176,7 @@ export interface Addition extends Facts {
   rules?: number
 }
 
-export interface AppendRequest extends Pick<Facts, 'name' | 'project' | 'source'> {
+export interface AppendRequest extends Pick<SessionFacts, 'name' | 'project' | 'source'> {
   id: string
   /** Base64. */
   data: string
@@ -240,12 +240,12 @@ export interface ExportRecord {
   turns?: TurnStart[]
   name: string
   project: string | null
-  source: Source
+  source: LogSource
   created_at: number
   received_at: number
   live_until: number
   skipped: number
-  details?: Pick<Facts, 'parent' | 'cwd' | 'branch' | 'agent_id' | 'wrapped_up' | 'plan'>
+  details?: Pick<SessionFacts, 'parent' | 'cwd' | 'branch' | 'agent_id' | 'wrapped_up' | 'plan'>
   /** On the last stretch: where writing goes on. Format 1 had a bookmark for each way of writing. */
   end?: { mark: string; stamp: string; bookmark?: string; upload?: string | null; append?: string | null }
 }

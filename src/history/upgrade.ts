@@ -6,15 +6,14 @@ import { beginChore, choreOf, type Database, endChore } from './database.ts'
 import { parseBookmark } from './ingest/bookmark.ts'
 import { LIMITS } from './limits.ts'
 import { retireOldIndex } from './old-index.ts'
+import { movePassages, replacePassages } from './passage-writing.ts'
 import {
   firstIdOf,
-  movePassages,
   ownTurnsOf,
   PASSAGE_CHARS,
   type Passage,
   passageById,
   passagesFrom,
-  replacePassages,
   stretchesOf,
 } from './passages.ts'
 import { addToIndex, removeFromIndex } from './search/word-index.ts'
@@ -34,8 +33,10 @@ interface Place {
   passage: number
 }
 
+const savedPlace = (database: Database): Place | null => JSON.parse(choreOf(database, 'upgrade') ?? 'null')
+
 function placeIn(database: Database, session: Session): number {
-  const place: Place | null = JSON.parse(choreOf(database, 'upgrade') ?? 'null')
+  const place = savedPlace(database)
   return place?.rules === RULES_VERSION && place.session === session.number ? place.passage : firstIdOf(session.number)
 }
 
@@ -103,6 +104,7 @@ function upgradeSome(database: Database, outdated: Session, budget: number): { r
     const most = Math.max(2, Math.min(Math.ceil(wanted - read), LIMITS.upgradePassages))
     const gained = session.bytes - outdated.bytes
     const run = takeRun(database, next, most)
+    // Only this run is moved now by what earlier runs gained. Moving all passages each time would be quadratic.
     for (const passage of run) if (passage.id > movedUpTo) passage.start += gained
     const lastId = Math.max(movedUpTo, run.at(-1)?.id ?? 0)
     movePassages(database, gained, movedUpTo, lastId)
@@ -138,7 +140,7 @@ function bytesLeft(database: Database): number {
     'SELECT sum(bytes) AS bytes FROM sessions WHERE rules < ?',
     RULES_VERSION,
   )
-  const place: Place | null = JSON.parse(choreOf(database, 'upgrade') ?? 'null')
+  const place = savedPlace(database)
   const done = place ? (passageById(database, place.passage)?.start ?? 0) : 0
   return Math.max(0, (outdated?.bytes ?? 0) - done)
 }

@@ -26,18 +26,14 @@ const TECHNICAL = new RegExp(
   raw`(?:^|[^a-z])(?:${either([...NUMBERED_TERMS, 'ec', 'user', 'test'])}\d|[a-z]\d)|(?:base|sha|utf|int|auth)\d|-\d$|^[a-z-]+@[a-z]+$|&&`,
   'i',
 )
+const WORD_LIKE = /[a-z]{3}|[a-z]{2}[!#$%&*@]/
 /** A sign at the end alone is punctuation or Markdown's emphasis. */
 const DISGUISED = /\d|[!#$%&*@][A-Za-z]/
 const CODE = /[;{}]|\w\(| = /
 
 function looksChosen(word: string, mayBePlain: boolean): boolean {
-  if (
-    !/[a-z]{3}|[a-z]{2}[!#$%&*@]/.test(word) ||
-    !DISGUISED.test(word) ||
-    TECHNICAL.test(word) ||
-    lookOf(word) < LOOK.word
-  )
-    return false
+  const isDisguisedWord = WORD_LIKE.test(word) && DISGUISED.test(word)
+  if (!isDisguisedWord || TECHNICAL.test(word) || lookOf(word) < LOOK.word) return false
   return mayBePlain || /[A-Z!#$%&*@]/.test(word)
 }
 
@@ -60,4 +56,4 @@ function near(leads: string[], namesPassword: boolean): Rule {
   }
 }
 
-export const CHOSEN: Rule[] = [near(PASSWORD_CUES, true), near(ACCOUNT_CUES, false)]
+export const CHOSEN_PASSWORD_RULES: Rule[] = [near(PASSWORD_CUES, true), near(ACCOUNT_CUES, false)]

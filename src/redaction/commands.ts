@@ -91,7 +91,7 @@ const STORED_PAIRS: Rule = {
 }
 
 /** Secrets that are known by their place in a command, a statement or a file's line. */
-export const COMMANDS: Rule[] = [
+export const COMMAND_RULES: Rule[] = [
   ...Object.entries(PASSWORD_FLAGS).map(([flag, programs]) => command(programs, `${ARGUMENTS}${flag} `)),
   command('mysql mariadb', `(?<!name \\w+)[a-z-]{0,8}${ARGUMENTS}-p`),
   command('7z 7za unrar', `${ARGUMENTS}-p`),

@@ -1,7 +1,7 @@
 /** The syntaxes that can stand between a secret's name and its value, and what each asks of the value. */
 import type { Secrecy } from './names.ts'
 import { either, MARKED, raw, sticky, words } from './rule.ts'
-import { LOOK, type Look, type Needs, PRINTED, QUOTE } from './values.ts'
+import { LOOK, type Needs, PRINTED, QUOTE, type SecretLook } from './values.ts'
 
 /** One way in which a value follows its name. */
 interface Form {
@@ -16,8 +16,8 @@ interface Form {
 }
 
 const { anything, word, longWord, mixed, generated, never } = LOOK
-export const looks = (quoted: Look, bare: Look, isText = false): Needs => ({ quoted, bare, isText })
-export const inProse = (look: Look, bare = look): Needs => ({ quoted: look, bare, isProse: true })
+export const looks = (quoted: SecretLook, bare: SecretLook, isText = false): Needs => ({ quoted, bare, isText })
+export const inProse = (look: SecretLook, bare = look): Needs => ({ quoted: look, bare, isProse: true })
 const GENERATED = looks(generated, generated)
 const behind = (source: string): RegExp => sticky(`(?<=${source})`, 'i')
 
@@ -40,7 +40,7 @@ const LINK = raw`(?:(?: ?${either(IS)}| will| should| has|'s)(?: ${either(ADVERB
 
 const PRINTERS = words('echo printenv cat kubectl gh op pass vault aws gcloud az heroku terraform security')
 
-const FORMS: Form[] = [
+const allForms = (): Form[] => [
   // NAME=value
   {
     opens: '=%',
@@ -206,8 +206,19 @@ const FORMS: Form[] = [
   },
 ]
 
+function formsByOpener(): Map<string, Form[]> {
+  const forms = new Map<string, Form[]>()
+  for (const form of allForms()) {
+    for (const opener of form.opens) forms.set(opener, [...(forms.get(opener) ?? []), form])
+  }
+  return forms
+}
+
+/** Made at the first call, since a search loads this module and redacts nothing. */
+let byOpener: Map<string, Form[]> | undefined
+
 /** The forms to try, by the character behind a name. */
-export const FORMS_BY_OPENER = new Map<string, Form[]>()
-for (const form of FORMS) {
-  for (const opener of form.opens) FORMS_BY_OPENER.set(opener, [...(FORMS_BY_OPENER.get(opener) ?? []), form])
+export function formsOpenedBy(character = ''): Form[] | undefined {
+  byOpener ??= formsByOpener()
+  return byOpener.get(character)
 }

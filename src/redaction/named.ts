@@ -1,6 +1,6 @@
-import { CLOSE, FORMS_BY_OPENER, inProse, looks, MEMBERS, VALUE_MEMBER } from './forms.ts'
+import { CLOSE, formsOpenedBy, inProse, looks, MEMBERS, VALUE_MEMBER } from './forms.ts'
 import { isUpperCase, type Secrecy, secrecyOf } from './names.ts'
-import { either, endOf, groupAt, lineBefore, matchesAt, type Rule, raw, type Span, sticky, words } from './rule.ts'
+import { either, endOf, groupAt, lineBefore, matchesAt, type Rule, raw, sticky, type TextSpan, words } from './rule.ts'
 import { columnSecrets } from './tables.ts'
 import { LOOK, QUOTE, takeRestOfPassphrase, takeSecret } from './values.ts'
 import {
@@ -41,9 +41,13 @@ function nameStart(text: string, lead: number): number {
   return start < lead && text[start - 1] === '\\' ? start + 1 : start
 }
 
-function valueSecrets(text: string, [start, end]: Span, secrecy: Secrecy, spans: Span[]): number {
+/** `NAME=`, as in a shell or a `.env` file, and not as the argument of a call. */
+const setsVariable = (text: string, [start, end]: TextSpan): boolean =>
+  text[end] === '=' && isUpperCase(text.slice(start, end)) && !/[(,] ?$/.test(lineBefore(text, start, 2))
+
+function valueSecrets(text: string, [start, end]: TextSpan, secrecy: Secrecy, spans: TextSpan[]): number {
   let reached = end
-  for (const { between, before, needs } of FORMS_BY_OPENER.get(text[end] ?? '') ?? []) {
+  for (const { between, before, needs } of formsOpenedBy(text[end]) ?? []) {
     const needed = needs[secrecy]
     if (!needed) continue
     if (before && !matchesAt(before, text, start)) continue
@@ -61,25 +65,20 @@ export const DECLARED_SECRET: Rule = {
 }
 
 /** Finds a value by the name near it, in any syntax. */
-export const NAMED: Rule = {
+export const NAMED_VALUE: Rule = {
   // `pass` finds `password` too.
   leads: NAMES.filter((name) => name.includes(' ') || !STEM.test(name)).concat(STEMS),
   find(text, at, spans, lead) {
     const end = endOf(NAME_END, text, at + lead.length)
     // A semicolon opens no form, but may end a column's heading.
-    if (!FORMS_BY_OPENER.has(text[end] ?? '') && text[end] !== ';') return end
+    if (!formsOpenedBy(text[end]) && text[end] !== ';') return end
     const start = nameStart(text, at)
     const name = text.slice(start, end)
     const usual = secrecyOf(name)
     if (!usual) return end
     const secrecy = usual === 'likely' && matchesAt(LABEL, text, start) ? 'possible' : usual
 
-    if (
-      secrecy === 'certain' &&
-      text[end] === '=' &&
-      isUpperCase(name) &&
-      !/[(,] ?$/.test(lineBefore(text, start, 2))
-    ) {
+    if (secrecy === 'certain' && setsVariable(text, [start, end])) {
       const valueEnd = takeSecret(text, end + 1, ASSIGNED_TEXT, spans)
       if (valueEnd >= 0 && !lineBefore(text, start, 1)) takeRestOfPassphrase(text, valueEnd, spans)
     }

@@ -20,7 +20,7 @@ const JOINED = new RegExp(`^(${either(SECRET_QUALIFIERS)}|db|user|root)(key|toke
 const REMEMBERED_NAMES = 16_384
 
 /** `dbPassword2` and `DB_PASSWORD_2` both give `db` and `password`. */
-export const wordsOf = (name: string): string[] =>
+export const wordsOfName = (name: string): string[] =>
   name
     .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z])/g, '$1$2 ')
     .toLowerCase()
@@ -45,8 +45,8 @@ function secrecyOfLast(parts: string[], isVariable: boolean): Secrecy | undefine
   return isVariable && qualifier && VARIABLE_ENDINGS.includes(`_${word.toUpperCase()}`) ? 'likely' : undefined
 }
 
-function judge(name: string): Secrecy | undefined {
-  const parts = wordsOf(name)
+function secrecyOfName(name: string): Secrecy | undefined {
+  const parts = wordsOfName(name)
   const isVariable = isUpperCase(name.slice(name.lastIndexOf('.') + 1))
   let endsNeutrally = true
   for (let length = parts.length; length > 0; length--) {
@@ -63,15 +63,15 @@ function judge(name: string): Secrecy | undefined {
 }
 
 /** The same few names come up again and again in a log. */
-const judged = new Map<string, Secrecy | undefined>()
+const remembered = new Map<string, Secrecy | undefined>()
 
 export function secrecyOf(name: string): Secrecy | undefined {
-  const known = judged.get(name)
-  if (known || judged.has(name)) return known
-  if (judged.size === REMEMBERED_NAMES) judged.clear()
-  const secrecy = judge(name)
+  const known = remembered.get(name)
+  if (known || remembered.has(name)) return known
+  if (remembered.size === REMEMBERED_NAMES) remembered.clear()
+  const secrecy = secrecyOfName(name)
   // A slice would keep the whole text that it was cut from in memory.
-  judged.set([...name].join(''), secrecy)
+  remembered.set([...name].join(''), secrecy)
   return secrecy
 }
 

@@ -4,12 +4,12 @@ const SPACE = 0x20
 const PADDING = 4
 
 /** The same bytes, to be read singly or four at a time. */
-export interface Outline {
+export interface ByteOutline {
   outline: Uint8Array
   view: DataView
 }
 
-function allocate(bytes: number): Outline {
+function allocate(bytes: number): ByteOutline {
   const buffer = new ArrayBuffer(bytes)
   return { outline: new Uint8Array(buffer), view: new DataView(buffer) }
 }
@@ -22,7 +22,7 @@ let kept = allocate(64 * 1024)
  * One byte for each UTF-16 index of a text: an ASCII character as it is, and any other as 128 plus its lowest six
  * bits. Bytes are read several times faster than a string. They are valid until the next call.
  */
-export function outlineOf(text: string): Outline {
+export function byteOutlineOf(text: string): ByteOutline {
   const room = 3 * text.length + PADDING
   const result = room <= kept.outline.length ? kept : allocate(room)
   if (room <= KEPT_BYTES) kept = result

@@ -1,4 +1,4 @@
-import { either, endOf, lineBefore, matchesAt, raw, type Span, sticky } from './rule.ts'
+import { either, endOf, lineBefore, matchesAt, raw, sticky, type TextSpan } from './rule.ts'
 import { ID_PREFIXES } from './vocabulary.ts'
 
 /** A shorter string cannot be told from a name. */
@@ -106,8 +106,8 @@ function wrappedEnd(text: string, lineEnd: number): number {
  *
  * @param found What the rules found, in order. A token keeps the prefix that a rule has left to it.
  */
-export function randomSpans(text: string, runs: Span[], found: Span[]): Span[] {
-  const spans: Span[] = []
+export function randomSpans(text: string, runs: TextSpan[], found: TextSpan[]): TextSpan[] {
+  const spans: TextSpan[] = []
   let next = 0
   let readUpTo = 0
   for (const [runStart, end] of runs) {

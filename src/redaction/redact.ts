@@ -4,7 +4,7 @@ import { oneLine } from '../text/terminal.ts'
 import { characterStart } from '../text/utf8.ts'
 import { knownRule } from './known.ts'
 import { isSecretName } from './names.ts'
-import type { Finder, Span } from './rule.ts'
+import type { FindSecrets, TextSpan } from './rule.ts'
 import { aroundMarkers, RULES, secretSpans } from './spans.ts'
 import { createSurveyor, type Surveyor } from './survey.ts'
 
@@ -16,7 +16,7 @@ export const CONTEXT_CHARS = 1024
 const NAME_CHARS = 120
 const PASSES = 4
 
-function replace(text: string, spans: Span[]): string {
+function replace(text: string, spans: TextSpan[]): string {
   let result = ''
   let from = 0
   for (const [start, end] of spans) {
@@ -27,7 +27,7 @@ function replace(text: string, spans: Span[]): string {
 }
 
 /** Finds secrets as if colour codes were not there, and gives their places in the text as it is. */
-function spansThroughEscapes(text: string, find: Finder): Span[] {
+function spansThroughEscapes(text: string, find: FindSecrets): TextSpan[] {
   const spans = find(text.replace(INVISIBLE_ESCAPES, ''))
   if (!spans.length) return spans
   const escapes = text.matchAll(INVISIBLE_ESCAPES)
@@ -44,13 +44,13 @@ function spansThroughEscapes(text: string, find: Finder): Span[] {
 }
 
 /** A secret that was typed and edited is scattered over its line, so such a line is kept as it was seen. */
-function flattenIfSecret(line: string, find: Finder): string {
+function flattenIfSecret(line: string, find: FindSecrets): string {
   if (!isEdited(line)) return line
   const seen = readableLine(line)
   return find(seen).length ? seen : line
 }
 
-function redactTerminalOutput(text: string, find: Finder): string {
+function redactTerminalOutput(text: string, find: FindSecrets): string {
   const flattened = text
     .replace(STRING_ESCAPES, (sequence) => sequence.slice(0, 2) + replace(sequence.slice(2), find(sequence.slice(2))))
     .split('\n')
@@ -59,15 +59,15 @@ function redactTerminalOutput(text: string, find: Finder): string {
   return replace(flattened, spansThroughEscapes(flattened, find))
 }
 
-function findAroundMarkers(text: string, surveyOf: Surveyor): Span[] {
-  const hits = aroundMarkers(text, CONTEXT_CHARS).flatMap(([from, to]) =>
-    surveyOf(text.slice(from, to)).hits.map((hit) => ({ ...hit, at: from + hit.at })),
+function findAroundMarkers(text: string, surveyOf: Surveyor): TextSpan[] {
+  const places = aroundMarkers(text, CONTEXT_CHARS).flatMap(([from, to]) =>
+    surveyOf(text.slice(from, to)).places.map((place) => ({ ...place, at: from + place.at })),
   )
-  return secretSpans(text, { hits, runs: [] })
+  return secretSpans(text, { places, runs: [] })
 }
 
 /** A marker can show a rule more than its secret did, and redacting a result once more must change nothing. */
-function settled(text: string, redacted: string, again: Redact): string {
+function redactUntilStable(text: string, redacted: string, again: Redact): string {
   let [before, after] = [text, redacted]
   for (let pass = 1; after !== before && pass < PASSES; pass++) [before, after] = [after, again(after)]
   return after
@@ -81,16 +81,18 @@ export function createRedactor(secrets: string[]): Redact {
     surveyor ??= createSurveyor([...RULES, knownRule(secrets)])
     return surveyor(text)
   }
-  const find: Finder = (text) => secretSpans(text, surveyOf(text))
-  const findAgain: Finder = (text) => findAroundMarkers(text, surveyOf)
+  const find: FindSecrets = (text) => secretSpans(text, surveyOf(text))
+  const findAgain: FindSecrets = (text) => findAroundMarkers(text, surveyOf)
 
   return (text) => {
     const survey = surveyOf(text)
     if (survey.hasControls && steers(text)) {
       const again: Redact = (output) => replace(output, spansThroughEscapes(output, findAgain))
-      return settled(text, redactTerminalOutput(text, find), again)
+      return redactUntilStable(text, redactTerminalOutput(text, find), again)
     }
-    return settled(text, replace(text, secretSpans(text, survey)), (output) => replace(output, findAgain(output)))
+    return redactUntilStable(text, replace(text, secretSpans(text, survey)), (output) =>
+      replace(output, findAgain(output)),
+    )
   }
 }
 

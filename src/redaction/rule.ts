@@ -7,10 +7,10 @@
  */
 
 /** Start and end, as UTF-16 indexes. */
-export type Span = [number, number]
+export type TextSpan = [number, number]
 
 /** Finds secrets in a text without escape codes. */
-export type Finder = (text: string) => Span[]
+export type FindSecrets = (text: string) => TextSpan[]
 
 export interface Rule {
   /** The rule is tried wherever one of these texts stands, in upper or lower case. */
@@ -21,7 +21,7 @@ export interface Rule {
    *
    * @returns Leads before this index are passed over.
    */
-  find(text: string, at: number, spans: Span[], lead: string): number
+  find(text: string, at: number, spans: TextSpan[], lead: string): number
 }
 
 export const raw = String.raw

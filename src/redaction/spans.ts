@@ -1,12 +1,12 @@
 import { MARKER } from '../text/marker.ts'
-import { CHOSEN } from './chosen.ts'
-import { COMMANDS } from './commands.ts'
-import { DECLARED_SECRET, NAMED } from './named.ts'
+import { CHOSEN_PASSWORD_RULES } from './chosen.ts'
+import { COMMAND_RULES } from './commands.ts'
+import { DECLARED_SECRET, NAMED_VALUE } from './named.ts'
 import { randomSpans } from './random.ts'
-import { endOf, type Rule, raw, type Span, sticky } from './rule.ts'
-import type { Hit, Survey } from './survey.ts'
+import { endOf, type Rule, raw, sticky, type TextSpan } from './rule.ts'
+import type { LeadPlace, Survey } from './survey.ts'
 import { KUBERNETES_SECRET } from './tables.ts'
-import { TOKENS } from './tokens.ts'
+import { TOKEN_RULES } from './tokens.ts'
 
 /** The rest of a secret whose start was stored and redacted before the rest arrived. */
 const CONTINUATION: Rule = {
@@ -18,12 +18,20 @@ const CONTINUATION: Rule = {
 }
 const REST_OF_TOKEN = sticky(raw`(?:[\w+/]|-(?!----))*=*`)
 
-export const RULES = [...TOKENS, ...COMMANDS, ...CHOSEN, NAMED, DECLARED_SECRET, KUBERNETES_SECRET, CONTINUATION]
+export const RULES = [
+  ...TOKEN_RULES,
+  ...COMMAND_RULES,
+  ...CHOSEN_PASSWORD_RULES,
+  NAMED_VALUE,
+  DECLARED_SECRET,
+  KUBERNETES_SECRET,
+  CONTINUATION,
+]
 
-function ruleSpans(text: string, hits: Hit[]): Span[] {
-  const spans: Span[] = []
+function ruleSpans(text: string, places: LeadPlace[]): TextSpan[] {
+  const spans: TextSpan[] = []
   const readUpTo = new Map<Rule, number>()
-  for (const { at, lead, rule } of hits) {
+  for (const { at, lead, rule } of places) {
     if (at < (readUpTo.get(rule) ?? 0)) continue
     const reached = rule.find(text, at, spans, lead)
     if (reached > at) readUpTo.set(rule, reached)
@@ -32,8 +40,8 @@ function ruleSpans(text: string, hits: Hit[]): Span[] {
 }
 
 /** In order and apart from each other. Each runs to the end of its token, so that no part of one is left. */
-function merged(text: string, spans: Span[]): Span[] {
-  const result: Span[] = []
+function merged(text: string, spans: TextSpan[]): TextSpan[] {
+  const result: TextSpan[] = []
   for (const [start, end] of spans.sort((one, other) => one[0] - other[0])) {
     const last = result.at(-1)
     if (!last || start > last[1]) result.push([start, endOf(REST_OF_TOKEN, text, end)])
@@ -43,8 +51,8 @@ function merged(text: string, spans: Span[]): Span[] {
 }
 
 /** The stretches of a text that lie within `reach` characters of a marker. */
-export function aroundMarkers(text: string, reach: number): Span[] {
-  const stretches: Span[] = []
+export function aroundMarkers(text: string, reach: number): TextSpan[] {
+  const stretches: TextSpan[] = []
   for (let at = text.indexOf(MARKER); at >= 0; at = text.indexOf(MARKER, at + MARKER.length)) {
     const last = stretches.at(-1)
     const end = Math.min(text.length, at + reach)
@@ -55,9 +63,9 @@ export function aroundMarkers(text: string, reach: number): Span[] {
 }
 
 /** The secrets of a text without escape codes that are not yet redacted, in order and apart from each other. */
-export function secretSpans(text: string, { hits, runs }: Pick<Survey, 'hits' | 'runs'>): Span[] {
-  if (hits.length + runs.length === 0) return []
-  const found = merged(text, ruleSpans(text, hits))
+export function secretSpans(text: string, { places, runs }: Pick<Survey, 'places' | 'runs'>): TextSpan[] {
+  if (places.length + runs.length === 0) return []
+  const found = merged(text, ruleSpans(text, places))
   const random = randomSpans(text, runs, found)
   const all = random.length ? merged(text, [...found, ...random]) : found
   return all.filter(([start, end]) => text.slice(start, end) !== MARKER)

@@ -2,9 +2,9 @@
  * The only code that looks at every character of a text. It sets the pace of an upload, so its loops read bytes, call
  * nothing, and are given their tables as arguments. Everything else reads only around the places that it finds.
  */
-import { outlineOf } from './outline.ts'
+import { byteOutlineOf } from './outline.ts'
 import { CLASSES, RANDOM_CHARS } from './random.ts'
-import type { Rule, Span } from './rule.ts'
+import type { Rule, TextSpan } from './rule.ts'
 
 interface Lead {
   lead: string
@@ -14,16 +14,16 @@ interface Lead {
 }
 
 /** One place where a rule is to be tried. */
-export interface Hit {
+export interface LeadPlace {
   at: number
   lead: string
   rule: Rule
 }
 
 export interface Survey {
-  hits: Hit[]
+  places: LeadPlace[]
   /** Runs of token characters that are long enough to be random. */
-  runs: Span[]
+  runs: TextSpan[]
   /** Whether there are control characters other than tabs and line feeds. */
   hasControls: boolean
 }
@@ -40,7 +40,7 @@ const trigramOf = (first: number, second: number, third: number): number =>
  * Enters the four characters from `at` of a lead into the table. Any character may stand before its start and behind
  * its end, where `charCodeAt` gives NaN.
  */
-function enter(fourths: Int32Array, lead: string, at: number): void {
+function enterLead(fourths: Int32Array, lead: string, at: number): void {
   const bits = at + 3 < lead.length ? 1 << lead.charCodeAt(at + 3) : -1
   const known = trigramOf(lead.charCodeAt(at), lead.charCodeAt(at + 1), lead.charCodeAt(at + 2))
   const firsts = at < 0 ? 32 : 1
@@ -65,12 +65,12 @@ function scan(bytes: DataView, to: number, fourths: Int32Array, controls: Uint8A
   return seen
 }
 
-/** Sets a byte's top bit if one of four bytes comes before `+`, as spaces, quotes and parentheses do, or is not ASCII. */
+/** Has a top bit set if one of four bytes comes before `+`, as spaces, quotes and parentheses do, or is not ASCII. */
 const breaks = (four: number): number => (four - 0x2b2b2b2b) | four
 
 /** A run that is long enough holds twelve characters that start at a multiple of eight. */
-function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: Uint8Array): Span[] {
-  const runs: Span[] = []
+function runsIn(outline: Uint8Array, bytes: DataView, length: number, classes: Uint8Array): TextSpan[] {
+  const runs: TextSpan[] = []
   for (let at = 0; at + 12 <= length; at += 8) {
     const signs =
       breaks(bytes.getInt32(at, true)) | breaks(bytes.getInt32(at + 4, true)) | breaks(bytes.getInt32(at + 8, true))
@@ -104,8 +104,14 @@ function standsAt(bytes: number[], outline: Uint8Array, at: number): boolean {
 }
 
 /** The leads that stand at most one character away from a noted index. */
-function hitsNear(noted: number[], outline: Uint8Array, length: number, groupOf: Uint16Array, groups: Lead[][]): Hit[] {
-  const hits: Hit[] = []
+function leadsNear(
+  noted: number[],
+  outline: Uint8Array,
+  length: number,
+  groupOf: Uint16Array,
+  groups: Lead[][],
+): LeadPlace[] {
+  const places: LeadPlace[] = []
   let at = 0
   for (const near of noted) {
     for (at = Math.max(at, near - 1); at <= near + 1; at++) {
@@ -114,11 +120,11 @@ function hitsNear(noted: number[], outline: Uint8Array, length: number, groupOf:
       for (const entry of groups[group] as Lead[]) {
         entry.bytes ??= bytesOf(entry.lead)
         if (at + entry.bytes.length > length || !standsAt(entry.bytes, outline, at)) continue
-        hits.push({ at, lead: entry.lead, rule: entry.rule })
+        places.push({ at, lead: entry.lead, rule: entry.rule })
       }
     }
   }
-  return hits
+  return places
 }
 
 /** Gives the function that surveys a text for these rules, however many there are. */
@@ -131,8 +137,8 @@ export function createSurveyor(rules: Rule[]): Surveyor {
   for (const rule of rules) {
     for (const lead of rule.leads) {
       // The scan meets a lead at its start, or one character off.
-      enter(fourths, lead, 0)
-      enter(fourths, lead, lead.length > 4 ? 1 : -1)
+      enterLead(fourths, lead, 0)
+      enterLead(fourths, lead, lead.length > 4 ? 1 : -1)
       const start = trigramOf(lead.charCodeAt(0), lead.charCodeAt(1), lead.charCodeAt(2))
       for (let trigram = start; trigram < start + (lead.length > 2 ? 1 : 32); trigram++) {
         groupOf[trigram] ||= groups.push([]) - 1
@@ -142,11 +148,11 @@ export function createSurveyor(rules: Rule[]): Surveyor {
   }
 
   return (text) => {
-    const { outline, view } = outlineOf(text)
+    const { outline, view } = byteOutlineOf(text)
     const noted: number[] = []
     const controls = scan(view, text.length, fourths, IS_CONTROL, noted)
     return {
-      hits: hitsNear(noted, outline, text.length, groupOf, groups),
+      places: leadsNear(noted, outline, text.length, groupOf, groups),
       runs: runsIn(outline, view, text.length, CLASSES),
       hasControls: controls !== 0,
     }

@@ -1,6 +1,6 @@
 import { isSecretName } from './names.ts'
-import { endOf, lineBefore, matchesAt, type Rule, raw, type Span, sticky } from './rule.ts'
-import { LOOK, type Look, type Needs, takeSecret } from './values.ts'
+import { endOf, lineBefore, matchesAt, type Rule, raw, sticky, type TextSpan } from './rule.ts'
+import { LOOK, type Needs, type SecretLook, takeSecret } from './values.ts'
 
 const HEADER_CHARS = 240
 const ROW_CHARS = 2000
@@ -21,7 +21,7 @@ function cellStarts(line: string, separator: RegExp): number[] {
 }
 
 /** The cells below a heading, in a table with bars, tabs, commas, semicolons or aligned columns. */
-export function columnSecrets(text: string, [start, end]: Span, look: Look, spans: Span[]): void {
+export function columnSecrets(text: string, [start, end]: TextSpan, look: SecretLook, spans: TextSpan[]): void {
   const headerEnd = endOf(REST_OF_HEADER, text, end)
   if (headerEnd < 0) return
   const before = lineBefore(text, start, HEADER_CHARS)
@@ -48,7 +48,7 @@ export function columnSecrets(text: string, [start, end]: Span, look: Look, span
     const mayBeHeader = HEADINGS.test(row)
     // The next table's own heading reads its rows. Reading on would take time with the square of the tables.
     if (mayBeHeader && isSecretName(cell.replace(/["*]/g, '').trim())) return
-    const found: Span[] = []
+    const found: TextSpan[] = []
     const isOneValue = !cell.trim().includes(' ') && !mayBeHeader
     if (isOneValue || cell.includes('[')) takeSecret(cell, endOf(PADDING, cell, 0), { quoted: look, bare: look }, found)
     const offset = rowStart + (cells[column] ?? 0)
@@ -68,8 +68,8 @@ const INDENT = /^(?:\s*\d+[→\t]|[+-](?= ))?\s*/
 const MEMBER = /^["']?[\w.-]+["']?:(?:\s+|$)(?:[|>][+-]?\s*$)?/
 const ANY_VALUE: Needs = { quoted: LOOK.anything, bare: LOOK.anything, isText: true }
 
-function yamlData(object: string): Span[] {
-  const spans: Span[] = []
+function yamlData(object: string): TextSpan[] {
+  const spans: TextSpan[] = []
   let dataIndent = Infinity
   let memberIndent = Infinity
   for (const { 0: line, index } of object.matchAll(/[^\r\n]+/g)) {
@@ -88,8 +88,8 @@ function yamlData(object: string): Span[] {
   return spans
 }
 
-function jsonData(object: string): Span[] {
-  const spans: Span[] = []
+function jsonData(object: string): TextSpan[] {
+  const spans: TextSpan[] = []
   for (const { 0: data, index } of object.matchAll(JSON_DATA)) {
     let reached = 0
     for (const colon of data.matchAll(/: ?(?=\\*")/g)) {

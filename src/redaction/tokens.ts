@@ -76,7 +76,7 @@ const DSN: Rule = {
 }
 
 /** Secrets that are known by their own form, or by their place in an address or a header. */
-export const TOKENS: Rule[] = [
+export const TOKEN_RULES: Rule[] = [
   token(PREFIXES, secret(raw`[\w-]`, 12)),
   token(SHORT_PREFIXES, secret('[A-Za-z0-9]', 20, raw`[\w-]`), STARTS_WORD),
   token('ya29. SG. hvs. hvb. dp.pt. dp.st.', secret(raw`[\w-]`, 20, raw`[\w.-]`), STARTS_WORD),

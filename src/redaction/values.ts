@@ -1,7 +1,7 @@
 import { MARKER } from '../text/marker.ts'
-import { isUpperCase, secrecyOf, wordsOf } from './names.ts'
+import { isUpperCase, secrecyOf, wordsOfName } from './names.ts'
 import { looksRandom } from './random.ts'
-import { either, endOf, groupAt, MARKED, matchesAt, raw, type Span, sticky } from './rule.ts'
+import { either, endOf, groupAt, MARKED, matchesAt, raw, sticky, type TextSpan } from './rule.ts'
 import { COMMON_WORDS, NON_VALUES, NUMBERED_TERMS, PROGRAMS } from './vocabulary.ts'
 
 /** How much a value looks like a secret. The less its surroundings say, the more it must. */
@@ -21,7 +21,7 @@ export const LOOK = {
   /** No value is enough. */
   never: 6,
 } as const
-export type Look = (typeof LOOK)[keyof typeof LOOK]
+export type SecretLook = (typeof LOOK)[keyof typeof LOOK]
 
 const SHORTEST = 4
 /** A value is judged by its start, so that hostile text cannot have one stretch read again and again. */
@@ -91,7 +91,7 @@ function isCode(value: string, text: string, end: number): boolean {
   const isMember = MEMBER.test(value)
   if (!isMember && !NAME.test(value)) return false
   if (looksRandom(value) && value.length >= 16) return false
-  const namesSecret = wordsOf(value).length > 1 && secrecyOf(value) !== undefined
+  const namesSecret = wordsOfName(value).length > 1 && secrecyOf(value) !== undefined
   return (
     namesSecret ||
     matchesAt(ENDS_EXPRESSION, text, end) ||
@@ -100,14 +100,14 @@ function isCode(value: string, text: string, end: number): boolean {
 }
 
 /** One common word does not make a sentence of `correct horse battery staple`. */
-function lookOfWords(value: string): Look {
+function lookOfWords(value: string): SecretLook {
   const parts = value.split(' ')
   const mayBePassphrase = parts.length > 2 && /^[a-z ]+$/.test(value) && parts.every((part) => part.length > 3)
   if (parts.filter(isCommon).length > (mayBePassphrase ? 1 : 0)) return LOOK.none
   return SCRAMBLED.test(value) ? LOOK.mixed : LOOK.word
 }
 
-export function lookOf(value: string): Look {
+export function lookOf(value: string): SecretLook {
   if (value.length < SHORTEST || value.includes(MARKER) || NON_VALUES.includes(value.toLowerCase())) return LOOK.none
   if (REFERENCE.test(value) || PLACEHOLDER.test(value) || LOCATION.test(value)) return LOOK.none
   if (value.includes(' ')) return lookOfWords(value)
@@ -126,8 +126,8 @@ export function lookOf(value: string): Look {
 
 /** What a value must look like, with quotes and without. */
 export interface Needs {
-  quoted: Look
-  bare: Look
+  quoted: SecretLook
+  bare: SecretLook
   /** A value without quotes is text even if it reads like code, as in a command or an environment variable. */
   isText?: boolean
   /** The value stands in a sentence, where a commit is named more often than a password of that form. */
@@ -138,12 +138,13 @@ export interface Needs {
 const ALONE = sticky(raw`[.*]{0,2}(?:[ \t]{0,64}(?:[\r\n|│"'\x60#]|\\n|$)|\t|  )`)
 
 /** The value that starts at `at`, without its quotes, if it looks enough like a secret. */
-export function secretAt(text: string, at: number, needs: Needs): Span | undefined {
+export function secretAt(text: string, at: number, needs: Needs): TextSpan | undefined {
   const opened = endOf(OPENING, text, at)
   const isQuoted = opened >= 0
   const needed = isQuoted ? needs.quoted : needs.bare
   if (needed === LOOK.never) return undefined
   const start = isQuoted ? opened : at
+  // The semicolon ends `&quot;`.
   const quote = text[start - 1] === ';' ? '"' : (text[start - 1] ?? '')
   const [head, whole] = (isQuoted ? (EXTENTS[quote] ?? EXTENTS.typographic) : EXTENTS.bare) as [RegExp, RegExp]
   const trimmed = (end: number): string =>
@@ -159,8 +160,8 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
     if (end === text.length && NON_VALUES.some((word) => word.startsWith(value.toLowerCase()))) return undefined
     const look = lookOf(value)
     // Markdown puts any word of a sentence into backticks.
-    if (isQuoted && quote === '`' && (look === LOOK.anything || (look === LOOK.word && /[ _./-]/.test(value))))
-      return undefined
+    const isOrdinary = look === LOOK.anything || (look === LOOK.word && /[ _./-]/.test(value))
+    if (isQuoted && quote === '`' && isOrdinary) return undefined
     if (look < needed || (needs.isProse && SHORT_COMMIT_ID.test(value))) return undefined
     if (isQuoted ? CONTINUES_CODE.test(value) : !needs.isText && isCode(value, text, end)) return undefined
     // A word with more words behind it begins a sentence.
@@ -171,7 +172,7 @@ export function secretAt(text: string, at: number, needs: Needs): Span | undefin
 }
 
 /** Adds the secret at `at`, if there is one. Gives its end, or -1. */
-export function takeSecret(text: string, at: number, needs: Needs, spans: Span[]): number {
+export function takeSecret(text: string, at: number, needs: Needs, spans: TextSpan[]): number {
   const span = at < 0 ? undefined : secretAt(text, at, needs)
   if (!span) return -1
   spans.push(span)
@@ -186,7 +187,7 @@ const MORE_WORDS = sticky(raw`(?<!["']) ((?:${MARKED}|[a-z]{4,20})(?: [a-z]{4,20
  *
  * @param at The end of the value's first word.
  */
-export function takeRestOfPassphrase(text: string, at: number, spans: Span[]): void {
+export function takeRestOfPassphrase(text: string, at: number, spans: TextSpan[]): void {
   const rest = groupAt(MORE_WORDS, text, at)
   if (!rest || rest.split(' ').some((word) => isCommon(word) || PROGRAMS.includes(word))) return
   spans.push([at + 1, at + 1 + rest.length])

@@ -205,6 +205,15 @@ it('lists subagents and tool results under their parent, and on their own while 
   expect(await names({ parent: '1111' })).toEqual(['Tool output of: Why does the test fail?'])
 })
 
+it('reads a session by any start of its id, and forgets it only by four characters or the whole id', async () => {
+  const { append, call, text } = localHistory()
+  for (const id of ['deploy', 'ci']) await append(id, id)
+  expect(await text('d')).toBe('deploy')
+  await expect(call(forgetSession, { id: 'dep' })).rejects.toThrow('give at least 4 characters of its id: deploy.')
+  expect(await call(forgetSession, { id: 'depl' })).toEqual({ forgotten: ['deploy'] })
+  expect(await call(forgetSession, { id: 'ci' })).toEqual({ forgotten: ['ci'] })
+})
+
 it('takes the start of an id, and names the candidates when there are several', async () => {
   const { append, call, text } = localHistory()
   const twin = ID.replace('-1111-', '-1122-')
@@ -216,7 +225,8 @@ it('takes the start of an id, and names the candidates when there are several', 
     expect(await text(short_id)).toBe(session_id)
   }
   await expect(text('11111111')).rejects.toThrow(`2 sessions start with "11111111": ${ID}, ${twin}.`)
-  await expect(text('bui')).rejects.toMatchObject({ code: 'not_found' })
+  expect(await text('build-')).toBe('build-2')
+  await expect(text('b')).rejects.toThrow('2 sessions start with "b": build, build-2.')
   expect(await call(forgetSession, { id: '11111111-111' })).toEqual({ forgotten: [ID, `${ID}~agent-1`] })
   await call(forgetSession, { id: 'build' })
   await call(forgetSession, { id: 'build' })

@@ -232,7 +232,7 @@ it('finds the lead of every rule, however many there are and wherever it stands'
   const leads = [...Array.from({ length: 100 }, (_, number) => `rule${number};`), 'pw', 'key', 'four', '密码']
   const surveyOf = createSurveyor(leads.map((lead) => ({ leads: [lead], find: () => 0 })))
   for (const before of ['', ' ', 'é ', '🙂 ']) {
-    for (const lead of leads) expect(surveyOf(before + lead).hits).toMatchObject([{ lead, at: before.length }])
+    for (const lead of leads) expect(surveyOf(before + lead).places).toMatchObject([{ lead, at: before.length }])
   }
 })
 

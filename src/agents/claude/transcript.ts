@@ -6,11 +6,12 @@ import {
   lines,
   listOf,
   stringOf,
+  type TITLE_RANKS,
   type ToolCall,
   type Transcript,
   textOf,
 } from '../format.ts'
-import { isOwnHookMessage } from '../format-tools.ts'
+import { isOwnHookMessage, UNSEEN_BLOCKS } from '../format-tools.ts'
 
 /** Bookkeeping that nobody saw, or that another record repeats. */
 const UNSEEN = new Set([
@@ -40,8 +41,13 @@ const UNSEEN = new Set([
   'tools-used',
   'worktree-state',
 ])
+const TITLE_RECORDS = new Map<string, keyof typeof TITLE_RANKS>([
+  ['summary', 'summary'],
+  ['ai-title', 'generated'],
+  ['custom-title', 'chosen'],
+])
+/** Types of record that no other program's log has. */
 const DISTINCT_TYPE = /^(?:file-history-|queue-operation$|permission-mode$)/
-const UNSEEN_BLOCKS = new Set(['image', 'document', 'redacted_thinking'])
 
 /** The model may get a shortened result, while the terminal showed the command's own output. */
 function withOutput(result: string, record: Fields): string {
@@ -145,6 +151,7 @@ export const claudeFormat: Format = {
   read(value, transcript) {
     const record = fieldsOf(value)
     const type = stringOf(record.type)
+    const titleRank = TITLE_RECORDS.get(type)
     transcript.at(record.timestamp)
     transcript.describe({ cwd: record.cwd, branch: record.gitBranch, agentId: record.sessionId })
     if (type === 'user' || type === 'assistant') readMessage(record, transcript)
@@ -153,9 +160,9 @@ export const claudeFormat: Format = {
     else if (type === 'system') {
       const text = lines([textOf(record.content), stringOf(fieldsOf(record.error).message)])
       transcript.toolResult(record.uuid, { text, failed: record.level === 'error' })
-    } else if (type === 'summary' || type === 'ai-title' || type === 'custom-title') {
+    } else if (titleRank) {
       const title = stringOf(record.summary ?? record.aiTitle ?? record.customTitle)
-      transcript.title(type === 'summary' ? 'summary' : type === 'ai-title' ? 'generated' : 'chosen', title)
+      transcript.title(titleRank, title)
       transcript.say('summary', type, title)
     } else if (type === 'pr-link') transcript.toolResult(type, { text: stringOf(record.prUrl) })
     else if (!UNSEEN.has(type)) transcript.skip()

@@ -4,7 +4,7 @@ import { agentLogs, namedLogs } from '../../client/upload/discovery.ts'
 import { follow } from '../../client/upload/follow.ts'
 import type { LogFile } from '../../client/upload/log-file.ts'
 import { notePaused, resumePaused } from '../../client/upload/paused.ts'
-import { createFiler, type Selection } from '../../client/upload/projects.ts'
+import { createFiler, type UploadSelection } from '../../client/upload/projects.ts'
 import { standInForCron } from '../../client/upload/upkeep.ts'
 import { type Report, type Upload, type UploadOptions, uploadFiles } from '../../client/upload/upload.ts'
 import { withProgress } from '../../system/progress.ts'
@@ -31,7 +31,7 @@ type OnProgress = UploadOptions['onProgress']
 
 const warn = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`)
 
-function selectionOf(flags: Flags, named: boolean): Selection {
+function selectionOf(flags: Flags, named: boolean): UploadSelection {
   if (flags.all && named) throw new UsageError('Give either paths or --all.')
   if (flags.follow && !named) throw new UsageError('--follow needs the path of a log.')
   if (flags.ended && (flags.live || flags.follow))

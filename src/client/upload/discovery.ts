@@ -71,6 +71,7 @@ function logOf(
     log.id = idOf(parent) + SUBAGENT_SEPARATOR + slug(id ?? '')
     log.folder = () => folderOfLog(parentPath, machine)
   }
+  // A session in an agent's database changes by its own time, and its size is not known before it is read.
   return modifiedAt ? { ...log, modifiedAt, stamp: String(modifiedAt), size: 0 } : log
 }
 

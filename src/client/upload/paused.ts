@@ -6,6 +6,7 @@ import { readCache, writeWhole } from '../../system/files.ts'
 import { MINUTE } from '../../text/phrases.ts'
 import type { Client } from '../client.ts'
 import { namedLogs } from './discovery.ts'
+import type { LogFile } from './log-file.ts'
 import type { Filing } from './projects.ts'
 import { type Upload, uploadFiles } from './upload.ts'
 
@@ -39,14 +40,8 @@ async function resume(client: Client, path: string, note: Note): Promise<void> {
   const filings = new Map(note.logs.map(({ id, filing }) => [id, filing]))
   const paths = [...new Set(note.logs.map((log) => log.path))].filter(existsSync)
   const files = namedLogs(paths).filter(({ id }) => filings.has(id))
-  const { paused } = await uploadFiles(files, {
-    backend,
-    named: true,
-    filer:
-      () =>
-      async ({ id }) =>
-        filings.get(id),
-  })
+  const filingOf = async ({ id }: LogFile): Promise<Filing | undefined> => filings.get(id)
+  const { paused } = await uploadFiles(files, { backend, named: true, filer: () => filingOf })
   if (paused) writeWhole(path, JSON.stringify(noteOf(paused, backend.url)))
   else rmSync(path, { force: true })
 }
@@ -57,7 +52,7 @@ export async function resumePaused(client: Client): Promise<void> {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = join(folder, name)
     const note = name.endsWith('.json') ? readCache<Note>(path) : undefined
-    if (note && note.url === client.backend.url && note.retryAt <= client.backend.now())
-      await resume(client, path, note)
+    if (!note || note.url !== client.backend.url) continue
+    if (note.retryAt <= client.backend.now()) await resume(client, path, note)
   }
 }

@@ -22,7 +22,7 @@ const CHECKED_WHOLE_BYTES = 16 * 1024 * 1024
 const CHECK_STEP_BYTES = 1024 * 1024
 
 /** The stamp that a file leaves on its session. One of an older ondeck differs, so that the file is read again. */
-export const stampOf = (file: LogFile): string => `v${READING_VERSION} ${file.stamp}`
+export const uploadStampOf = (file: LogFile): string => `v${READING_VERSION} ${file.stamp}`
 
 /** Whether the file is as it was when it left this stamp, whichever ondeck read it. */
 export const isUnchangedSince = (file: LogFile, stamp: string): boolean => stamp.replace(/^v\d+ /, '') === file.stamp
@@ -58,7 +58,7 @@ export function bookmarkFor(file: LogFile, content: Content, stored: SessionStat
 }
 
 /** @param bytes The file from `PROBE_BYTES` before the bookmark, or from its start, up to the new offset. */
-function advanced(bookmark: Bookmark, bytes: Uint8Array): Bookmark {
+function bookmarkAfter(bookmark: Bookmark, bytes: Uint8Array): Bookmark {
   const { offset, checksums } = bookmark
   const added = bytes.subarray(Math.min(offset, PROBE_BYTES))
   return {
@@ -73,7 +73,7 @@ function advanced(bookmark: Bookmark, bytes: Uint8Array): Bookmark {
 }
 
 /** How to read one file. */
-export interface Reading {
+export interface FileReading {
   file: LogFile
   content: Content
   bookmark: Bookmark
@@ -94,7 +94,7 @@ interface Chunk {
 }
 
 /** Reads on from `offset`, at least as far as it takes to finish one record. */
-function readChunk({ content, ended }: Reading, pipeline: Pipeline, offset: number): Chunk {
+function readChunk({ content, ended }: FileReading, pipeline: Pipeline, offset: number): Chunk {
   const lead = Math.min(offset, PROBE_BYTES)
   for (let length = CHUNK_BYTES; length <= LIMITS.recordBytes; length *= 2) {
     const bytes = content.read(offset - lead, offset + length)
@@ -124,14 +124,14 @@ function* partsOf(addition: Addition): Generator<{ part: Addition; charsLeft: nu
 }
 
 /** script(1) heads its log with the time. A transcript's records carry their own, which then take its place. */
-function startTimeOf({ file, content }: Reading): number {
+function startTimeOf({ file, content }: FileReading): number {
   const header = /^Script started on ([^[\r\n]+)/.exec(decode(content.read(0, 100)))?.[1] ?? ''
   const time = Date.parse(header.trim())
   return time > 0 ? time : file.createdAt
 }
 
 /** What the first piece says of its session, until the log's own records say better. */
-function openingOf(reading: Reading): Partial<Piece> {
+function openingOf(reading: FileReading): Partial<Piece> {
   const { file, bookmark, given, redact } = reading
   if (bookmark.offset > 0) return { project: given.project }
   const name = redactName(redact(given.name ?? basename(file.path)))
@@ -139,7 +139,7 @@ function openingOf(reading: Reading): Partial<Piece> {
 }
 
 /** The redacted text of what is new in a file, piece by piece, each with how far it has read. */
-export function* piecesOf(reading: Reading): Generator<{ piece: Piece; bookmark: Bookmark }> {
+export function* piecesOf(reading: FileReading): Generator<{ piece: Piece; bookmark: Bookmark }> {
   const { file, content, stored, given, redact } = reading
   let { bookmark } = reading
   const pipeline = createPipeline(bookmark, (bookmark.offset > 0 && stored?.tail) || '', redact)
@@ -155,24 +155,23 @@ export function* piecesOf(reading: Reading): Generator<{ piece: Piece; bookmark:
 
   for (;;) {
     const { addition, bytes, isLast } = readChunk(reading, pipeline, bookmark.offset)
-    bookmark = { ...advanced(bookmark, bytes), reader: pipeline.state() }
+    bookmark = { ...bookmarkAfter(bookmark, bytes), reader: pipeline.state() }
     // An empty file, or one that is being rewritten, neither starts a session nor replaces one.
     if (bookmark.offset === 0) return
     const mark = markOf(bookmark)
     if (bookmark.reader.excluded) {
-      yield {
-        piece: pieceOf({ project: given.project, excluded: true, stamp: stampOf(file) }, mark),
-        bookmark,
-      }
+      const piece = pieceOf({ project: given.project, excluded: true, stamp: uploadStampOf(file) }, mark)
+      yield { piece, bookmark }
       return
     }
 
     // A file whose format is not known yet must be looked at again, even if it does not change.
     const isSettled = isLast && (bookmark.reader.source || bookmark.offset === content.size)
     for (const { part, charsLeft } of partsOf(addition)) {
+      // Until the last part is stored, the bookmark says that there is no going on from there.
       const piece = charsLeft
         ? pieceOf({ ...part, bookmark: JSON.stringify({ ...bookmark, offset: -1 }) }, `${mark} less ${charsLeft}`)
-        : pieceOf({ ...part, bookmark: JSON.stringify(bookmark), stamp: isSettled ? stampOf(file) : '' }, mark)
+        : pieceOf({ ...part, bookmark: JSON.stringify(bookmark), stamp: isSettled ? uploadStampOf(file) : '' }, mark)
       yield { piece, bookmark }
     }
     if (isLast) return

@@ -23,15 +23,15 @@ export type Filer = (stored: Map<LogFile, string | undefined>) => (file: LogFile
  * Which files an upload takes: this project's, or all that it was given. Of files that the user named, those that ran
  * nowhere on this machine join this project, and with `--project` all do.
  */
-export type Selection = 'this project' | 'all' | 'named' | 'named, into this project'
+export type UploadSelection = 'this project' | 'all' | 'named' | 'named, into this project'
 
 /** What the disk says of a folder. It is `gone` also where only a folder outside any checkout is left of it. */
-interface Place extends Filing {
+interface FolderProject extends Filing {
   project: string
   gone: boolean
 }
 
-async function placeOf(client: Client, folder: string): Promise<Place> {
+async function placeOf(client: Client, folder: string): Promise<FolderProject> {
   const { root, mainRoot, isPlainFolder } = findCheckout(folder)
   const roots = [...new Set([root, mainRoot])]
   return { project: await projectOfFolder(client, folder), roots, gone: isPlainFolder || !existsSync(folder) }
@@ -56,14 +56,14 @@ function projectsByFolder(stored: Map<LogFile, string | undefined>): Map<string 
  *
  * @param isProjectNamed `--project` was given.
  */
-export function createFiler(client: Client, selection: Selection, isProjectNamed: boolean): Filer {
-  const places = new Map<string, Promise<Place>>()
-  function placeAt(folder: string): Promise<Place> {
+export function createFiler(client: Client, selection: UploadSelection, isProjectNamed: boolean): Filer {
+  const places = new Map<string, Promise<FolderProject>>()
+  function placeAt(folder: string): Promise<FolderProject> {
     const place = places.get(folder) ?? placeOf(client, folder)
     places.set(folder, place)
     return place
   }
-  async function here(): Promise<Place> {
+  async function here(): Promise<FolderProject> {
     const place = await placeAt(process.cwd())
     return isProjectNamed ? { ...place, project: client.checkout().project } : place
   }

@@ -10,7 +10,7 @@ import type { Backend } from '../backend/backend.ts'
 import { localRedactor } from '../known-secrets.ts'
 import { type Batches, createBatches } from './batches.ts'
 import { type LogFile, logFileAt, openContent } from './log-file.ts'
-import { bookmarkFor, isUnchangedSince, piecesOf, stampOf } from './pieces.ts'
+import { bookmarkFor, isUnchangedSince, piecesOf, uploadStampOf } from './pieces.ts'
 import type { Filer, Filing } from './projects.ts'
 
 /** Each conflict means that another upload of the same file has got further, so they come to an end. */
@@ -46,7 +46,7 @@ export interface Report {
 }
 
 /** One file on its way. */
-export interface Transfer {
+export interface FileTransfer {
   file: LogFile
   report: Report
   status?: SessionStatus
@@ -59,21 +59,24 @@ export interface Transfer {
 export interface Upload {
   reports: Report[]
   /** Where a quota stopped the upload: why, and the files that are left. */
-  paused?: { cause: OndeckError; transfers: Transfer[] }
+  paused?: { cause: OndeckError; transfers: FileTransfer[] }
 }
+
+/** The wait before a later round. It is random, so that two uploads of one file stop colliding. */
+const backOffMs = (round: number): number => Math.min(2000, 50 * 2 ** round) * (0.5 + Math.random())
 
 const isSilent = (file: LogFile): boolean => Date.now() - file.modifiedAt > LIMITS.silenceMs
 
 const livenessOf = (file: LogFile, { live }: UploadOptions): boolean | undefined =>
   live && isSilent(file) ? undefined : live
 
-function end(transfer: Transfer, outcome: Report['outcome'], error?: unknown): void {
+function conclude(transfer: FileTransfer, outcome: Report['outcome'], error?: unknown): void {
   transfer.state = 'done'
   transfer.report.outcome = outcome
   if (error) transfer.report.error = messageOf(error)
 }
 
-async function askStatuses(transfers: Transfer[], backend: Backend): Promise<void> {
+async function askStatuses(transfers: FileTransfer[], backend: Backend): Promise<void> {
   for (let from = 0; from < transfers.length; from += LIMITS.statusIds) {
     const some = transfers.slice(from, from + LIMITS.statusIds)
     const { sessions } = await backend.call(sessionStatuses, { ids: some.map(({ file }) => file.id) })
@@ -82,13 +85,19 @@ async function askStatuses(transfers: Transfer[], backend: Backend): Promise<voi
   }
 }
 
-function hasNothingNew({ file, status }: Transfer, { named, force }: UploadOptions): boolean {
-  if (status?.state === 'kept') return status.stamp === stampOf(file)
+/** The status of a session that is kept, with its bookmark and the end of its text. */
+async function resumableStatusOf(id: string, backend: Backend): Promise<SessionStatus | undefined> {
+  const { sessions } = await backend.call(sessionStatuses, { ids: [id], resume: true })
+  return sessions.find(({ state }) => state === 'kept')
+}
+
+function hasNothingNew({ file, status }: FileTransfer, { named, force }: UploadOptions): boolean {
+  if (status?.state === 'kept') return status.stamp === uploadStampOf(file)
   return status?.state === 'expired' && !named && !force && isUnchangedSince(file, status.stamp)
 }
 
 /** Whether a stored session is not live, or not in the project, as was asked. */
-function needsUpdate({ file, status }: Transfer, options: UploadOptions): boolean {
+function needsUpdate({ file, status }: FileTransfer, options: UploadOptions): boolean {
   if (status?.state !== 'kept') return false
   const live = livenessOf(file, options) ?? status.live
   const project = options.project?.toLowerCase() ?? status.project
@@ -96,15 +105,15 @@ function needsUpdate({ file, status }: Transfer, options: UploadOptions): boolea
 }
 
 /** Ends the transfers that need no call, and finds the project of each file that must be read. */
-async function sortOut(transfers: Transfer[], all: Transfer[], options: UploadOptions): Promise<void> {
+async function findFilesToRead(transfers: FileTransfer[], all: FileTransfer[], options: UploadOptions): Promise<void> {
   const filingOf = options.filer(new Map(all.map(({ file, status }) => [file, status?.project])))
   for (const transfer of transfers) {
     const { file, status } = transfer
-    if (status?.state === 'forgotten' && !options.force) end(transfer, 'forgotten')
+    if (status?.state === 'forgotten' && !options.force) conclude(transfer, 'forgotten')
     else if (hasNothingNew(transfer, options)) {
       if (!needsUpdate(transfer, options)) transfer.state = 'done'
     } else {
-      transfer.filing ??= await filingOf(file).catch((error) => void end(transfer, 'failed', error))
+      transfer.filing ??= await filingOf(file).catch((error) => void conclude(transfer, 'failed', error))
       if (!transfer.filing && transfer.state !== 'done') transfer.state = 'passed over'
     }
   }
@@ -112,7 +121,7 @@ async function sortOut(transfers: Transfer[], all: Transfer[], options: UploadOp
 
 /** Opens a file and gives its pieces. One that cannot be read fails alone. */
 function* readPieces(
-  transfer: Transfer,
+  transfer: FileTransfer,
   stored: SessionStatus | undefined,
   redact: Redact,
   options: UploadOptions,
@@ -125,6 +134,7 @@ function* readPieces(
     try {
       const start = bookmarkFor(file, content, stored)
       if (!start) {
+        // A copy that differs from the stored log becomes a session of its own, in the next round.
         transfer.file = { ...file, id: `${id}.${file.origin}` }
         transfer.state = 'waiting'
         return
@@ -143,18 +153,18 @@ function* readPieces(
       content.close()
     }
   } catch (error) {
-    end(transfer, 'failed', error)
+    conclude(transfer, 'failed', error)
   }
 }
 
 /** Takes note of a piece that the store did not take. */
-function noteRefusal(transfer: Transfer, outcome: PieceOutcome): void {
-  if (outcome === 'forgotten') end(transfer, 'forgotten')
+function noteRefusal(transfer: FileTransfer, outcome: PieceOutcome): void {
+  if (outcome === 'forgotten') conclude(transfer, 'forgotten')
   else if (transfer.state === 'sending') transfer.state = 'waiting'
 }
 
 /** Hands what is new in a file to the batches. Its report is filled in as the store answers. */
-async function send(transfer: Transfer, batches: Batches, redact: Redact, options: UploadOptions): Promise<void> {
+async function send(transfer: FileTransfer, batches: Batches, redact: Redact, options: UploadOptions): Promise<void> {
   const { file, status, report } = transfer
   const { id } = file
   transfer.state = 'sending'
@@ -167,8 +177,7 @@ async function send(transfer: Transfer, batches: Batches, redact: Redact, option
     })
   }
 
-  const asked = status?.state === 'kept' && (await options.backend.call(sessionStatuses, { ids: [id], resume: true }))
-  const stored = asked ? asked.sessions.find(({ state }) => state === 'kept') : undefined
+  const stored = status?.state === 'kept' ? await resumableStatusOf(id, options.backend) : undefined
   for (const { piece, from, bookmark, size } of readPieces(transfer, stored, redact, options)) {
     if (transfer.state !== 'sending') break
     const { excluded, stamp } = piece
@@ -176,12 +185,10 @@ async function send(transfer: Transfer, batches: Batches, redact: Redact, option
     const { skipped } = bookmark.reader
     await batches.add(piece, (outcome) => {
       if (outcome !== 'stored') return noteRefusal(transfer, outcome)
-      if (excluded) return end(transfer, 'excluded')
-      Object.assign(report, {
-        bytes: report.bytes + offset - from,
-        skipped_records: skipped,
-        held_bytes: size - offset,
-      })
+      if (excluded) return conclude(transfer, 'excluded')
+      report.bytes += offset - from
+      report.skipped_records = skipped
+      report.held_bytes = size - offset
       if (report.outcome === 'unchanged' && report.bytes) report.outcome = 'uploaded'
       if (stamp) transfer.state = 'done'
     })
@@ -189,7 +196,7 @@ async function send(transfer: Transfer, batches: Batches, redact: Redact, option
 }
 
 /** One pass over the files that wait. A fault of the store ends it. */
-async function runRound(transfers: Transfer[], options: UploadOptions): Promise<void> {
+async function runRound(transfers: FileTransfer[], options: UploadOptions): Promise<void> {
   const redactors = new Map<string, Redact>()
   function redactorFor(roots: string[] = []): Redact {
     const redact = redactors.get(roots.join()) ?? localRedactor(process.env, roots)
@@ -217,35 +224,36 @@ async function runRound(transfers: Transfer[], options: UploadOptions): Promise<
  * races another, goes on from there.
  */
 export async function uploadFiles(files: LogFile[], options: UploadOptions): Promise<Upload> {
-  const all = files.map((file): Transfer => {
+  const all = files.map((file): FileTransfer => {
     const counts = { bytes: 0, skipped_records: 0, held_bytes: 0 }
     return { file, state: 'waiting', report: { session_id: file.id, path: file.path, outcome: 'unchanged', ...counts } }
   })
   const newestFirst = all.toSorted((a, b) => b.file.modifiedAt - a.file.modifiedAt)
-  const unfinished = (): Transfer[] => newestFirst.filter(({ state }) => state === 'waiting' || state === 'sending')
+  const unfinished = (): FileTransfer[] => newestFirst.filter(({ state }) => state === 'waiting' || state === 'sending')
   const reports = (): Report[] => all.filter(({ state }) => state !== 'passed over').map(({ report }) => report)
   let connected = false
   let reconnections = 0
 
   for (let round = 0; unfinished().length && round < CONFLICT_ROUNDS; round++) {
-    if (round) await setTimeout(Math.min(2000, 50 * 2 ** round) * (0.5 + Math.random()))
+    if (round) await setTimeout(backOffMs(round))
     try {
       await askStatuses(unfinished(), options.backend)
       connected = true
-      await sortOut(unfinished(), all, options)
+      await findFilesToRead(unfinished(), all, options)
       await runRound(unfinished(), options)
     } catch (error) {
       const cause = toOndeckError(error)
       if (connected && cause.code === 'quota') {
         const transfers = unfinished()
-        for (const transfer of transfers) end(transfer, 'paused')
+        for (const transfer of transfers) conclude(transfer, 'paused')
         return { reports: reports(), paused: { cause, transfers } }
       }
-      if (!connected || cause.code !== 'unavailable' || ++reconnections > RECONNECTIONS) throw error
+      const isConnectionLost = connected && cause.code === 'unavailable'
+      if (!isConnectionLost || ++reconnections > RECONNECTIONS) throw error
     }
   }
   for (const transfer of unfinished()) {
-    end(transfer, 'failed', 'Another upload keeps writing this session. Try again when it has finished.')
+    conclude(transfer, 'failed', 'Another upload keeps writing this session. Try again when it has finished.')
   }
   return { reports: reports() }
 }

@@ -49,7 +49,7 @@ function newBytes({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array, off
 }
 
 /** The bookmark behind these bytes. It is no file's any longer, so that no upload replaces what they added. */
-function advanced({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array): Bookmark {
+function bookmarkAfter({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array): Bookmark {
   if (!bytes.length) return bookmark
   const { offset, checksums } = bookmark
   return {
@@ -61,7 +61,7 @@ function advanced({ zlib }: Database, bookmark: Bookmark, bytes: Uint8Array): Bo
   }
 }
 
-function hold(rest: Uint8Array): Bookmark['held'] {
+function heldPartOf(rest: Uint8Array): Bookmark['held'] {
   if (!rest.length) return undefined
   const limit = size(LIMITS.heldBytes)
   const advice = `At most ${limit} of a record can wait for its end, and less if it is mostly escapes. Send it whole.`
@@ -88,7 +88,7 @@ function sessionFor(database: Database, { id, force, project }: AppendRequest, c
  *
  * @returns `last` is what the last slice gave, and is not stored yet.
  */
-function takeIn(
+function storeSlices(
   database: Database,
   start: Session,
   pipeline: Pipeline,
@@ -121,9 +121,13 @@ export function append(database: Database, request: AppendRequest, caller: Calle
 
     const reader = name ? { ...bookmark.reader, nameRank: GIVEN_NAME_RANK } : bookmark.reader
     const pipeline = createPipeline({ ...bookmark, reader }, tailOf(database, session), redact)
-    const taken = takeIn(database, session, pipeline, unread, request)
+    const taken = storeSlices(database, session, pipeline, unread, request)
     const { used } = taken
-    const next = { ...advanced(database, bookmark, bytes), reader: pipeline.state(), held: hold(unread.subarray(used)) }
+    const next = {
+      ...bookmarkAfter(database, bookmark, bytes),
+      reader: pipeline.state(),
+      held: heldPartOf(unread.subarray(used)),
+    }
 
     // A late retry must not wake a session that has ended.
     const wakes = bytes.length > 0 || !saved

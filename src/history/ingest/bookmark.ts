@@ -1,5 +1,5 @@
 import { fieldsOf, parseJson } from '../../agents/format.ts'
-import type { Source } from '../types.ts'
+import type { LogSource } from '../types.ts'
 import { NEW_READER, type ReaderState } from './reader.ts'
 
 /** Raise this when transcripts are read better. Their files are then read again at the next upload. */
@@ -31,7 +31,7 @@ interface AppendBookmark {
   character: number[]
 }
 
-export const newBookmark = (origin: string, source?: Source): Bookmark => ({
+export const newBookmark = (origin: string, source?: LogSource): Bookmark => ({
   version: READING_VERSION,
   origin,
   offset: 0,

@@ -1,13 +1,14 @@
+import { AGENTS } from '../../agents/agents.ts'
 import { type Format, isFields, parseJson } from '../../agents/format.ts'
 import type { Redact } from '../../redaction/redact.ts'
 import { decode, wholeLength } from '../../text/utf8.ts'
 import type { LogTurn } from '../turn-text.ts'
-import type { Facts, Source } from '../types.ts'
+import type { LogSource, SessionFacts } from '../types.ts'
 import { asciicast } from './asciicast.ts'
-import { AGENT_FORMATS } from './formats.ts'
 import { createTranscript, NEW_TRANSCRIPT, type TranscriptState } from './transcript.ts'
 
-const FORMATS: Format[] = [asciicast, ...AGENT_FORMATS]
+/** In the order in which a log's first record is offered to them. */
+const FORMATS: Format[] = [asciicast, ...AGENTS.map(({ format }) => format)]
 /** A log whose first lines are JSON of no known format is plain text. */
 const PROBED_LINES = 5
 /** Enough of a line to tell whether it can be JSON. */
@@ -17,7 +18,7 @@ const RETURN = 0x0d
 
 export interface ReaderState extends TranscriptState {
   /** Absent until the first lines have shown it. */
-  source?: Source
+  source?: LogSource
   probed: number
 }
 
@@ -26,7 +27,7 @@ export const NEW_READER: ReaderState = { ...NEW_TRANSCRIPT, probed: 0 }
 export interface LogReading {
   /** Not yet redacted. */
   turns: LogTurn[]
-  facts: Facts
+  facts: SessionFacts
   /** The bytes beyond these are an unfinished character or record. Pass them again, with what follows. */
   used: number
 }
@@ -41,7 +42,7 @@ export interface LogReader {
 const AGENT_ID = /^\w[\w.:-]*$/
 
 /** The words of the command that reopens a session, where its agent has one. */
-export function resumeWords(source: Source, agentId: string | null): string[] | undefined {
+export function resumeWords(source: LogSource, agentId: string | null): string[] | undefined {
   if (!agentId || !AGENT_ID.test(agentId)) return undefined
   return FORMATS.find((format) => format.source === source)?.resume?.(agentId)
 }

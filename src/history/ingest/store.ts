@@ -9,7 +9,8 @@ import { oneLine } from '../../text/terminal.ts'
 import { decode } from '../../text/utf8.ts'
 import { beginChore, type Database } from '../database.ts'
 import { LIMITS } from '../limits.ts'
-import { extendLog, lastPassage, writing } from '../passages.ts'
+import { addingText, extendLog } from '../passage-writing.ts'
+import { lastPassage } from '../passages.ts'
 import {
   bookmarkOf,
   findSession,
@@ -143,7 +144,7 @@ function storePiece(database: Database, piece: Piece, caller: Caller): PieceOutc
 
 /** Stores each piece that follows on from what its session holds, so a repeated or raced upload doubles nothing. */
 export const storePieces = (database: Database, pieces: Piece[], caller: Caller): PieceOutcome[] =>
-  writing(database, (open) => pieces.map((piece) => storePiece(open, piece, caller)))
+  addingText(database, (open) => pieces.map((piece) => storePiece(open, piece, caller)))
 
 /**
  * Where a session stands; nothing for one that was never stored.

@@ -12,7 +12,7 @@ import {
 import { type Redact, redactName } from '../../redaction/redact.ts'
 import { LIMITS } from '../limits.ts'
 import { type LogTurn, logTextOf, type Role, type TurnHead } from '../turn-text.ts'
-import type { Facts } from '../types.ts'
+import type { SessionFacts } from '../types.ts'
 import { isJudgePrompt, isOwnCall, withoutInput, withoutOwnOutput, wrapsUp } from './own-output.ts'
 
 /** What must be remembered of the records so far. It holds none of their text. */
@@ -88,7 +88,7 @@ function pathsOf(given: string[] | undefined, cwd: string | undefined): string[]
 
 export interface TranscriptWriter extends Transcript {
   /** The turns, not yet redacted, and the facts that were found since the last call. */
-  take(): { turns: LogTurn[]; facts: Facts }
+  take(): { turns: LogTurn[]; facts: SessionFacts }
   state(): TranscriptState
 }
 
@@ -98,7 +98,7 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
   const oldestFirst = seen.values()
   let { nameRank, dated, skipped, time, cwd, excluded } = saved
   let turns: LogTurn[] = []
-  let facts: Facts = {}
+  let facts: SessionFacts = {}
 
   const shortLine = (text: string): string => redactName(redact(text.slice(0, TITLE_CHARS)))
 
@@ -167,7 +167,7 @@ export function createTranscript(saved: TranscriptState, redact: Redact): Transc
   }
 
   /** Plans and branches are given over and over, so only the last ones are redacted. */
-  function redactedFacts({ plan, branch, ...rest }: Facts): Facts {
+  function redactedFacts({ plan, branch, ...rest }: SessionFacts): SessionFacts {
     const todos = plan?.todos.map((todo) => ({ ...todo, text: todo.text && shortLine(todo.text) })) ?? []
     return { ...rest, branch: branch && shortLine(branch), plan: plan && { ...plan, todos } }
   }

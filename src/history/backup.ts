@@ -1,9 +1,11 @@
+/** Exports history as records, page by page, and imports such records. */
 import { OndeckError } from '../errors.ts'
 import type { Database } from './database.ts'
 import { addToSession } from './ingest/store.ts'
 import { LIMITS } from './limits.ts'
-import { ownTurnsOf, passageIdAt, passagesFrom, writing } from './passages.ts'
-import { BLANK } from './removal.ts'
+import { addingText } from './passage-writing.ts'
+import { ownTurnsOf, passageIdAt, passagesFrom } from './passages.ts'
+import { CLEARED_FIELDS } from './removal.ts'
 import {
   bookmarkOf,
   findSession,
@@ -33,7 +35,7 @@ function detailsOf({ parent, cwd, branch, agent_id, wrapped_up, todos }: Session
 
 function recordOf(database: Database, stored: Session, from: number): ExportRecord {
   const state = stateOf(database, stored)
-  const session = state === 'kept' ? stored : { ...stored, ...BLANK }
+  const session = state === 'kept' ? stored : { ...stored, ...CLEARED_FIELDS }
   const { id, name, project, source, created_at, received_at, live_until, skipped, mark, stamp } = session
   const copy = `${session.number}.${created_at}.${session.rewrites}`
   const facts = { id, state, copy, name, project, source, created_at, received_at, live_until, skipped }
@@ -60,7 +62,7 @@ function recordOf(database: Database, stored: Session, from: number): ExportReco
  *
  * @param cursor A session's number, an offset in it, and how often it had been rewritten.
  */
-export function exportPage(database: Database, cursor = '0.0'): { records: ExportRecord[]; next: string | null } {
+export function exportSessions(database: Database, cursor = '0.0'): { records: ExportRecord[]; next: string | null } {
   let [number = 0, offset = 0, rewrites = 0] = cursor.split('.').map(Number)
   const records: ExportRecord[] = []
   for (let chars = 0; chars < PAGE_CHARS && records.length < LIMITS.batchSessions; ) {
@@ -117,13 +119,13 @@ function importRecord(database: Database, record: ExportRecord): boolean {
   const facts = { name, source, created_at, skipped, project: record.project ?? undefined }
   const place = { mark: end?.mark ?? chain + record.to, stamp: end?.stamp ?? '' }
   const added = addToSession(database, session, { ...content, ...facts }, place)
-  updateSession(database, added, { ...(state === 'kept' ? {} : BLANK), state, received_at, live_until })
+  updateSession(database, added, { ...(state === 'kept' ? {} : CLEARED_FIELDS), state, received_at, live_until })
   const bookmark = end?.bookmark ?? end?.append ?? end?.upload
   if (bookmark) saveBookmark(database, session, bookmark)
   return true
 }
 
-export function importRecords(database: Database, records: ExportRecord[]): { imported: number; skipped: number } {
-  const imported = writing(database, (open) => records.filter((record) => importRecord(open, record)).length)
+export function importSessions(database: Database, records: ExportRecord[]): { imported: number; skipped: number } {
+  const imported = addingText(database, (open) => records.filter((record) => importRecord(open, record)).length)
   return { imported, skipped: records.length - imported }
 }
