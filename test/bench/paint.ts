@@ -25,6 +25,9 @@ async function whole(user: User, [program, ...args]: string[], input = '', env =
   return performance.now() - start
 }
 
+const eventOf = (user: User, name: string, session: string): string =>
+  JSON.stringify({ hook_event_name: name, session_id: session, cwd: user.repo })
+
 /** Takes turns, so that a change in the machine's load reaches all alike. */
 async function medians<Name extends string>(
   cases: Record<Name, (run: number) => Promise<number>>,
@@ -74,30 +77,42 @@ export async function benchPaint(source: TextSource, node: string): Promise<Row[
   busy.write('HANDOFF.md', handoffOf(titles), hoursAgo(5))
   await busy.run(['refresh'])
 
-  // A second checkout, whose store never hears from GitHub.
-  const cold = createUser()
+  // A turn that never ends gives each later start an upload to begin.
+  await busy.run(['hook'], { input: eventOf(busy, 'UserPromptSubmit', 'unfinished') })
+
+  // Two more checkouts, whose stores never hear from GitHub. In one, git tracks the hand-off.
+  const [untracked, tracked] = [createUser(), createUser()]
+  tracked.write('HANDOFF.md', handoffOf(titles))
+  tracked.git(['add', 'HANDOFF.md'])
+  tracked.git(['commit', '-m', 'Hand off'])
+
   const settling = (time: number) => sleep(SETTLE_MS, time)
-  const start = (run: number) =>
-    JSON.stringify({ hook_event_name: 'SessionStart', session_id: `s${run}`, cwd: user.repo })
+  const hook = (who: User) => (run: number) =>
+    whole(who, [node, BIN, 'hook'], eventOf(who, 'SessionStart', `s${run}`)).then(settling)
+  const changed = (who: User) => (run: number) => {
+    who.write('HANDOFF.md', handoffOf(titles.with(0, `run ${run}`)))
+    return whole(who, [node, BIN]).then(settling)
+  }
   const time = await medians({
     node: () => whole(user, [node, '-e', '0']),
     paint: () => whole(user, [node, BIN]),
     remote: () => whole(user, [node, BIN], '', server.env),
-    hook: (run) => whole(user, [node, BIN, 'hook'], start(run)).then(settling),
+    hook: hook(user),
+    hookWithWork: hook(busy),
     done: (run) => whole(busy, [node, BIN, run % 2 ? 'undo' : 'done', '1']),
     projects: () => whole(busy, [node, BIN, 'projects']),
     full: () => whole(busy, [node, BIN, '--full']),
     draft: () => whole(busy, [node, BIN, 'wrapup', '--draft']),
-    changed(run) {
-      cold.write('HANDOFF.md', handoffOf(titles.with(0, `run ${run}`)))
-      return whole(cold, [node, BIN]).then(settling)
-    },
+    changed: changed(untracked),
+    changedTracked: changed(tracked),
   })
   const rows = [
     atMost(1.3, 'First paint, embedded and warm, against `node -e 0`', time.paint, time.node),
     atMost(1.4, 'The SessionStart hook, likewise', time.hook, time.node),
+    atMost(1.4, 'The SessionStart hook, when it starts work in the background', time.hookWithWork, time.node),
     atMost(2, 'First paint from a server on loopback', time.remote, time.node),
     atMost(3, 'First paint after the hand-off changed, delta cold', time.changed, time.node),
+    atMost(3, 'The same, where git tracks the file', time.changedTracked, time.node),
     atMost(3, '`ondeck done`', time.done, time.node),
     atMost(3, `\`ondeck projects\` with ${PROJECTS}`, time.projects, time.node),
     { what: '`ondeck --full`', measured: ms(time.full), ratio: time.full / time.node },
@@ -106,6 +121,6 @@ export async function benchPaint(source: TextSource, node: string): Promise<Row[
   ]
   await server.close()
   await github.close()
-  for (const done of [user, busy, cold]) done.remove()
+  for (const done of [user, busy, untracked, tracked]) done.remove()
   return rows
 }
