@@ -23,7 +23,10 @@ const ID_SHARE = 1.5
 const PAIR_GAP = 2
 /** Each kind of further look-up goes on, rarest words first, until it has passed so many passages. */
 const LOOK_UP_PASSAGES = 15_000
-/** Once a word was found said in so many passages, the remaining sessions are taken to have said it too. */
+/**
+ * A word that was said in so many passages tells no session from another. Where it is the whole query, the look-up
+ * stops there, and the remaining sessions are taken to have said it too.
+ */
 const OFTEN_SAID = 3000
 
 /** The items that fit the budget, cheapest first. The cheapest always does. */
@@ -37,12 +40,13 @@ function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[]
     })
 }
 
-function whereSaid(scope: SearchScope, { expression, joinedName }: Clue): SaidPassages {
+function whereSaid(scope: SearchScope, { expression, joinedName }: Clue, isAlone: boolean): SaidPassages {
   // A name's parts are often common words, and so a slow phrase. As a rule, that phrase found no further passage.
   const isAlwaysJoined = joinedName && scope.lookUp(joinedName).length === scope.lookUp(expression).length
-  const postings = scope.lookUpFirst(isAlwaysJoined ? joinedName : expression, SAID_COLUMNS, OFTEN_SAID)
-  const cutAt = postings[OFTEN_SAID - 1]
-  return { postings, beforeLog: cutAt === undefined ? Number.POSITIVE_INFINITY : logOf(cutAt) }
+  const sought = isAlwaysJoined ? joinedName : expression
+  const postings = isAlone ? scope.lookUpFirst(sought, SAID_COLUMNS, OFTEN_SAID) : scope.lookUp(sought, SAID_COLUMNS)
+  const stoppedAt = isAlone ? postings[OFTEN_SAID - 1] : undefined
+  return { postings, beforeLog: stoppedAt === undefined ? Number.POSITIVE_INFINITY : logOf(stoppedAt) }
 }
 
 /** Looks up where the rarer of these clues were said, and adds all clues. The others count as said. */
@@ -50,7 +54,7 @@ function addClues({ scope, clues, postings, tally }: Tallying, among: number[]):
   const weighable = among.filter((clue) => !clues[clue]?.id)
   const weighed = affordable(weighable, (clue) => (postings[clue] as Postings).length)
   for (const [index, clue] of clues.entries()) {
-    tally.addClue(index, weighed.includes(index) ? whereSaid(scope, clue) : undefined)
+    tally.addClue(index, weighed.includes(index) ? whereSaid(scope, clue, clues.length === 1) : undefined)
   }
 }
 

@@ -45,6 +45,7 @@ const PHRASE_PASSAGES = 24
 /** The whole query can only stand in a passage that holds all its words, and mostly there are few of those, or none. */
 function pastedIn({ scope, sought: { pasted, clues }, findings, read }: Search): Preferences['pasted'] {
   if (!pasted) return undefined
+  // A reference or a file comes with its passages, and is no word.
   const words = clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
   const possible = words > 1 ? findings.tally.passagesWith(words, PHRASE_PASSAGES) : undefined
   function holdsPasted(passage: number): boolean {
@@ -81,6 +82,7 @@ function bestSessions(search: Search): Page {
     const { pasted } = preferences
     const holdsPasted = holds(pasted?.passages.get(candidate.family) ?? [], shown.passage.id)
     const match = bestMatch(shown, findings, holdsPasted ? pasted?.term : undefined)
+    // Each passage that was not read holds at least one match.
     const unread = candidate.passages - readings.length
     const matches = readings.reduce((sum, reading) => sum + matchesIn(reading, findings.clues).length, unread)
     return [{ candidate, reading: shown, match, matches: Math.max(1, matches), matchesExact: !unread }]
@@ -95,9 +97,12 @@ function everyMatch({ request, findings, read }: Search): Page {
   const all = union(...findings.postings.filter((_, clue) => findings.clues[clue]?.kind !== 'part'))
   const isOwn = (passage: number): boolean => logOf(passage) === candidate.family.number
   const passages = [...all.filter(isOwn), ...all.filter((passage) => !isOwn(passage))]
+
+  /** Whether the page starts with this match, or before it. */
   function hasReached(reading: ReadPassage, match: ClueOccurrence[], index: number): boolean {
     const { around, offset } = request
     if (around === undefined) return index >= offset
+    // `around` is a byte of the session's own log, which its subagents follow.
     if (isOwn(passages[0] as number) && !isOwn(reading.passage.id)) return true
     const { start, withOverlap } = reading.passage
     return start + withOverlap.length >= around && byteAt(reading, match.at(-1)?.start ?? 0) >= around
