@@ -101,6 +101,17 @@ describe('the order', () => {
     expect(first.match_snippet).toContain(error)
   })
 
+  it('puts a long pasted line first, also where many sessions hold all its words', async () => {
+    const line = 'could not open the lock file of the package cache'
+    const shuffled = transcript(asks('Package cache: open the lock file. Cache package, lock, file, open.'))
+    const { append, found } = await historyOf(
+      Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`shuffled-${index}`, shuffled])),
+    )
+    expect(await found(line, { limit: 50 })).toHaveLength(30)
+    await append('printed', transcript(runs('apt update', `${filler(5000)}${line}`)))
+    expect(await found(line, { limit: 1 })).toEqual(['printed'])
+  })
+
   it('puts an id as it was typed before the same words', async () => {
     const { found } = await historyOf({
       exact: transcript(runs('make', `${filler(9000)}ERR_MODULE_MISSING`)),

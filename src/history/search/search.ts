@@ -12,6 +12,7 @@ import { type Preferences, rankedPage } from './ranking.ts'
 import { type ClueOccurrence, type ReadPassage, readPassage } from './reading.ts'
 import { createScope, type SearchScope } from './scope.ts'
 import type { Candidate } from './tally.ts'
+import type { Term } from './terms.ts'
 import type { Hit, SearchRequest, SearchResult } from './types.ts'
 
 /** One request, once its candidates are known. */
@@ -42,23 +43,30 @@ interface Page {
 /** Reading so many passages takes about as long as looking up a phrase with common words in it. */
 const PHRASE_PASSAGES = 24
 
-/** The whole query can only stand in a passage that holds all its words, and mostly there are few of those, or none. */
-function pastedIn({ scope, sought: { pasted, clues }, findings, read }: Search): Preferences['pasted'] {
-  if (!pasted) return undefined
+/** The passages that hold the whole query as one phrase. Most queries were not pasted, so that is ruled out first. */
+function passagesHolding(pasted: Term, { scope, findings, read }: Search): Postings {
   // A reference or a file comes with its passages, and is no word.
-  const words = clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
-  const possible = words > 1 ? findings.tally.passagesWith(words, PHRASE_PASSAGES) : undefined
+  const words = findings.clues.filter(({ kind, passages }) => kind !== 'part' && !passages).length
+  const withAllWords = words > 1 ? findings.tally.passagesWith(words, PHRASE_PASSAGES) : undefined
   function holdsPasted(passage: number): boolean {
     const reading = read(passage)
-    return Boolean(reading && pasted?.find(reading.folded, null).length)
+    return Boolean(reading && pasted.find(reading.folded, null).length)
   }
-  const postings = possible ? possible.filter(holdsPasted) : scope.lookUp(pasted.expression)
+  if (withAllWords) return withAllWords.filter(holdsPasted)
+  if (pasted.opening && !scope.lookUp(pasted.opening).length) return []
+  return scope.lookUp(pasted.expression)
+}
+
+function pastedIn(search: Search): Preferences['pasted'] {
+  const { scope, sought } = search
+  if (!sought.pasted) return undefined
+  const postings = passagesHolding(sought.pasted, search)
   const passages = new Map<Family, Postings>()
   forEachLog(postings, (_log, from, to) => {
     const family = scope.familyOf(postings[from] as number)
     passages.set(family, (passages.get(family) ?? []).concat(postings.slice(from, to)))
   })
-  return { term: pasted, passages }
+  return { term: sought.pasted, passages }
 }
 
 function preferencesOf(search: Search): Preferences {

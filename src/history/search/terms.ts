@@ -15,11 +15,14 @@ export interface Term {
   phrase?: string
   /** For a name such as `resetTimer` or `reset_timer`: the part of `expression` that finds it written as one word. */
   joinedName?: string
+  /** For a long phrase: an expression for its first words, which is much quicker to look up. */
+  opening?: string
   /** @param project That of the session which the text is from. */
   find(text: Folded, project: string | null): Occurrence[]
 }
 
 const SHORTEST_PREFIX = 4
+const OPENING_WORDS = 4
 
 /** The words that the index makes of a text. */
 export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{N}]+/gu) ?? []
@@ -59,6 +62,13 @@ export function canBePrefix(text: string): boolean {
 
 const phraseOf = ({ words, prefix }: Spelling): string => `"${words.join(' ')}"${prefix ? '*' : ''}`
 
+const anyOf = (spellings: Spelling[]): string => `(${[...new Set(spellings.map(phraseOf))].join(' OR ')})`
+
+function openingOf(spellings: Spelling[]): string | undefined {
+  const isLong = spellings.every(({ words }) => words.length >= 2 * OPENING_WORDS)
+  return isLong ? anyOf(spellings.map(({ words }) => ({ words: words.slice(0, OPENING_WORDS) }))) : undefined
+}
+
 /**
  * @param options.irregular Also finds `wrote` for `write`.
  * @param options.prefix Also finds words that start with it.
@@ -72,13 +82,14 @@ export function termOf(text: string, options: { irregular?: boolean; prefix?: bo
 
   const signed = signedWords(lower)
   // The index has a signed word such as `#41` a second time, in letters alone. A term that is nothing else needs only that.
-  const unsigned = signed[0]?.word === lower ? [] : [`(${spellings.map(phraseOf).join(' OR ')})`]
+  const unsigned = signed[0]?.word === lower ? [] : [anyOf(spellings)]
   const signs = signed.map(({ word }) => word)
   return {
     text,
     expression: [...unsigned, ...signed.map(({ spelled }) => `"${spelled}"`)].join(' AND '),
     phrase: phraseOf(spellings[0] as Spelling),
     joinedName: joined && phraseOf(joined),
+    opening: openingOf(spellings),
     find: createFinder(lower, spellings, signs),
   }
 }
