@@ -64,16 +64,26 @@ export function orUnreachable<Output>(
   throw failure
 }
 
-/** Calls operations on these engines as this caller. */
-export const connect =
-  (engines: Engines, caller: Caller): Call =>
-  async (operation, input) => {
-    try {
-      const reply = await engines[operation.engine]({ operation: operation.name, input, caller })
-      if ('error' in reply) throw OndeckError.fromJSON(reply.error)
-      const output = reply.output as never
-      return (await operation.complete?.(output, connect(engines, caller))) ?? output
-    } catch (error) {
-      return orUnreachable(operation, error)
-    }
+async function outputOf<Output>(
+  operation: Pick<Operation<never, never, Output>, 'complete' | 'unreachable'>,
+  replying: Promise<EngineReply>,
+  call: Call,
+): Promise<Output> {
+  try {
+    const reply = await replying
+    if ('error' in reply) throw OndeckError.fromJSON(reply.error)
+    const output = reply.output as Output
+    return (await operation.complete?.(output, call)) ?? output
+  } catch (error) {
+    return orUnreachable(operation, error)
   }
+}
+
+/** Calls operations on these engines as this caller. */
+export function connect(engines: Engines, caller: Caller): Call {
+  const ask = async (engine: EngineName, request: EngineRequest): Promise<EngineReply> => engines[engine](request)
+  // A function that awaited the reply would keep its input in memory meanwhile, and an upload's is large.
+  const call: Call = (operation, input) =>
+    outputOf(operation, ask(operation.engine, { operation: operation.name, input, caller }), call)
+  return call
+}

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
-import { setFlagsFromString } from 'node:v8'
 import { agentLogs, namedLogs } from '../../client/upload/discovery.ts'
 import { follow } from '../../client/upload/follow.ts'
+import { keepHeapsLean } from '../../client/upload/heap.ts'
 import type { LogFile } from '../../client/upload/log-file.ts'
 import { notePaused, resumePaused } from '../../client/upload/paused.ts'
 import { createFiler, type UploadSelection } from '../../client/upload/projects.ts'
@@ -18,13 +18,6 @@ const LISTED = 20
 const NAMED_OTHERS = 3
 /** From this size on, reading while the store indexes wins back the start of a thread. */
 const BULK_BYTES = 4e6
-/** Left alone, V8 lets the garbage of a long upload grow to ten times what is in use. The sizes are for the store's thread. */
-const LEAN_HEAP = [
-  '--semi-space-growth-factor=1',
-  '--heap-growing-percent=55',
-  '--min-semi-space-size=4',
-  '--max-semi-space-size=4',
-]
 
 type Flags = Invocation['flags']
 type OnProgress = UploadOptions['onProgress']
@@ -112,7 +105,7 @@ async function upload(invocation: Invocation, paths: string[], flags: Flags): Pr
     force: Boolean(flags.force),
   }
 
-  for (const flag of LEAN_HEAP) setFlagsFromString(flag)
+  keepHeapsLean()
   const passedOver: string[] = []
   const files = named ? namedLogs(paths, passedOver) : agentLogs()
   if (!flags.quiet) tellOfOthers(passedOver, files)

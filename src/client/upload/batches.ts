@@ -10,8 +10,8 @@ const OVERHEAD_CHARS = { piece: 1500, turn: 100 }
 
 /** How many characters go into one call, and how many calls may be in flight. */
 const PACES = {
-  /** It answers in order, so its next batch can be waiting for it. Each batch costs it a commit. */
-  embedded: { batchChars: LIMITS.batchChars, mostInFlight: 2 },
+  /** It answers in order, so its next batches can be waiting for it. Each batch costs it a commit. */
+  embedded: { batchChars: LIMITS.batchChars, mostInFlight: 3 },
   /** Other requests wait while it stores a batch, and two requests could overtake each other. */
   server: { batchChars: 400_000, mostInFlight: 1 },
 }
