@@ -4,19 +4,25 @@ import { OWNER } from '../../access/scopes.ts'
 import { OndeckError, toOndeckError } from '../../errors.ts'
 import { connect } from '../engine.ts'
 import { openApiDocument } from '../openapi.ts'
+import { BRIEF_ROUTE } from '../route.ts'
 import { type App, createAuth } from './auth.ts'
 import { createEdge } from './edge.ts'
 import type { Host } from './host.ts'
 import { addMcpRoute } from './mcp-route.ts'
 import { addGuardedPages, addOpenPages, failurePage } from './pages/routes.ts'
 import { createSite, type PageServices } from './pages/site.ts'
-import { addRestRoutes, JSON_HEADERS } from './rest.ts'
+import { addRestRoutes, briefQueryOf, briefResponse, JSON_HEADERS } from './rest.ts'
 import { addWebhookRoute } from './webhook.ts'
 
 const URL_CHARACTERS = 8192
 
 const isForPrograms = ({ req: { path } }: Context): boolean =>
   path.startsWith('/api/') || path === '/mcp' || path.startsWith('/webhooks/')
+
+function requireShortAddress({ req }: Context): void {
+  if (req.url.length <= URL_CHARACTERS) return
+  throw new OndeckError('too_large', `The address is over the limit of ${URL_CHARACTERS} characters.`)
+}
 
 export function errorResponse(error: OndeckError): Response {
   const headers = error.status === 401 ? { ...JSON_HEADERS, 'www-authenticate': 'Bearer' } : JSON_HEADERS
@@ -31,19 +37,27 @@ export function createApp(host: Host): App {
   const pages: PageServices = { host, auth, edge, site: createSite(host) }
   const app: App = new Hono()
 
-  app.use((c, next) => {
-    if (c.req.url.length <= URL_CHARACTERS) return next()
-    throw new OndeckError('too_large', `The address is over the limit of ${URL_CHARACTERS} characters.`)
+  // The route that is asked most makes both checks itself, which is faster than passing two middlewares.
+  app.get(BRIEF_ROUTE.path, async (c) => {
+    requireShortAddress(c)
+    const caller = await auth.identify(c)
+    return briefResponse(await edge.brief(briefQueryOf(c), caller), host)
   })
 
+  app.use((c, next) => {
+    requireShortAddress(c)
+    return next()
+  })
+
+  // Only these routes are open.
   app.get('/healthz', (c) => c.json({ ok: true }))
   app.get('/api/openapi.json', (c) => c.json(openApiDocument()))
   addWebhookRoute(app, host.webhookSecret, asOwner, edge)
   addOpenPages(app, pages, asOwner)
 
-  // Only the routes above are open. Every one below, and any that is added later, needs a token or a paired browser.
+  // Every route below, and any that is added later, needs a token or a paired browser.
   app.use(auth.guard)
-  addRestRoutes(app, host, edge)
+  addRestRoutes(app)
   addMcpRoute(app)
   // Only the pages below are compressed. A program's answer is sent as it is, which takes less time.
   if (host.compress) app.use(compress())

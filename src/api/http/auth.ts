@@ -30,7 +30,9 @@ export interface Guarded {
 export type App = Hono<Guarded>
 
 export interface Auth {
-  /** Lets only a known token or a paired browser through. */
+  /** Who makes the request. Throws unless that is a known token or a paired browser. */
+  identify(c: Context): Promise<Caller>
+  /** Lets through only those whom `identify` knows. */
   guard: MiddlewareHandler<Guarded>
   /** The token id in a cookie that this server signed. Needs neither KV nor the store. */
   signedIn(c: Context): Promise<string | undefined>
@@ -134,6 +136,14 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
     return sameHash(hash, adminHash) ? OWNER : find(c, { hash })
   }
 
+  async function identify(c: Context): Promise<Caller> {
+    requireAdminToken()
+    const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
+    const caller = await (bearer ? byBearer(c, bearer) : byCookie(c))
+    if (!caller) throw unknownCaller(c)
+    return caller
+  }
+
   const callAs =
     (caller: Caller): Call =>
     async (operation, input) => {
@@ -144,14 +154,12 @@ export function createAuth(adminToken: string | undefined, edge: Edge, engines: 
 
   return {
     requireAdminToken,
+    identify,
     signedIn,
     signOut,
     isPaired: async (c) => !hasSignedOut(c) && Boolean(await pairing(c).catch(() => undefined)),
     async guard(c, next) {
-      requireAdminToken()
-      const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1]
-      const caller = await (bearer ? byBearer(c, bearer) : byCookie(c))
-      if (!caller) throw unknownCaller(c)
+      const caller = await identify(c)
       c.set('caller', caller)
       c.set('call', callAs(caller))
       await next()

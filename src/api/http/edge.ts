@@ -65,18 +65,25 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
     if (version > (versions.get(project) ?? 0)) versions.set(project, version)
   }
 
-  async function fromMemoryOr<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
+  async function readAnew<Value>(key: string, read: () => Promise<Value | undefined>): Promise<Value | undefined> {
+    const writesBefore = writes
+    const value = await read().catch(() => undefined)
+    // What was read while a write went on may be from before it.
+    if (value && writes === writesBefore) memory.set(key, { until: now() + MEMORY_MS, value })
+    return value
+  }
+
+  function fromMemoryOr<Value>(
+    key: string,
+    read: () => Promise<Value | undefined>,
+  ): Value | Promise<Value | undefined> {
     const kept = memory.get(key)
     if (kept) {
       const usableUntil = kept.renewing ? kept.until + MEMORY_MS : kept.until
       if (now() < usableUntil) return kept.value as Value
       kept.renewing = true
     }
-    const writesBefore = writes
-    const value = await read().catch(() => undefined)
-    // What was read while a write went on may be from before it.
-    if (value && writes === writesBefore) memory.set(key, { until: now() + MEMORY_MS, value })
-    return value
+    return readAnew(key, read)
   }
 
   async function manifest(evenOld = false): Promise<Manifest | undefined> {
@@ -93,7 +100,7 @@ export function createEdge({ kv, engines, now, longestSnapshot }: EdgeOptions): 
     return text && text.length <= longestSnapshot ? JSON.parse(text) : undefined
   }
 
-  const snapshotOf = (project: string): Promise<KeptSnapshot | undefined> =>
+  const snapshotOf = (project: string): KeptSnapshot | Promise<KeptSnapshot | undefined> =>
     fromMemoryOr(snapshotKey(project), async () => {
       const [value, recent] = await Promise.all([readSnapshot(project), manifest()])
       if (!value) return undefined

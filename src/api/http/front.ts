@@ -41,15 +41,12 @@ export function createFront(host: Host, passOn: PassOn): App {
   }
 
   front.get('/healthz', (c) => c.json({ ok: true }))
-  front.get(
-    BRIEF_ROUTE.path,
-    (c, next) => (host.now() - lastWrite < KV_LAG_MS ? pass(c) : next()),
-    auth.guard,
-    async (c) => {
-      const brief = await edge.briefFromKv(briefQueryOf(c), c.get('caller'))
-      return brief ? briefResponse(brief, host) : pass(c)
-    },
-  )
+  front.get(BRIEF_ROUTE.path, async (c) => {
+    if (host.now() - lastWrite < KV_LAG_MS) return pass(c)
+    const caller = await auth.identify(c)
+    const brief = await edge.briefFromKv(briefQueryOf(c), caller)
+    return brief ? briefResponse(brief, host) : pass(c)
+  })
   front.notFound((c) => pass(c))
   front.onError((_error, c) => pass(c))
   return front

@@ -9,10 +9,10 @@ import { fromStrings, inputFields } from '../fields.ts'
 import { type Operation, validate } from '../operation.ts'
 import { readBrief } from '../operations/list.ts'
 import { registry } from '../registry.ts'
-import { BRIEF_ROUTE, type Route } from '../route.ts'
+import type { Route } from '../route.ts'
 import type { App } from './auth.ts'
 import { readBody, readBodyText } from './body.ts'
-import type { BriefRequest, Edge } from './edge.ts'
+import type { BriefRequest } from './edge.ts'
 import type { Host } from './host.ts'
 
 export const JSON_HEADERS = {
@@ -49,10 +49,8 @@ export function briefResponse(brief: Brief, { jsonBody = encode }: Host): Respon
   return new Response(body, { headers: JSON_HEADERS })
 }
 
-/** Gives each operation of the registry its route. The brief's alone may be answered from KV. */
-export function addRestRoutes(app: App, host: Host, edge: Edge): void {
-  app.get(BRIEF_ROUTE.path, async (c) => briefResponse(await edge.brief(briefQueryOf(c), c.get('caller')), host))
-
+/** Gives each operation of the registry its route. The brief, which KV can answer for, has one of its own. */
+export function addRestRoutes(app: App): void {
   for (const operation of registry) {
     const { route } = operation
     if (!route || operation === readBrief) continue
