@@ -136,11 +136,11 @@ describe('the order', () => {
     const { append, call } = localHistory()
     await append('first', transcript(asks('Gasket, gasket: a gasket')))
     const passing = transcript(asks('A gasket, and other things'))
-    for (let count = 0; count < 3100; count++) await append(`passing-${count}`, passing)
+    for (let count = 0; count < 2100; count++) await append(`passing-${count}`, passing)
     await append('last', transcript(asks('Gasket, gasket: gasket')))
     const { hits, total } = await call(searchSessions, { q: 'gasket', limit: 2 })
     expect(hits.map((hit) => hit.session_id)).toEqual(['last', 'first'])
-    expect(total).toBe(3102)
+    expect(total).toBe(2102)
   })
 
   it('puts all of a short query, though printed, before one of its words', async () => {

@@ -27,7 +27,7 @@ const LOOK_UP_PASSAGES = 15_000
  * A word that was said in so many passages tells no session from another. Where it is the whole query, the look-up
  * stops there, and the remaining sessions are taken to have said it too.
  */
-const OFTEN_SAID = 3000
+const OFTEN_SAID = 2000
 
 /** The items that fit the budget, cheapest first. The cheapest always does. */
 function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[] {

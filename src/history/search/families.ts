@@ -30,9 +30,10 @@ interface SessionTable {
   /** By a session's number, its place in the lists. */
   rowOf: number[]
   projects: (string | null)[]
-  live: number[]
   started: number[]
   bytes: number[]
+  /** The numbers of the live ones. */
+  live: Set<number>
   /** The numbers of all sessions that name a parent, kept or not. */
   attached: Set<number>
   size: ReturnType<Families['size']>
@@ -45,7 +46,7 @@ type TableRow = Record<'numbers' | 'projects' | 'live' | 'started' | 'bytes' | '
 function readSessions({ sql, now }: Database, { clause, values }: ReturnType<typeof whereOf>): SessionTable {
   const row = sql.get<TableRow>(
     `SELECT json_group_array(number) AS numbers, json_group_array(project) AS projects,
-       json_group_array(live_until > ?) AS live, json_group_array(created_at) AS started,
+       json_group_array(number) FILTER (WHERE live_until > ?) AS live, json_group_array(created_at) AS started,
        json_group_array(bytes) AS bytes, total(1 + bytes / ${PASSAGE_CHARS}) AS passages, avg(bytes) AS usualBytes,
        (SELECT json_group_array(number) FROM sessions WHERE parent IS NOT NULL) AS attached
      FROM sessions WHERE ${clause}`,
@@ -57,7 +58,7 @@ function readSessions({ sql, now }: Database, { clause, values }: ReturnType<typ
   return {
     rowOf,
     projects: JSON.parse(row.projects),
-    live: JSON.parse(row.live),
+    live: new Set(JSON.parse(row.live)),
     started: JSON.parse(row.started),
     bytes: JSON.parse(row.bytes),
     attached: new Set(JSON.parse(row.attached)),
@@ -103,7 +104,7 @@ export function createFamilies(database: Database, request: SearchRequest): Fami
     byHead[number] ??= {
       number,
       project: projects[row] ?? null,
-      live: live[row] === 1,
+      live: live.has(number),
       started: started[row] as number,
       bytes: bytes[row] as number,
     }

@@ -16,7 +16,7 @@ export interface SearchScope extends Pick<Families, 'size'> {
 }
 
 /** So many times the passages that are wanted are asked for, since some may be out of scope. */
-const SPARE = 1.25
+const SPARE = 1.1
 
 export function createScope(database: Database, request: SearchRequest): SearchScope {
   const { sql } = database
