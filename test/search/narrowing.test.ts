@@ -109,6 +109,14 @@ it("finds a request's end many passages behind its hit", async () => {
   expect(await search('EADDRINUSE')).toMatchObject([{ outcome: 'Stopped the other server.' }])
 })
 
+it('finds sessions whose numbers lie far apart', async () => {
+  const { append, found, sql } = localHistory()
+  await append('early', 'a worn gasket')
+  sql.run("UPDATE sqlite_sequence SET seq = 900000000 WHERE name = 'sessions'")
+  await append('late', 'the worn gasket ring')
+  expect(await found('worn gasket ring')).toEqual(['late', 'early'])
+})
+
 it('counts a subagent under its parent', async () => {
   const { append, call } = localHistory()
   await append('lead', transcript(asks('Audit the billing code')))

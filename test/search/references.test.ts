@@ -82,7 +82,10 @@ it('puts work on it before a mention, and marks only the reference', async () =>
 })
 
 it.each(['#41', '41', 'acme/api', 'acme/api#x'])('says what to give in place of %j', async (ref) => {
-  await expect(finds('', undefined, ref)).rejects.toMatchObject({ code: 'invalid', message: /owner\/repo#41/ })
+  await expect(finds('', undefined, ref)).rejects.toMatchObject({
+    code: 'invalid',
+    message: expect.stringContaining('owner/repo#41'),
+  })
 })
 
 it('takes several references, of which a session needs one', async () => {

@@ -17,6 +17,7 @@ export interface IndexFindings extends ValuedClues {
 /** A query whose clues have been looked up, and are to be added to its tally. */
 type Tallying = Omit<IndexFindings, 'candidates'> & { scope: SearchScope }
 
+/** A clue's rarity is multiplied by these to give its worth. */
 const KIND_SHARE = { required: 1, telling: 1, part: 0.5 }
 const ID_SHARE = 1.5
 /** Words between two neighbours. */

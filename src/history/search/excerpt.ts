@@ -13,14 +13,15 @@ const CHARS_BEFORE = 60
 /** Occurrences that start within so many characters fit one snippet. */
 const MATCH_CHARS = SNIPPET_CHARS - CHARS_BEFORE
 
-const shownIn = ({ occurrences }: ReadPassage, clues: Clue[]): ClueOccurrence[] =>
+/** The occurrences that count as matches, and are marked: all but those of a name's parts. */
+const markedIn = ({ occurrences }: ReadPassage, clues: Clue[]): ClueOccurrence[] =>
   occurrences.filter(({ clue }) => clues[clue]?.kind !== 'part')
 
 /** The matches of a passage, without those of its overlap. A match is a line, or a snippet's worth of a long one. */
 export function matchesIn(reading: ReadPassage, clues: Clue[]): ClueOccurrence[][] {
   const matches: ClueOccurrence[][] = []
   let end = -1
-  for (const found of shownIn(reading, clues)) {
+  for (const found of markedIn(reading, clues)) {
     if (found.start <= end) {
       matches.at(-1)?.push(found)
       continue
@@ -40,14 +41,14 @@ export function bestMatch(
   pasted: Term | undefined,
 ): ClueOccurrence[] {
   const { folded } = reading
-  const shown = shownIn(reading, clues)
-  const places = (pasted?.find(folded, null) ?? []).sort((one, other) => other.fit - one.fit)
-  for (const place of clues.length > 1 ? places : []) {
+  const marked = markedIn(reading, clues)
+  const places = pasted && clues.length > 1 ? pasted.find(folded, null) : []
+  for (const place of places.sort((one, other) => other.fit - one.fit)) {
     const [from, to] = [folded.sourceIndex(place.start), folded.sourceIndex(place.end)]
-    const inside = shown.filter(({ start }) => start >= from && start < Math.min(to, from + MATCH_CHARS))
+    const inside = marked.filter(({ start }) => start >= from && start < Math.min(to, from + MATCH_CHARS))
     if (inside.length) return inside
   }
-  const best = bestWindow(shown, worth, MATCH_CHARS).occurrences
+  const best = bestWindow(marked, worth, MATCH_CHARS).occurrences
   // The hit opens at the line of its rarest word, and not at a common one some lines above.
   const rarest = Math.max(...best.map(({ clue }) => worth[clue] as number))
   const { start = 0 } = best.find(({ clue }) => worth[clue] === rarest) ?? {}
@@ -59,12 +60,13 @@ export function bestMatch(
 export const byteAt = ({ passage, stored, storedIndex }: ReadPassage, index: number): number =>
   passage.start + encode(stored.slice(0, storedIndex(index))).length
 
-/** The snippet starts with the match's line, unless that is too far back. */
+/** The snippet starts with the match's line. Where that is too far back, it starts with a word. */
 function startOf(text: string, match: number): number {
   const earliest = Math.max(0, match - CHARS_BEFORE)
   const before = text.slice(earliest, match)
-  const boundary = before.lastIndexOf('\n') + 1 || (earliest && before.indexOf(' ') + 1)
-  return characterStart(text, earliest + boundary)
+  const lineStart = before.lastIndexOf('\n') + 1
+  if (lineStart > 0 || earliest === 0) return earliest + lineStart
+  return characterStart(text, earliest + before.indexOf(' ') + 1)
 }
 
 /** Cuts the snippet of a match out of its turn, and marks every clue in it. */
@@ -74,7 +76,7 @@ export function excerptOf(reading: ReadPassage, match: ClueOccurrence[], clues: 
   const start = startOf(text, first?.start ?? 0)
   const turn = turnAt(reading.turns, start)
   const end = characterStart(text, Math.min(turn.end, start + SNIPPET_CHARS))
-  const inside = shownIn(reading, clues).filter(
+  const inside = markedIn(reading, clues).filter(
     (found) => found.start >= start && found.start < turn.end && (found.end <= end || match.includes(found)),
   )
 
@@ -88,10 +90,10 @@ export function excerptOf(reading: ReadPassage, match: ClueOccurrence[], clues: 
     from = to
   }
   const highlights: TextRange[] = []
-  for (const range of joinRanges(inside.map((found) => [found.start, found.end]))) {
-    takeUpTo(range[0])
+  for (const [markStart, markEnd] of joinRanges(inside.map((found) => [found.start, found.end]))) {
+    takeUpTo(markStart)
     const begins = snippet.length
-    takeUpTo(range[1])
+    takeUpTo(markEnd)
     highlights.push([begins, snippet.length])
   }
   takeUpTo(Math.max(from, end))

@@ -42,6 +42,7 @@ const TIERS = { changedFile: 4, pasted: 2, verbatim: 1 }
  * goes by the number of words.
  */
 const STRICTNESS: Record<number, number> = { 2: 4, 3: 2 }
+/** A session of the period that the query names gains so many times the rarity of being one. */
 const PERIOD_SHARE = 2
 /** Scores this close are a tie, which the current project wins. */
 const TIE = 1.05
@@ -57,7 +58,9 @@ function sharesOf(close: Ranked[], budget: number): number[] {
   const shares = close.map(() => 0)
   for (let round = 0, left = budget; round < budget && left > 0; round++) {
     for (const [index, { candidate }] of close.entries()) {
-      if (candidate.passages > round && left-- > 0) shares[index] = round + 1
+      if (left === 0 || candidate.passages <= round) continue
+      shares[index] = round + 1
+      left--
     }
   }
   return shares
@@ -148,6 +151,7 @@ export function rankedPage(
 
   function scoredClosely({ candidate, tier, readings }: ReadCandidate): ReadCandidate {
     const { score, best } = closeScore(readings, findings, candidate)
+    // The passages that hold what was pasted were read first.
     const holding = readings.slice(0, pasted?.passages.get(candidate.family)?.length ?? 0)
     const verbatim = holding.find(({ folded }) => pasted?.term.find(folded, null).some(({ fit }) => fit === 1))
     return {

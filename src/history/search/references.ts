@@ -29,6 +29,7 @@ const AROUND_CHARS = 200
 const NAME = String.raw`[\w.-]{1,100}`
 const REPOSITORY = `${NAME}/${NAME}`
 
+// Each of these matches the end of the text before a number, but for NAMED_AFTER and GH_REPOSITORY.
 const ADDRESS = new RegExp(`(?<![\\w.-])(${REPOSITORY})/(?:pulls?|issues|discussions)/$`)
 const FETCHED_BRANCH = /(?:^|\s|refs\/)(pull\/)$/
 const NAMED_HASH = new RegExp(`(?<![\\w.-])((?:${NAME}/)?${NAME})#$`)
@@ -36,6 +37,7 @@ const KIND = /\b(?:gh-|(?:pr|issue|pull request|pull)(?: ?#| ))$/
 const NAMED_AFTER = new RegExp(`^ (?:in|of|on|from) (${REPOSITORY})(?![\\w/])`)
 const GH_COMMAND = /\bgh (?:pr|issue) ([a-z-]+) (?:[^\n;&|]* )?["']?#?$/
 const GH_REPOSITORY = new RegExp(`(?:--repo[ =]|-r )["']?(?:${NAME}/)??(${REPOSITORY})(?![\\w/])`)
+/** A call to GitHub's MCP server, as the log has it: the tool, the owner and the repository, each on a line. */
 const TOOL_ARGUMENTS = new RegExp(`(?:pull_request|issue)\\w*\\n(?:\\w+\\n)?(${NAME})\\n(${NAME})\\n$`)
 
 const lastWord = (text: string): string => /(?<![\w-])[\w-]+(?=[ :=]*$)/.exec(text)?.[0] ?? ''
@@ -65,9 +67,9 @@ function bareMention(around: Surroundings): Mention | undefined {
   const repository = named && !/^(?:src|lib|docs|tests?)\/|\.\w+$/.test(named) ? named.replace(/\.$/, '') : undefined
   const kind = KIND.exec(before)?.[0]
   if (kind) return { lead: kind, repository }
-  if (!/(?<![\w&/#])#$/.test(before) || isStep(around) || COUNTED_THINGS.has(lastWord(before.slice(0, -1))))
-    return undefined
-  return { lead: '#', repository }
+  if (!/(?<![\w&/#])#$/.test(before)) return undefined
+  const countsOtherThing = isStep(around) || COUNTED_THINGS.has(lastWord(before.slice(0, -1)))
+  return countsOtherThing ? undefined : { lead: '#', repository }
 }
 
 function mentionOf(around: Surroundings): Mention | undefined {
@@ -118,11 +120,12 @@ function referenceTerm(ref: string, currentProject: string | undefined): Referen
       const found: Occurrence[] = []
       for (let at = lower.indexOf(number); at >= 0; at = lower.indexOf(number, at + 1)) {
         const end = at + number.length
-        if (isInsideWord(lower, at) || isInsideWord(lower, end) || /^\.\d/.test(lower.slice(end, end + 2))) continue
+        const hasDecimals = /^\.\d/.test(lower.slice(end, end + 2))
+        if (isInsideWord(lower, at) || isInsideWord(lower, end) || hasDecimals) continue
         const before = lower.slice(Math.max(0, at - AROUND_CHARS), at)
         const mention = mentionOf({ before, after: lower.slice(end, end + AROUND_CHARS) })
-        if (mention && resolve(mention, project) === repository)
-          found.push({ start: at - mention.lead.length, end, fit: 1 })
+        if (!mention || resolve(mention, project) !== repository) continue
+        found.push({ start: at - mention.lead.length, end, fit: 1 })
       }
       return found
     },

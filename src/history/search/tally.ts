@@ -61,13 +61,17 @@ interface TalliedClue {
   postings: Postings
 }
 
-/** The logs that hold a clue which is no part, by their number, and their families as candidates. */
-function findMatchingLogs(
-  scope: SearchScope,
-  clues: TalliedClue[],
-  usualBytes: number,
-): { logs: MatchingLog[]; candidates: Candidate[] } {
+interface MatchingLogs {
+  logs: MatchingLog[]
+  /** The same by their number. It has gaps, for all sessions that ever were, so it is never walked through. */
+  byNumber: MatchingLog[]
+  candidates: Candidate[]
+}
+
+/** The logs that hold a clue which is no part, and their families as candidates. */
+function findMatchingLogs(scope: SearchScope, clues: TalliedClue[], usualBytes: number): MatchingLogs {
   const logs: MatchingLog[] = []
+  const byNumber: MatchingLog[] = []
   const candidates: Candidate[] = []
   const byHead: Candidate[] = []
   const noHolders = clues.map(() => 0)
@@ -94,35 +98,36 @@ function findMatchingLogs(
       candidates.push(candidate)
     }
     byHead[family.number] = candidate
-    logs[number] = log
+    byNumber[number] = log
+    logs.push(log)
     return log
   }
 
   for (const { postings } of clues.filter(({ isPart }) => !isPart)) {
     forEachLog(postings, (number, _from, to) => {
-      const log = logs[number] ?? startLog(number)
+      const log = byNumber[number] ?? startLog(number)
       // `| 0` keeps it a small integer for V8, which passage ids are too large to be.
       log.slots = Math.max(log.slots, (postings[to - 1] as number) - log.firstId + 1) | 0
     })
   }
-  return { logs, candidates }
+  return { logs, byNumber, candidates }
 }
 
 /** A question can have a million postings, so each passage has a slot in two flat arrays, and no object. */
 export function createTally(scope: SearchScope, clues: TalliedClue[], usualBytes: number): Tally {
-  const { logs, candidates } = findMatchingLogs(scope, clues, usualBytes)
+  const { logs, byNumber, candidates } = findMatchingLogs(scope, clues, usualBytes)
   let slots = 0
-  logs.forEach((log) => {
+  for (const log of logs) {
     log.firstSlot = slots
     slots += log.slots
-  })
+  }
   const worthAt = new Float32Array(slots)
   const cluesAt = new Uint8Array(slots)
 
   /** Visits each matching log once, with the indexes from which and up to which the postings are its own. */
   function byLog(postings: Postings, visit: (log: MatchingLog, from: number, to: number) => void): void {
     forEachLog(postings, (number, from, to) => {
-      const log = logs[number]
+      const log = byNumber[number]
       if (log) visit(log, from, to)
     })
   }
@@ -192,13 +197,13 @@ export function createTally(scope: SearchScope, clues: TalliedClue[], usualBytes
 
   function passagesWith(least: number, most: number): Postings | undefined {
     const passages: Postings = []
-    const areFew = logs.every(({ firstId, firstSlot, slots }) => {
+    for (const { firstId, firstSlot, slots } of logs) {
       for (let place = 0; place < slots; place++) {
         if ((cluesAt[firstSlot + place] as number) >= least) passages.push(firstId + place)
       }
-      return passages.length <= most
-    })
-    return areFew ? passages : undefined
+      if (passages.length > most) return undefined
+    }
+    return passages.sort((one, other) => one - other)
   }
 
   return {
