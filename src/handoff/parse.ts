@@ -25,7 +25,7 @@ export function admit(source: Source, spend: Spend): Source {
 const remembered = new Map<string, Outline>()
 
 /** Keeps an outline for the next `parse` of the same text. No more text is kept than one hand-off may have. */
-export function remember({ source, markdown, ...outline }: ParsedSource): void {
+export function keepParsed({ source, markdown, ...outline }: ParsedSource): void {
   remembered.set(markdown, outline)
   let size = [...remembered.keys()].reduce((sum, text) => sum + text.length, 0)
   for (const text of remembered.keys()) {

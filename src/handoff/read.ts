@@ -15,7 +15,7 @@ import { inlineLinks, parseBlocks } from './markdown/markdown.ts'
 import { normalise } from './markdown/normalise.ts'
 import { sectionsIn } from './markdown/outline.ts'
 import { forgetAnswers } from './memo.ts'
-import { admit, type ParsedSource, parse, remember } from './parse.ts'
+import { admit, keepParsed, type ParsedSource, parse } from './parse.ts'
 import { readGroup } from './references/groups.ts'
 import { linkItem, parseEntries } from './references/item.ts'
 import { namesOf } from './references/names.ts'
@@ -102,7 +102,7 @@ export function survey(source: Source): FileSummary {
   if (!source.markdown.trim()) return { hasList: false, items: 0 }
   const spend = createBudget()
   const file = parse(admit(source, spend), spend)
-  remember(file)
+  keepParsed(file)
   const { recognised, entries } = select(file.root, file.source, sessionNoteChoices(file.root, file))
   return { hasList: recognised, items: entries.filter(({ aside }) => !aside).length }
 }

@@ -13,7 +13,7 @@ import {
   activate,
   allProjects,
   findProject,
-  isActive,
+  isRecentlyUsed,
   loadProject,
   type Project,
   raiseVersion,
@@ -44,7 +44,7 @@ export interface Upkeep {
 
 export function createUpkeep(context: Context, snapshots: Snapshots): Upkeep {
   const { sql, now, github, deltas } = context
-  const activeProjects = (): Project[] => allProjects(sql).filter((project) => isActive(project, now()))
+  const activeProjects = (): Project[] => allProjects(sql).filter((project) => isRecentlyUsed(project, now()))
 
   /** Better redaction must reach the projects that nobody opens too. With no cron, a refresh does this. */
   async function upgradeAll(): Promise<void> {

@@ -1,3 +1,4 @@
+import type { FilterChoices } from '../../../src/history/types.ts'
 /** The search form. The page's address holds its state, so that Back, reload and links all work. */
 import { byId, element } from '../dom.ts'
 import { changeAddress, fromAddress, type QueryFields } from './requests.ts'
@@ -12,11 +13,6 @@ const CHIPS = { ref: 'Worked on', file: 'File', role: 'Only in', match: 'Match',
 const BETWEEN = 'between'
 const DATE = /^\d{4}-\d\d-\d\d$/
 const TYPING_PAUSE_MS = 150
-
-export interface FilterChoices {
-  projects: string[]
-  sources: string[]
-}
 
 const input = byId<HTMLInputElement>('q')
 const project = byId<HTMLSelectElement>('project')

@@ -1,18 +1,11 @@
 /** The history page: the hits of a search, or else the newest sessions. */
 import { LIMITS } from '../../../src/history/limits.ts'
 import type { SearchResult } from '../../../src/history/search/types.ts'
-import type { ListedSession } from '../../../src/history/types.ts'
+import type { FilterChoices, ListedSession } from '../../../src/history/types.ts'
 import { count } from '../../../src/text/phrases.ts'
 import { byId, setChildren, setText } from '../dom.ts'
 import { whileVisible } from '../polling.ts'
-import {
-  connectFilters,
-  currentRequest,
-  type FilterChoices,
-  hasFilters,
-  showChoices,
-  unfilteredRequest,
-} from './filters.ts'
+import { connectFilters, currentRequest, hasFilters, showChoices, unfilteredRequest } from './filters.ts'
 import { currentPlace, keepForReturn, keepingPlace, returnTo, type ScrollPlace } from './place.ts'
 import { createRunner, type QueryFields, queryString, readHistory } from './requests.ts'
 import { keyOf, rowElement, SEARCH_FIELDS, type SessionRow } from './rows.ts'

@@ -8,7 +8,7 @@ import { OndeckError } from '../../errors.ts'
 import { MINUTE, shortened } from '../../text/phrases.ts'
 import { oneLine } from '../../text/terminal.ts'
 import type { Viewer } from '../snapshot.ts'
-import type { ItemChange } from './proposal.ts'
+import type { ProposedItemChange } from './proposal.ts'
 
 export const EDIT_OPS = ['done', 'undo', 'add', 'note', 'snooze', 'top', 'keep'] as const
 
@@ -62,7 +62,7 @@ const labelOf = (item: Item): string => `${item.position ? `${item.position}. ` 
 export const madeAt = ({ at }: Edit, now: number): number => Math.min(now, at ? Date.parse(at) : now)
 
 /** The change that an edit makes to its item; undefined where the item is that way already. */
-export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ItemChange | undefined {
+export function changeFor(edit: Edit, item: Item, items: Item[], now: number): ProposedItemChange | undefined {
   const { op, text = '' } = edit
   const about = { item: item.id, reason: text }
   if (op === 'note') {

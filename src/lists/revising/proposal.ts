@@ -28,7 +28,7 @@ export interface Proposal {
 }
 
 /** A change to an item that is on the list already. */
-export type ItemChange = Exclude<ProposedChange, { op: 'add' | 'section' }>
+export type ProposedItemChange = Exclude<ProposedChange, { op: 'add' | 'section' }>
 
 /** A list's order and states, in a form that `resolveItemChange` may alter. */
 export const orderOf = ({ items }: Brief): Placed[] => items.map(({ id, state, aside }) => ({ id, state, aside }))
@@ -37,7 +37,12 @@ export const orderOf = ({ items }: Brief): Placed[] => items.map(({ id, state, a
  * The stored form of a change to `placed`, which is one of `order`. The change is applied to `order` too, since the
  * position of a later move counts the items that are open by then. A snooze in words counts from `now`.
  */
-export function resolveItemChange(change: ItemChange, placed: Placed, order: Placed[], now: number): StoredChange {
+export function resolveItemChange(
+  change: ProposedItemChange,
+  placed: Placed,
+  order: Placed[],
+  now: number,
+): StoredChange {
   const item = placed.id
   if (change.op === 'note') return { op: 'note', item, text: change.text }
   const { reason } = change

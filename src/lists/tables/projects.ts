@@ -61,7 +61,7 @@ export const allProjects = (sql: Sql): Project[] =>
     .map(projectOf)
     .sort((a, b) => Number(isExample(a)) - Number(isExample(b)) || compare(b.active_at, a.active_at))
 
-export const isActive = ({ active_at }: Project, now: number): boolean => active_at > iso(now - ACTIVE_MS)
+export const isRecentlyUsed = ({ active_at }: Project, now: number): boolean => active_at > iso(now - ACTIVE_MS)
 
 /** The project that a call means when it names none: the only one. An example counts only while it is alone. */
 export function onlyProject(projects: Project[]): string {
