@@ -11,7 +11,7 @@ import { size } from '../../text/phrases.ts'
 import { characterStart, decode } from '../../text/utf8.ts'
 import type { Content, LogFile } from './log-file.ts'
 
-/** Read for one piece, which then fills a server's batch. Each makes the store write its session's last passage again. */
+/** Read for one piece, which then fills a small batch. Each makes the store write its session's last passage again. */
 const CHUNK_BYTES = 384 * 1024
 /** Leaves room in a batch for the piece's bookmark. */
 const PIECE_CHARS = LIMITS.batchChars - 100_000
@@ -96,14 +96,14 @@ interface Chunk {
 /** Reads on from `offset`, at least as far as it takes to finish one record. */
 function readChunk({ content, ended }: FileReading, pipeline: Pipeline, offset: number): Chunk {
   const lead = Math.min(offset, PROBE_BYTES)
-  for (let length = CHUNK_BYTES; length <= LIMITS.recordBytes; length *= 2) {
+  for (let length = CHUNK_BYTES; ; length = Math.min(2 * length, LIMITS.recordBytes)) {
     const bytes = content.read(offset - lead, offset + length)
     const isLast = bytes.length < lead + length || offset + length === content.size
     const fresh = bytes.subarray(lead)
     const { addition, used } = pipeline.read(isLast ? fresh : upToLineEnd(fresh), ended && isLast)
     if (used || isLast) return { addition, bytes: bytes.subarray(0, lead + used), isLast }
+    if (length === LIMITS.recordBytes) throw new Error(`The record at byte ${offset} is longer than ${size(length)}.`)
   }
-  throw new Error(`The record at byte ${offset} is longer than ${size(LIMITS.recordBytes)}.`)
 }
 
 /** `place`, or the one before it where it would part a surrogate pair. */
