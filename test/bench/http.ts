@@ -1,6 +1,7 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
@@ -13,6 +14,7 @@ import { isInstalled, median, ms } from './measure.ts'
 import type { Row } from './row.ts'
 
 const BRIEF = '/api/brief?project=acme/web'
+const POLL = './test/bench/poll.ts'
 const BARE = './test/bench/bare-hono.ts'
 
 async function startBare(runtime: Runtime): Promise<{ url: string; close(): unknown }> {
@@ -81,15 +83,15 @@ async function duringUploadRow(runtime: Runtime, server: Server, token: string, 
   const user = createUser(server.env)
   const logs = join(user.folder, 'logs')
   Array.from(writeCorpus(source, logs, 100e6), () => 0)
-  const upload = user.start(['session', 'upload', '--quiet', logs])
-  const times: number[] = []
-  while (upload.child.exitCode === null) {
-    const start = performance.now()
-    await server.json(BRIEF, undefined, { token })
-    times.push(performance.now() - start)
-    await sleep(10)
-  }
-  const { code, stderr } = await upload.done
+  const poller = spawn(process.execPath, [POLL, server.url + BRIEF, token], {
+    cwd: ROOT,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
+  const lines = createInterface(poller.stdout)[Symbol.asyncIterator]()
+  await lines.next()
+  const { code, stderr } = await user.run(['session', 'upload', '--quiet', logs])
+  poller.stdin.end()
+  const times: number[] = JSON.parse((await lines.next()).value)
   if (code) throw new Error(stderr)
   user.remove()
   const p99 = times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] as number

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
 import { uploadSessions } from '../../api/operations/history.ts'
-import { isLoopback } from '../../github/hosts.ts'
 import { LIMITS } from '../../history/limits.ts'
 import { lengthOf } from '../../history/turn-text.ts'
 import type { Piece, PieceOutcome } from '../../history/types.ts'
@@ -8,15 +7,6 @@ import type { Backend } from '../backend/backend.ts'
 
 /** Allowed for a piece's id, name and other short fields, and for the fields of each turn. */
 const OVERHEAD_CHARS = { piece: 1500, turn: 100 }
-
-const SMALL_BATCH_CHARS = 400_000
-
-/**
- * Large batches save commits, round trips and a Durable Object's quota. But other requests wait while one is stored,
- * so a server on this machine, where a round trip costs next to nothing, gets small ones.
- */
-const batchCharsFor = ({ url }: Backend): number =>
-  url && isLoopback(new URL(url).hostname) ? SMALL_BATCH_CHARS : LIMITS.batchChars
 
 type OnAnswer = (outcome: PieceOutcome) => void
 
@@ -32,7 +22,6 @@ const weightOf = ({ turns = [], bookmark = '' }: Piece): number =>
 
 /** Sends pieces in order, many to a call. The next batch is read while the store works. */
 export function createBatches(backend: Backend): Batches {
-  const batchChars = batchCharsFor(backend)
   // Requests could overtake each other. The embedded store answers in order, so its next batches can wait for it.
   const mostInFlight = backend.url ? 1 : 3
   let pieces: Piece[] = []
@@ -57,7 +46,7 @@ export function createBatches(backend: Backend): Batches {
   return {
     async add(piece, onAnswer) {
       const weight = weightOf(piece)
-      const isFull = chars + weight > batchChars || pieces.length === LIMITS.batchSessions
+      const isFull = chars + weight > LIMITS.batchChars || pieces.length === LIMITS.batchSessions
       if (pieces.length && isFull) await send()
       pieces.push(piece)
       listeners.push(onAnswer)
