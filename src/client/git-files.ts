@@ -50,15 +50,19 @@ const PLAIN_INDEX_VERSIONS = [2, 3]
 const INDEX_VERSION_OFFSET = 4
 /** A split index keeps most of its paths in a file whose name starts so. */
 const SPLIT_INDEX = 'sharedindex.'
+/** A sparse index names some folders in place of their files, and has an extension with this signature. */
+const SPARSE_INDEX = 'sdir'
 
 /** False only where it is certain that git tracks no file of this name, in any folder. */
 export function mayTrack({ own }: GitFolders, name: string): boolean {
   try {
     const files = readdirSync(own)
-    if (!files.includes('index')) return false
+    // A new repository has no index yet. A folder with no HEAD either is none, and git looks further up.
+    if (!files.includes('index')) return !files.includes('HEAD')
     const index = readFileSync(join(own, 'index'))
     const isSplit = files.some((file) => file.startsWith(SPLIT_INDEX))
-    if (isSplit || !PLAIN_INDEX_VERSIONS.includes(index.readUInt32BE(INDEX_VERSION_OFFSET))) return true
+    const isPlain = PLAIN_INDEX_VERSIONS.includes(index.readUInt32BE(INDEX_VERSION_OFFSET))
+    if (isSplit || !isPlain || index.includes(SPARSE_INDEX)) return true
     // macOS may give a name with its accents apart, and git joins them.
     return index.includes(name) || index.includes(name.normalize())
   } catch {

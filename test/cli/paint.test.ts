@@ -183,6 +183,23 @@ describe('the hand-off', () => {
     },
   )
 
+  test("has its commit's time in a folder that a sparse index does not spell out", async () => {
+    user.write('docs/HANDOFF.md', list('Work'))
+    user.git(['add', '.'])
+    user.git(['commit', '-m', 'Wrap up'], { at: '2026-03-01T10:00:00Z' })
+    user.git(['sparse-checkout', 'set', '--sparse-index', 'src'])
+    user.write('docs/HANDOFF.md', list('Work'))
+    expect((await user.json()).freshness.handoff.at).toBe('2026-03-01T10:00:00.000Z')
+  })
+
+  test("has its commit's time beside a .git folder that is no repository", async () => {
+    user.write('docs/HANDOFF.md', list('Work'))
+    user.git(['add', '.'])
+    user.git(['commit', '-m', 'Wrap up'], { at: '2026-03-01T10:00:00Z' })
+    user.write('docs/.git/notes', '')
+    expect((await user.json()).freshness.handoff.at).toBe('2026-03-01T10:00:00.000Z')
+  })
+
   test.each([
     ['empty', '\n', /empty/],
     ['over 1 MiB', list('x'.repeat(2 ** 20)), /1 MiB/],
