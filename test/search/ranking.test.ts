@@ -138,9 +138,10 @@ describe('the order', () => {
     const passing = transcript(asks('A gasket, and other things'))
     for (let count = 0; count < 2100; count++) await append(`passing-${count}`, passing)
     await append('last', transcript(asks('Gasket, gasket: gasket')))
+    for (let count = 0; count < 30; count++) await append(`printing-${count}`, transcript(runs('ls', 'gasket')))
     const { hits, total } = await call(searchSessions, { q: 'gasket', limit: 2 })
     expect(hits.map((hit) => hit.session_id)).toEqual(['last', 'first'])
-    expect(total).toBe(2102)
+    expect(total).toBe(2132)
   })
 
   it('puts all of a short query, though printed, before one of its words', async () => {

@@ -1,9 +1,9 @@
 import type { Sought } from './clues.ts'
-import { logOf, type Postings } from './postings.ts'
+import type { Postings } from './postings.ts'
 import type { Clue } from './query.ts'
 import type { SearchScope } from './scope.ts'
 import type { ValuedClues } from './score.ts'
-import { type Candidate, createTally, type SaidPassages, type Tally } from './tally.ts'
+import { type Candidate, createTally, type Tally } from './tally.ts'
 import { closeReadings, PAIR_SHARE, rarityOf, SAID_COLUMNS } from './weights.ts'
 
 /** What the index says of a query. */
@@ -24,11 +24,6 @@ const ID_SHARE = 1.5
 const PAIR_GAP = 2
 /** Each kind of further look-up goes on, rarest words first, until it has passed so many passages. */
 const LOOK_UP_PASSAGES = 15_000
-/**
- * A word that was said in so many passages tells no session from another. Where it is the whole query, the look-up
- * stops there, and the remaining sessions are taken to have said it too.
- */
-const OFTEN_SAID = 2000
 
 /** The items that fit the budget, cheapest first. The cheapest always does. */
 function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[] {
@@ -41,13 +36,10 @@ function affordable<Item>(items: Item[], costOf: (item: Item) => number): Item[]
     })
 }
 
-function whereSaid(scope: SearchScope, { expression, joinedName }: Clue, isAlone: boolean): SaidPassages {
+function whereSaid(scope: SearchScope, { expression, joinedName }: Clue): Postings {
   // A name's parts are often common words, and so a slow phrase. As a rule, that phrase found no further passage.
   const isAlwaysJoined = joinedName && scope.lookUp(joinedName).length === scope.lookUp(expression).length
-  const sought = isAlwaysJoined ? joinedName : expression
-  const postings = isAlone ? scope.lookUpFirst(sought, SAID_COLUMNS, OFTEN_SAID) : scope.lookUp(sought, SAID_COLUMNS)
-  const stoppedAt = isAlone ? postings[OFTEN_SAID - 1] : undefined
-  return { postings, beforeLog: stoppedAt === undefined ? Number.POSITIVE_INFINITY : logOf(stoppedAt) }
+  return scope.lookUp(isAlwaysJoined ? joinedName : expression, SAID_COLUMNS)
 }
 
 /** Looks up where the rarer of these clues were said, and adds all clues. The others count as said. */
@@ -55,7 +47,7 @@ function addClues({ scope, clues, postings, tally }: Tallying, among: number[]):
   const weighable = among.filter((clue) => !clues[clue]?.id)
   const weighed = affordable(weighable, (clue) => (postings[clue] as Postings).length)
   for (const [index, clue] of clues.entries()) {
-    tally.addClue(index, weighed.includes(index) ? whereSaid(scope, clue, clues.length === 1) : undefined)
+    tally.addClue(index, weighed.includes(index) ? whereSaid(scope, clue) : undefined)
   }
 }
 

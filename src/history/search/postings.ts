@@ -36,11 +36,9 @@ function inColumns(expression: string, columns: Column[] | undefined): string {
   return columns.includes('tool_result') ? `(${placed}) NOT ${NO_TURNS}` : placed
 }
 
-/** The passages that match an FTS5 expression, in any column or in these; with `most`, only the first so many. */
-export function passagesMatching(sql: Sql, expression: string, columns?: Column[], most?: number): Postings {
-  const rows = 'terms WHERE terms MATCH ?'
-  const from = most ? `(SELECT rowid FROM ${rows} LIMIT ${most})` : rows
+/** The passages that match an FTS5 expression, in any column or in these. */
+export function passagesMatching(sql: Sql, expression: string, columns?: Column[]): Postings {
   // One row of JSON crosses from SQLite several times faster than a row a passage.
-  const query = `SELECT json_group_array(rowid) AS ids FROM ${from}`
+  const query = 'SELECT json_group_array(rowid) AS ids FROM terms WHERE terms MATCH ?'
   return JSON.parse(sql.get<{ ids: string }>(query, inColumns(expression, columns))?.ids ?? '[]')
 }

@@ -9,14 +9,9 @@ import type { Column } from './word-index.ts'
 export interface SearchScope extends Pick<Families, 'size'> {
   /** The passages in scope that match an FTS5 expression. */
   lookUp(expression: string, columns?: Column[]): Postings
-  /** The first `most` of them, for which the index need not be read to its end. */
-  lookUpFirst(expression: string, columns: Column[], most: number): Postings
   /** Of a passage in a log of which a look-up gave any. */
   familyOf(passage: number): Family
 }
-
-/** So many times the passages that are wanted are asked for, since some may be out of scope. */
-const SPARE = 1.1
 
 export function createScope(database: Database, request: SearchRequest): SearchScope {
   const { sql } = database
@@ -51,13 +46,5 @@ export function createScope(database: Database, request: SearchRequest): SearchS
     return passages
   }
 
-  function lookUpFirst(expression: string, columns: Column[], most: number): Postings {
-    const asked = Math.ceil(most * SPARE)
-    const first = passagesMatching(sql, expression, columns, asked)
-    const kept = inScope(first)
-    const fallsShort = first.length === asked && kept.length < most
-    return (fallsShort ? lookUp(expression, columns) : kept).slice(0, most)
-  }
-
-  return { lookUp, lookUpFirst, familyOf: (passage) => byLog[logOf(passage)] as Family, size }
+  return { lookUp, familyOf: (passage) => byLog[logOf(passage)] as Family, size }
 }

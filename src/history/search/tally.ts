@@ -33,17 +33,11 @@ export interface Candidate {
   lengths: number
 }
 
-/** The passages in which a clue was said and not only printed, as far as the logs before `beforeLog`. */
-export interface SaidPassages {
-  postings: Postings
-  beforeLog: number
-}
-
 /** Adds up, family by family and passage by passage, what the index says. */
 export interface Tally {
   candidates: Candidate[]
-  /** Where the index was not asked whether the clue was said, it counts as said. */
-  addClue(clue: number, said?: SaidPassages): void
+  /** @param said The passages in which it was said and not only printed. Without them, it counts as said in all. */
+  addClue(clue: number, said?: Postings): void
   /** Adds to the worth of those of these passages that match. */
   raise(postings: Postings, by: number): void
   /** By what was added: BM25 of the whole family, counted in passages, and the worth of its best passage. */
@@ -152,18 +146,17 @@ export function createTally(scope: SearchScope, clues: TalliedClue[], usualBytes
     candidate.bestWorth = bestWorth
   }
 
-  function addClue(clue: number, said: SaidPassages = { postings: [], beforeLog: 0 }): void {
+  function addClue(clue: number, said?: Postings): void {
     const { worth, isPart, postings } = clues[clue] as TalliedClue
     byLog(postings, (log, from, to) => {
       const { candidate } = log
-      const wasAsked = log.number < said.beforeLog
-      raiseIn(log, postings, from, to, wasAsked ? worth * PRINTED_SHARE : worth, isPart ? 0 : 1)
+      raiseIn(log, postings, from, to, said ? worth * PRINTED_SHARE : worth, isPart ? 0 : 1)
       candidate.holders[clue] = (candidate.holders[clue] as number) + to - from
-      if (!wasAsked) candidate.said[clue] = true
+      if (!said) candidate.said[clue] = true
     })
-    byLog(said.postings, (log, from, to) => {
-      if (log.number >= said.beforeLog) return
-      raiseIn(log, said.postings, from, to, worth * (1 - PRINTED_SHARE), 0)
+    if (!said) return
+    byLog(said, (log, from, to) => {
+      raiseIn(log, said, from, to, worth * (1 - PRINTED_SHARE), 0)
       log.candidate.said[clue] = true
     })
   }
