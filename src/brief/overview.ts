@@ -83,7 +83,7 @@ function summaryText(summary: ProjectSummary, style: Style, now: number): string
   ]
   const branches = others.map((other) => `${other.branch ?? 'no branch'} (${other.open} open)`)
   const lines: SummaryLine[] = [
-    [top && `next: ${top}`],
+    [top && top !== ready[0] && top !== due[0] && `next: ${top}`],
     ...itemLines('ready', ready, 'green'),
     ...itemLines('due', due, 'red'),
     [summary.ci_failed.length > 0 && `CI failed: ${names(summary.ci_failed)}`, 'red'],

@@ -178,6 +178,12 @@ test('gives the title of the one reference in an item that says little else', as
   expect(page).toContain('<span class="aside">&quot;Round &lt;b&gt;tax&lt;/b&gt; to 0.05&quot;</span>')
 })
 
+test('names the top item once in the overview, also where it is due', () => {
+  const brief = briefOf(list('Renew the certificate by 2027-01-03'))
+  const [, ...lines] = overviewText([summaryOf('acme/web', [brief])], { style: PLAIN, now: NOW }).split('\n')
+  expect(lines).toEqual(['  due: Renew the certificate by 2027-01-03'])
+})
+
 test('names what is due in the overview', () => {
   const brief = briefOf(list('Rest', 'Renew the certificate by 2027-01-03', 'File the report by 2027-06-01'))
   expect(
