@@ -1,7 +1,7 @@
 import { canonicalName, isOwner, isReference, isRepository } from './names.ts'
 import type { Watch } from './types.ts'
 
-export const LISTINGS = ['issues', 'pulls', 'discussions', 'releases'] as const
+const LISTINGS = ['issues', 'pulls', 'discussions', 'releases'] as const
 
 export type ListingName = (typeof LISTINGS)[number]
 

@@ -9,7 +9,7 @@ export const MAX_REFERENCES = 50_000
 /** Lists and quotes inside one another. */
 export const MAX_DEPTH = 32
 /** Characters of all items, once each has its own copy of its heading and of the link definitions that it uses. */
-export const MAX_EXPANDED = 8 * MAX_BYTES
+const MAX_EXPANDED = 8 * MAX_BYTES
 
 const LIMITS = {
   bytes: [MAX_BYTES, `is larger than the limit of ${size(MAX_BYTES)}`],

@@ -19,7 +19,7 @@ const AGE_UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY }
 const TOOL_RESULT = `${SUBAGENT_SEPARATOR}result-`
 
 /** Live sessions first, and then the newest. It takes one value: the time now. */
-export const NEWEST_FIRST = 'ORDER BY live_until > ? DESC, created_at DESC, number DESC'
+const NEWEST_FIRST = 'ORDER BY live_until > ? DESC, created_at DESC, number DESC'
 
 const HAS_PARENT = `EXISTS (SELECT 1 FROM sessions AS above WHERE above.id = sessions.parent
   AND above.state = 'kept' AND above.received_at > ? AND above.project IS sessions.project)`

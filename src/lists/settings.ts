@@ -50,7 +50,7 @@ export const pathOf = (project: string): string =>
   namesHost(project) ? project.slice(project.indexOf('/') + 1) : project
 
 /** The host that a project is on, if that is not the GitHub at `apiUrl`. Nothing of such a host is looked up. */
-export function otherHostOf(project: string, settings: Settings, apiUrl: string | undefined): string | undefined {
+function otherHostOf(project: string, settings: Settings, apiUrl: string | undefined): string | undefined {
   const written = namesHost(project) ? project.split('/')[0] : settings.host
   const host = written && hostOfRemote(written)
   return host && host !== hostOfApi(apiUrl) ? host : undefined

@@ -138,7 +138,7 @@ export interface Needs {
 const ALONE = sticky(raw`[.*]{0,2}(?:[ \t]{0,64}(?:[\r\n|│"'\x60#]|\\n|$)|\t|  )`)
 
 /** The value that starts at `at`, without its quotes, if it looks enough like a secret. */
-export function secretAt(text: string, at: number, needs: Needs): TextSpan | undefined {
+function secretAt(text: string, at: number, needs: Needs): TextSpan | undefined {
   const opened = endOf(OPENING, text, at)
   const isQuoted = opened >= 0
   const needed = isQuoted ? needs.quoted : needs.bare

@@ -14,7 +14,7 @@ export const text = (most: number): z.ZodMiniString<string> => z.string().check(
 export const nonEmptyText = (most: number): z.ZodMiniString<string> =>
   z.string().check(z.trim(), z.minLength(1), z.maxLength(most))
 
-export const lowerCaseName = (): z.ZodMiniString<string> =>
+const lowerCaseName = (): z.ZodMiniString<string> =>
   text(140).check(z.regex(PROJECT_NAME, PROJECT_NAME_RULE), z.toLowerCase())
 
 export const projectName = described('OWNER/REPO', lowerCaseName())

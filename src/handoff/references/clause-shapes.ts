@@ -120,7 +120,7 @@ export function isStep(written: string[]): boolean {
 }
 
 /** "CI green", "not reviewed", "needs a rebase", "2-3 hours" */
-export function isStatus(words: string[]): boolean {
+function isStatus(words: string[]): boolean {
   const needs = words.findIndex((word) => lexicon.NEEDS.has(word))
   if (needs < 0) return words.every(isStatusWord) && !(isVerb(words[0] ?? '') && words.length > 1)
   const needed = withoutManner(words.slice(needs + 1))

@@ -16,7 +16,7 @@ const MOST_SENTENCES = 12
 
 export const splitSentences = (text: string): string[] => text.split(/[.!?;]\s|[。；！]|\n *[-*+] /, MOST_SENTENCES)
 
-export const soundsOpen = (text: string): boolean =>
+const soundsOpen = (text: string): boolean =>
   OPEN_MARK.test(text) || splitSentences(text).some((sentence) => says('open', wordsOf(sentence)))
 
 /** "Done, but…": open words anywhere, or a hedge in the first sentence. */

@@ -109,7 +109,7 @@ export function addToSession(
   })
 }
 
-export function isForgotten(database: Database, id: string, found: Session | undefined, parent?: string): boolean {
+function isForgotten(database: Database, id: string, found: Session | undefined, parent?: string): boolean {
   const deciding = found ?? findSession(database, parentNamedIn(id) ?? parent ?? '')
   return deciding?.state === 'forgotten'
 }

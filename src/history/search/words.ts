@@ -6,7 +6,7 @@ import { atLeast, TOP_BITS, writePartsOfNames } from './names.ts'
 const UNSPACED = '\\u0e00-\\u0eff\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f'
 const UNSPACED_RUNS = new RegExp(`[${UNSPACED}]+`, 'g')
 export const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`)
-export const BEYOND_ASCII = /[\u0080-\uffff]/
+const BEYOND_ASCII = /[\u0080-\uffff]/
 /** The tokenizer's tables are older than most emoji, and it takes what it does not know for letters. */
 const PICTURES = /(?:[\u20b9-\u20cf\u2300-\u2bff\ue000-\uf8ff]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff])+/g
 

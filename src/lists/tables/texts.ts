@@ -6,7 +6,7 @@ import type { Sql } from '../../storage/sql.ts'
 import { readState, writeState } from '../../storage/state.ts'
 
 /** At three bytes a character, and twice that as JSON in an export, this is well below a Durable Object's 2 MB. */
-export const ROW_CHARACTERS = 200_000
+const ROW_CHARACTERS = 200_000
 
 interface Texts {
   sources: Source[]
