@@ -73,9 +73,11 @@ function inputOf(operation: Operation, invocation: Invocation): Record<string, u
   return input
 }
 
-/** Whether an answer has a list with nothing in it, such as a search's results. */
-const hasEmptyList = (output: unknown): boolean =>
-  Object.values(output ?? {}).some((value) => Array.isArray(value) && value.length === 0)
+/** The fields in which an answer lists what was found. Its other lists are often empty all the same. */
+const RESULT_FIELDS = ['hits', 'sessions', 'handoffs', 'overview', 'tokens']
+
+const foundNothing = (output: unknown): boolean =>
+  RESULT_FIELDS.some((field) => (output as Record<string, unknown[] | undefined> | undefined)?.[field]?.length === 0)
 
 const commandOf = (operation: Operation): Command => ({
   usage: operation.command?.argument?.label,
@@ -91,7 +93,7 @@ const commandOf = (operation: Operation): Command => ({
     invocation.print(output, operation.text?.(output, { style: invocation.style, now: invocation.now() }) ?? '')
     const isUnreachable = operation.unreachable && (output as { engine: string | null }).engine
     if (isUnreachable) return 3
-    if (invocation.flags.project && hasEmptyList(output)) {
+    if (invocation.flags.project && foundNothing(output)) {
       await (await import('./no-list.ts')).warnOfUnknownProject(invocation)
     }
     return 0

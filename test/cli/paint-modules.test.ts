@@ -21,16 +21,23 @@ afterAll(async () => {
   await github.close()
 })
 
-test("a warm first paint loads one pack of code, and none of Node's slow modules", async () => {
+/** Runs a command, and tells which packs and which of Node's own modules it loaded. */
+async function runWatched(args: string[]) {
   const report = join(user.folder, 'loaded.json')
   const spy = `const fs = require('node:fs'), files = [], read = fs.readFileSync
     fs.readFileSync = (file, ...more) => (files.push(String(file)), read(file, ...more))
     process.on('exit', () => fs.writeFileSync(${JSON.stringify(report)}, JSON.stringify({ files, builtIn: process.moduleLoadList })))`
   const env = { NODE_OPTIONS: `--require "${user.write('../spy.cjs', spy).replaceAll('\\', '/')}"` }
-  expect((await user.run([], { env })).stdout).toMatch(/GitHub: checked.*Land #1/s)
+  const { stdout } = await user.run(args, { env })
 
   const { files, builtIn } = JSON.parse(readFileSync(report, 'utf8'))
   const packs = files.map((file) => basename(file)).filter((name) => name.endsWith('.cjs') && name !== 'ondeck.cjs')
+  return { stdout, packs, builtIn }
+}
+
+test("a warm first paint loads one pack of code, and none of Node's slow modules", async () => {
+  const { stdout, packs, builtIn } = await runWatched([])
+  expect(stdout).toMatch(/GitHub: checked.*Land #1/s)
   expect(packs).toEqual(['paint.cjs'])
   const slow = /^NativeModule (?:child_process|crypto|https?|net|sqlite|tty|worker_threads|zlib)$/
   expect(builtIn.filter((name) => slow.test(name))).toEqual([])
@@ -99,4 +106,12 @@ describe.runIf(process.platform !== 'win32')('the cache of compiled code', () =>
     expect(await paint(temporary)).toContain('Land #1')
     expect(readdirSync(folderIn(temporary))).toEqual([])
   })
+})
+
+test("a search that finds something in a named project does not load the lists' code", async () => {
+  await user.run(['session', 'upload', user.write('../build.log', 'The zeppelin has landed\n')])
+  const { stdout, packs } = await runWatched(['session', 'search', 'zeppelin', '--project', 'acme/web'])
+  expect(stdout).toContain('The zeppelin has landed')
+  expect(packs).toContain('history.cjs')
+  expect(packs).not.toContain('store.cjs')
 })
