@@ -3,7 +3,7 @@ import { type Look, oneLine, type Style } from '../text/terminal.ts'
 import { wrap } from '../text/wrap.ts'
 import { newsText } from './text.ts'
 import type { Brief, Change, Item, Reference, Revision } from './types.ts'
-import { CHANGE_WORDS, headline, remarksOf, shortName, stateWords } from './wording.ts'
+import { CHANGE_WORDS, headline, referenceText, remarksOf, shortName, stateWords } from './wording.ts'
 
 const NEWS_SHOWN = 10
 
@@ -35,7 +35,7 @@ function changeOf(item: Item, was: Item | undefined, project: string): ChangeLin
   const wordsBefore = new Map(was?.refs.map((reference) => [reference.ref, stateWords(reference)]))
   const changed = item.refs
     .filter((reference) => wordsBefore.get(reference.ref) !== stateWords(reference) && !isFoundOpen(reference, was))
-    .map((reference) => `${shortName(reference.ref, project)} ${stateWords(reference)}`)
+    .map((reference) => referenceText(reference, project))
   if (changed.length === 0) return undefined
   const label = was?.state === 'struck' && item.state === 'open' ? 'back' : 'changed'
   return { label, look: 'yellow', text: `${quoted(item)}: ${changed.join('; ')}` }

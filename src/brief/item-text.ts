@@ -11,9 +11,9 @@ import {
   isReferenceLink,
   needsAttention,
   noteText,
+  referenceText,
   shortName,
   shownNotes,
-  stateWords,
   titleOfReference,
   wordsAround,
 } from './wording.ts'
@@ -93,8 +93,7 @@ function untoldReferences({ state, reason, cue_reason, refs }: Item, project: st
   // A doubtful number is unknown, and its cue tells what the issue or pull request of that number did.
   const isAskedAbout = ({ ref, state }: Reference): boolean =>
     state === 'unknown' && told.some((part) => part.startsWith(`${shortName(ref, project)} `) && part.includes(': "'))
-  const isTold = (reference: Reference): boolean =>
-    told.includes(`${shortName(reference.ref, project)} ${stateWords(reference)}`)
+  const isTold = (reference: Reference): boolean => told.includes(referenceText(reference, project))
   return refs.filter((reference) => !isTold(reference) && !isAskedAbout(reference))
 }
 

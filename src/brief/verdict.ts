@@ -4,7 +4,7 @@ import { stemsOf } from '../handoff/references/stems.ts'
 import type { ItemReferences, ReferenceRole, Use } from '../handoff/references/types.ts'
 import { isAfter, referenceOf } from './references.ts'
 import type { Reference } from './types.ts'
-import { shortName, stateWords } from './wording.ts'
+import { referenceText, shortName } from './wording.ts'
 
 export interface Verdict {
   /** The item's references as it shows them, in the order of its `refs`. */
@@ -73,7 +73,7 @@ function isCovered({ covered, titleStems = [], detailStems = [] }: ItemReference
 /** "#41 merged". A bare "closed" could be taken for that, so a pull request that was given up says so. */
 function toldOf({ reference, subject }: Weighed, project: string): string {
   const isUnmerged = reference.state === 'closed' && subject?.kind === 'pull'
-  return `${shortName(reference.ref, project)} ${stateWords(reference)}${isUnmerged ? ', not merged' : ''}`
+  return `${referenceText(reference, project)}${isUnmerged ? ', not merged' : ''}`
 }
 
 /**

@@ -51,6 +51,10 @@ export function stateWords({ state, signals, background, board }: Reference): st
   return [background ? `${state} earlier` : state, ...words].join(', ')
 }
 
+/** @example '#43 open, CI failed' */
+export const referenceText = (reference: Reference, project: string): string =>
+  `${shortName(reference.ref, project)} ${stateWords(reference)}`
+
 /** What stands before and after a reference's name under its item: "waiting on #41, CI failed", or "#43 open". */
 export function wordsAround(reference: Reference, { waiting_on }: Item): [before: string, after: string] {
   const words = stateWords(reference)
