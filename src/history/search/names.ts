@@ -3,7 +3,7 @@ const SLOT_BITS = 12
 const isSmall = (code: number): boolean => code >= 97 && code <= 122
 const isCapital = (code: number): boolean => code >= 65 && code <= 90
 const isDigit = (code: number): boolean => code >= 48 && code <= 57
-export const isLetterOrDigit = (code: number): boolean => isSmall(code) || isCapital(code) || isDigit(code)
+const isLetterOrDigit = (code: number): boolean => isSmall(code) || isCapital(code) || isDigit(code)
 
 /** Whether a capital starts a new part of a name: reset|Timer, utf8|Decode, HTTP|Server, but not U|RLs. */
 function capitalStartsPart(before: number, next: number, afterNext: number): boolean {
@@ -21,8 +21,8 @@ export const inParts = (text: string): string =>
 /** The hashes of the parts that were met in one text. A part that loses its slot is only given twice. */
 const met = new Int32Array(2 ** SLOT_BITS)
 
-/** For each byte of UTF-8, whether it belongs to a name. */
-const IN_NAME = Uint8Array.from({ length: 256 }, (_, byte) => Number(isLetterOrDigit(byte)))
+/** For each byte, whether it is an ASCII letter or digit, and so belongs to a name. A look is cheaper than a call. */
+export const IN_NAME = Uint8Array.from({ length: 256 }, (_, byte) => Number(isLetterOrDigit(byte)))
 
 const startsPartAt = (bytes: Uint8Array, at: number): boolean =>
   isCapital(bytes[at] as number) &&

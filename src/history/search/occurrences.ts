@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer'
 import type { Folded } from './folding.ts'
-import { isLetterOrDigit, startsPart } from './names.ts'
+import { IN_NAME, startsPart } from './names.ts'
 import { UNSPACED_CHARACTER } from './words.ts'
 
 /** A place in a folded text. */
@@ -23,22 +23,19 @@ const FIT = { otherForm: 0.7, partOfName: 0.6, prefix: 0.3 }
 
 const LETTER = /[\p{L}\p{N}]/u
 
-/** For each ASCII character, whether it is a letter or a digit. A look here is cheaper than a call. */
-const ASCII_LETTERS = Uint8Array.from({ length: 128 }, (_, code) => Number(isLetterOrDigit(code)))
-
 /** Rare Han characters take two UTF-16 units, of which this is the first. */
 const startsRareHan = (code: number): boolean => code >= 0xd840 && code <= 0xd8bf
 
 function isLetter(text: string, at: number): boolean {
   const code = text.charCodeAt(at)
-  return code < 128 ? ASCII_LETTERS[code] === 1 : LETTER.test(text.charAt(at)) || startsRareHan(code)
+  return code < 128 ? IN_NAME[code] === 1 : LETTER.test(text.charAt(at)) || startsRareHan(code)
 }
 
 /** Whether the character joins its neighbours in one word of the index. */
 function joins(text: string, at: number): boolean {
   if (at < 0 || at >= text.length) return false
   const code = text.charCodeAt(at)
-  if (code < 128) return ASCII_LETTERS[code] === 1
+  if (code < 128) return IN_NAME[code] === 1
   return LETTER.test(text.charAt(at)) && !UNSPACED_CHARACTER.test(text.charAt(at))
 }
 
